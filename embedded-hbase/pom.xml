@@ -1,0 +1,28 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+  xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>io.cistern</groupId>
+    <artifactId>cistern-parent</artifactId>
+    <version>0.1.0</version>
+  </parent>
+
+  <artifactId>cistern-embedded-hbase</artifactId>
+  <description>A durable HBase inside the process, on a local folder.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>io.cistern</groupId>
+      <artifactId>cistern-hbase-adapter</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.hbase</groupId>
+      <artifactId>hbase-server</artifactId>
+      <exclusions>
+        <exclusion><groupId>org.slf4j</groupId><artifactId>slf4j-reload4j</artifactId></exclusion>
+        <exclusion><groupId>org.slf4j</groupId><artifactId>slf4j-log4j12</artifactId></exclusion>
+      </exclusions>
+    </dependency>
+  </dependencies>
+</project>
