@@ -1,0 +1,2 @@
+/** Values and errors that every part of Cistern shares. */
+package io.cistern;

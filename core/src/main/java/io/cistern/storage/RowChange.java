@@ -1,0 +1,19 @@
+package io.cistern.storage;
+
+import java.util.List;
+
+/**
+ * An atomic change to one row. A put with the timestamp of an existing version replaces it.
+ *
+ * @param deletes exact versions to delete, named by family, qualifier and timestamp. As in HBase,
+ *     the marker also hides a later put of that column with that very timestamp
+ */
+public record RowChange(byte[] key, List<Cell> puts, List<Cell> deletes) {
+  public static RowChange put(byte[] key, List<Cell> cells) {
+    return new RowChange(key, cells, List.of());
+  }
+
+  public static RowChange delete(byte[] key, List<Cell> versions) {
+    return new RowChange(key, List.of(), versions);
+  }
+}

@@ -1,0 +1,50 @@
+package io.cistern.storage;
+
+import io.cistern.Cursor;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * Sorted tables of versioned cells, with HBase's behaviour. Implementations are thread-safe.
+ *
+ * <p>A table name without a colon is in the store's own namespace; {@code default:school} names any
+ * other. Failures are {@link io.cistern.CisternException}s: {@link io.cistern.UnavailableException}
+ * for a read without an answer, and {@link io.cistern.OutcomeUnknownException} for a write without
+ * one.
+ */
+public interface Storage extends AutoCloseable {
+  /** Creates the table unless it exists. Safe when several clients do so at once. */
+  void createTable(TableSpec table);
+
+  Optional<TableSpec> describeTable(String table);
+
+  /** Adds the families that the table lacks, and sets the version counts of the others. */
+  void alterTable(TableSpec table);
+
+  void dropTable(String table);
+
+  /** Reads rows in one round of requests: one result for each key, empty if the row is absent. */
+  List<StoredRow> get(String table, List<byte[]> keys, CellQuery cells);
+
+  /** Scans whole rows. Many ranges are one skip-scan, not a scan each. */
+  Cursor<StoredRow> scan(String table, RowScan scan);
+
+  /**
+   * Applies changes durably, in one round of requests. Each change is atomic; the list is not, and
+   * changes to one row apply in no stated order.
+   */
+  void write(String table, List<RowChange> changes);
+
+  /**
+   * Applies each change, atomically and durably, if its condition holds, and returns which did.
+   * After a lost reply HBase may report false for a change that applied, so write a unique token
+   * and look for it when that matters.
+   */
+  boolean[] writeIf(String table, List<ConditionalChange> changes);
+
+  /** Returns the time in epoch milliseconds on a server's clock, never the client's. */
+  long now();
+
+  @Override
+  void close();
+}

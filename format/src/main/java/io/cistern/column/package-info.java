@@ -1,0 +1,2 @@
+/** Column types, and readings held column by column in primitive arrays. */
+package io.cistern.column;
