@@ -1,8 +1,8 @@
 package io.cistern;
 
+import com.google.common.collect.Comparators;
 import io.cistern.column.Nanos;
 import java.time.Instant;
-import java.util.Comparators;
 
 /** A span of time that includes its start and excludes its end. */
 public record TimeRange(Instant from, Instant to) {
