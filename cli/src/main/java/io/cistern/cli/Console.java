@@ -1,0 +1,26 @@
+package io.cistern.cli;
+
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * What a command sees of its process. Text is UTF-8.
+ *
+ * @param out for results; closed when the command ends
+ * @param err for messages and progress
+ * @param errIsTerminal whether a line on {@code err} can be redrawn
+ */
+public record Console(
+    InputStream in,
+    OutputStream out,
+    OutputStream err,
+    Map<String, String> environment,
+    boolean errIsTerminal) {
+
+  /** Returns an environment variable, unless it is absent or blank. */
+  public Optional<String> variable(String name) {
+    return Optional.ofNullable(environment.get(name)).filter(value -> !value.isBlank());
+  }
+}

@@ -1,0 +1,116 @@
+package io.cistern.cli;
+
+import io.cistern.container.Store;
+import io.cistern.hbase.Cistern;
+import java.io.PrintWriter;
+import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ScopeType;
+
+/** One call of {@code cistern}: the options that every command takes, and the store it opened. */
+@Command(
+    name = "cistern",
+    description = "Stores sensor readings on HBase, and bills from them.",
+    synopsisSubcommandLabel = "COMMAND",
+    abbreviateSynopsis = true,
+    sortOptions = false,
+    footer = {
+      "",
+      "New here? Run: cistern demo",
+      "Exit status: 0 done, 1 failed, 2 wrong call, 3 rows rejected or accounts held."
+    })
+public final class Invocation implements AutoCloseable {
+  @Option(
+      names = "--data",
+      paramLabel = "DIR",
+      scope = ScopeType.INHERIT,
+      description = "The embedded store's folder (or CISTERN_DATA).")
+  @Nullable Path data;
+
+  @Option(
+      names = "--conf",
+      paramLabel = "DIR",
+      scope = ScopeType.INHERIT,
+      description = "A cluster's configuration folder (or HBASE_CONF_DIR).")
+  @Nullable Path conf;
+
+  @Option(
+      names = "--namespace",
+      paramLabel = "NAME",
+      scope = ScopeType.INHERIT,
+      description = "The store's HBase namespace (default: cistern).")
+  @Nullable String namespace;
+
+  @Option(
+      names = "--zone",
+      paramLabel = "ZONE",
+      scope = ScopeType.INHERIT,
+      description = "The zone of local times, such as Europe/Madrid or +01:00.")
+  @Nullable String zone;
+
+  @Option(
+      names = "--format",
+      paramLabel = "FORMAT",
+      scope = ScopeType.INHERIT,
+      description = "How to write results: table, csv, json or jsonl.")
+  @Nullable String format;
+
+  @Option(
+      names = "-D",
+      paramLabel = "NAME=VALUE",
+      scope = ScopeType.INHERIT,
+      description = "A Cistern, HBase or Hadoop property.")
+  Map<String, String> properties = new LinkedHashMap<>();
+
+  @Option(
+      names = {"-h", "--help"},
+      usageHelp = true,
+      scope = ScopeType.INHERIT,
+      description = "Shows this help.")
+  boolean help;
+
+  final Console console;
+  final PrintWriter out;
+  final PrintWriter err;
+  private final Deque<Store> opened = new ArrayDeque<>();
+
+  Invocation(Console console, PrintWriter out, PrintWriter err) {
+    this.console = console;
+    this.out = out;
+    this.err = err;
+  }
+
+  Cistern.Builder location() {
+    Cistern.Builder builder = Cistern.builder().environment(console.environment());
+    if (data != null) {
+      builder.data(data);
+    }
+    if (conf != null) {
+      builder.conf(conf);
+    }
+    if (namespace != null) {
+      builder.namespace(namespace);
+    }
+    properties.forEach(builder::set);
+    return builder.notices(err::println);
+  }
+
+  Store open(Cistern.Builder location) {
+    Store store = location.open();
+    opened.push(store);
+    return store;
+  }
+
+  @Override
+  public void close() {
+    while (!opened.isEmpty()) {
+      opened.pop().close();
+    }
+  }
+}

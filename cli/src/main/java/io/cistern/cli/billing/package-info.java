@@ -1,0 +1,2 @@
+/** Commands that make, list and explain bills. */
+package io.cistern.cli.billing;

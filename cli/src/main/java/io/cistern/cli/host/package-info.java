@@ -1,0 +1,2 @@
+/** Commands about a store as a whole: start, stop, status, backup and restore. */
+package io.cistern.cli.host;

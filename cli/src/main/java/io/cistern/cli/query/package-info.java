@@ -1,0 +1,2 @@
+/** Commands that look into containers: queries, shells and analyses. */
+package io.cistern.cli.query;

@@ -1,0 +1,2 @@
+/** Commands for tariffs, datastreams and annotations. */
+package io.cistern.cli.tariff;

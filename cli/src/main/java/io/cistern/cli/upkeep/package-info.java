@@ -1,0 +1,2 @@
+/** Commands that keep a store sound: pack and verify. */
+package io.cistern.cli.upkeep;

@@ -1,0 +1,2 @@
+/** Commands that show Cistern: the demo, generated towns and the server. */
+package io.cistern.cli.web;
