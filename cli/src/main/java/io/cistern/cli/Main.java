@@ -41,7 +41,7 @@ public final class Main {
             new FileOutputStream(FileDescriptor.out),
             System.err,
             System.getenv(),
-            Boolean.getBoolean("cistern.terminal") || System.console() != null);
+            Boolean.getBoolean("cistern.terminal"));
     LogFile.configure(console);
     System.exit(run(console, args));
   }

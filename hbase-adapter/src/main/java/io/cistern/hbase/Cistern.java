@@ -47,6 +47,7 @@ public final class Cistern {
       return Settings.NONE;
     }
 
+    @SuppressWarnings("DoNotCallSuggester")
     public Store open() {
       throw new CisternException("Cannot open a store: the HBase adapter is not built yet");
     }
