@@ -3,6 +3,7 @@ package io.cistern.aggregate;
 import com.google.common.math.LongMath;
 import io.cistern.text.Decimals;
 import java.math.BigDecimal;
+import java.math.MathContext;
 
 /**
  * An exact sum of doubles, each counted as its shortest decimal, so that ten times 0.1 is 1 in any
@@ -38,6 +39,15 @@ public final class DecimalSum {
 
   public BigDecimal total() {
     return spilled.add(BigDecimal.valueOf(units, scale));
+  }
+
+  /** Returns the double that is nearest to the total divided by a count. */
+  public double mean(long count) {
+    double divisor = unitsPerOne * (double) count;
+    if (spilled.signum() == 0 && Math.abs(units) < DIGIT_LIMIT && divisor < DIGIT_LIMIT) {
+      return (double) units / divisor;
+    }
+    return total().divide(BigDecimal.valueOf(count), MathContext.DECIMAL128).doubleValue();
   }
 
   private void addSlowly(BigDecimal value) {

@@ -3,7 +3,16 @@ package io.cistern.container;
 import io.cistern.Cursor;
 import io.cistern.Order;
 import io.cistern.TimeRange;
+import io.cistern.aggregate.Aggregate;
+import io.cistern.aggregate.Fill;
+import io.cistern.aggregate.Sample;
+import io.cistern.aggregate.Signal;
+import io.cistern.aggregate.Summary;
+import io.cistern.aggregate.Window;
+import io.cistern.aggregate.Windows;
 import io.cistern.column.Batch;
+import io.cistern.column.Nanos;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -33,6 +42,37 @@ public interface TimeSeries<R> {
    * each reading. No batch is empty, and rows are in the given order within and across batches.
    */
   Cursor<Batch> batches(TimeRange range, List<String> columns, Order order);
+
+  /** Returns the value on the line between a column's nearest values. It never extrapolates. */
+  default Optional<Double> interpolate(String column, Instant time) {
+    return Nanos.holds(time)
+        ? sample(column, TimeRange.at(time), Duration.ofNanos(1), Fill.LINEAR)
+            .first()
+            .map(Sample::value)
+        : Optional.empty();
+  }
+
+  /** Returns a column's values at {@code range.from() + k * step}, where the fill gives one. */
+  default Cursor<Sample> sample(String column, TimeRange range, Duration step, Fill fill) {
+    Signal signal = (part, order) -> batches(part, List.of(column), order);
+    return signal.sample(range, step, fill);
+  }
+
+  /** Returns one aggregate of a column, as {@link Summary#get} describes it. */
+  default Optional<Number> aggregate(String column, TimeRange range, Aggregate aggregate) {
+    return summarize(column, range, aggregate).get(aggregate);
+  }
+
+  /** Calculates several aggregates of a column in one pass. */
+  default Summary summarize(String column, TimeRange range, Aggregate... aggregates) {
+    return Summary.of(batches(range, List.of(column), Order.ASCENDING), List.of(aggregates));
+  }
+
+  /** Aggregates a column in each calendar window that has a value, oldest first. */
+  default Cursor<Window> windows(
+      String column, TimeRange range, Windows windows, Aggregate... aggregates) {
+    return windows.aggregate(batches(range, List.of(column), Order.ASCENDING), List.of(aggregates));
+  }
 
   /** Returns every version of one reading, oldest first. */
   List<Version<R>> history(Instant time);
