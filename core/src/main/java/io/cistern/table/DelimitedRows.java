@@ -1,0 +1,135 @@
+package io.cistern.table;
+
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * Splits a block of delimited text, by RFC 4180 where the text follows it. A quote counts only at
+ * the start of a cell and only if its partner ends one, so a stray quote spoils one line at most.
+ * Cells are trimmed, and where the delimiter is a space, a run of spaces is one delimiter.
+ */
+final class DelimitedRows implements Rows {
+  private static final byte QUOTE = '"';
+
+  private final byte[] text;
+  private final int length;
+  private final byte delimiter;
+  private int position;
+  private long lines;
+  private boolean doubledQuotes;
+  private boolean ranOut;
+
+  DelimitedRows(byte[] text, int length, byte delimiter) {
+    this.text = text;
+    this.length = length;
+    this.delimiter = delimiter;
+  }
+
+  /** Returns the end of the last row that cannot change when more text follows. */
+  int afterLastRow() {
+    Cells row = new Cells();
+    int end = 0;
+    while (next(row) && !ranOut) {
+      end = position;
+    }
+    return end;
+  }
+
+  @Override
+  public boolean next(Cells row) {
+    if (position >= length) {
+      return false;
+    }
+    int start = position;
+    row.startOver(text, ++lines);
+    doubledQuotes = false;
+    int at = addCell(row, start, start);
+    while (at < length && text[at] == delimiter) {
+      at = addCell(row, at + 1, start);
+    }
+    position = LineSyntax.afterBreak(text, at, length);
+    if (doubledQuotes && row.fault() == null) {
+      undouble(row);
+    }
+    if (at - start > Limits.ROW_BYTES) {
+      row.fail(LineSyntax.TOO_LONG);
+    }
+    row.setSource(text, start, at);
+    return true;
+  }
+
+  @Override
+  public long lines() {
+    return lines;
+  }
+
+  /** Adds the cell at a position, and returns the position of what ends it. */
+  private int addCell(Cells row, int at, int rowStart) {
+    int from = skipPadding(at);
+    if (from < length && text[from] == QUOTE) {
+      int end = addQuoted(row, from, rowStart);
+      if (end >= 0) {
+        return end;
+      }
+    }
+    int end = ByteSearch.cellEnd(text, from, length, delimiter);
+    int to = end;
+    while (to > from && isPadding(text[to - 1])) {
+      to--;
+    }
+    if (to > from || delimiter != ' ') {
+      row.addSpan(from, to);
+    }
+    return end;
+  }
+
+  /** Adds a quoted cell and returns the position of what ends it, or -1 if it is not one. */
+  private int addQuoted(Cells row, int open, int rowStart) {
+    int limit = Math.min(length, rowStart + Limits.ROW_BYTES);
+    int close = ByteSearch.indexOf(text, open + 1, limit, QUOTE);
+    while (close + 1 < limit && text[close + 1] == QUOTE) {
+      doubledQuotes = true;
+      close = ByteSearch.indexOf(text, close + 2, limit, QUOTE);
+    }
+    ranOut |= close >= length;
+    int firstBreak = ByteSearch.cellEnd(text, open, close, (byte) '\n');
+    if (close < limit) {
+      int end = delimiter == ' ' ? close + 1 : skipPadding(close + 1);
+      if (end == length || text[end] == delimiter || text[end] == '\n' || text[end] == '\r') {
+        for (int at = firstBreak; at < close; lines++) {
+          at = LineSyntax.lineEnd(text, LineSyntax.afterBreak(text, at, close), close);
+        }
+        row.addSpan(open + 1, close);
+        return end;
+      }
+    }
+    if (close >= limit || firstBreak < close) {
+      row.fail("a quote is opened and never closed");
+    }
+    return -1;
+  }
+
+  private int skipPadding(int from) {
+    int at = from;
+    while (at < length && isPadding(text[at]) && (text[at] != delimiter || delimiter == ' ')) {
+      at++;
+    }
+    return at;
+  }
+
+  private static boolean isPadding(byte next) {
+    return next <= ' ' && (next == ' ' || next == '\t' || next == 0);
+  }
+
+  private void undouble(Cells row) {
+    List<String> cells = new ArrayList<>(row.size());
+    for (int i = 0; i < row.size(); i++) {
+      boolean quoted = row.start(i) > 0 && text[row.start(i) - 1] == QUOTE;
+      cells.add(quoted ? row.text(i).replace("\"\"", "\"") : row.text(i));
+    }
+    row.startOwn(row.line());
+    for (int i = 0; i < cells.size(); i++) {
+      row.set(i, cells.get(i), Cells.Kind.TYPED);
+    }
+  }
+}
