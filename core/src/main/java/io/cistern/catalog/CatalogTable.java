@@ -1,0 +1,133 @@
+package io.cistern.catalog;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.cistern.CorruptStoreException;
+import io.cistern.Cursor;
+import io.cistern.container.Names;
+import io.cistern.storage.Cell;
+import io.cistern.storage.CellQuery;
+import io.cistern.storage.ConditionalChange;
+import io.cistern.storage.RowChange;
+import io.cistern.storage.RowRange;
+import io.cistern.storage.RowScan;
+import io.cistern.storage.Storage;
+import io.cistern.storage.StoredRow;
+import io.cistern.storage.Tokens;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+
+/** The rows of the catalog table, and conditional changes to them. */
+final class CatalogTable {
+  static final String TABLE = "catalog";
+  static final String FAMILY = "c";
+
+  private static final String NAME = "name";
+  private static final String DEFINITION = "definition";
+  private static final String STATE = "state";
+  private static final String LIVE = "live ";
+  private static final String DROPPED = "dropped ";
+
+  /**
+   * A row of the catalog. A dropped container keeps one, so that whoever makes the name again can
+   * finish an interrupted purge first.
+   *
+   * @param state whether it is live, and a token of the change that left it so
+   */
+  record Entry(Definition definition, String state) {
+    static Entry live(Definition definition) {
+      return new Entry(definition, LIVE + Tokens.next());
+    }
+
+    static Entry dropped(Definition definition) {
+      return new Entry(definition, DROPPED + Tokens.next());
+    }
+
+    boolean isLive() {
+      return state.startsWith(LIVE);
+    }
+  }
+
+  /** A change from one entry, or from none, to another. */
+  record Swap(Optional<Entry> from, Entry to) {}
+
+  private final Storage storage;
+  private final DefinitionCodec codec = new DefinitionCodec();
+
+  CatalogTable(Storage storage) {
+    this.storage = storage;
+  }
+
+  List<Optional<Entry>> read(List<String> names) {
+    return storage
+        .get(TABLE, names.stream().map(CatalogTable::key).toList(), CellQuery.LATEST)
+        .stream()
+        .map(this::entry)
+        .toList();
+  }
+
+  Optional<Entry> read(String name) {
+    return read(List.of(name)).get(0);
+  }
+
+  Cursor<Definition> scanLive(RowRange range) {
+    return storage
+        .scan(TABLE, RowScan.of(List.of(range), CellQuery.LATEST))
+        .map(row -> entry(row).filter(Entry::isLive))
+        .filter(Optional::isPresent)
+        .map(entry -> entry.orElseThrow().definition());
+  }
+
+  /** Applies each swap whose row is still as it was read, and returns which were applied. */
+  boolean[] swap(List<Swap> swaps) {
+    boolean[] applied = storage.writeIf(TABLE, swaps.stream().map(this::change).toList());
+    int[] refused = IntStream.range(0, applied.length).filter(i -> !applied[i]).toArray();
+    if (refused.length > 0) {
+      // After a lost reply, a refused swap may be our own first attempt's doing.
+      List<Optional<Entry>> now =
+          read(
+              Arrays.stream(refused).mapToObj(i -> swaps.get(i).to().definition().name()).toList());
+      for (int i = 0; i < refused.length; i++) {
+        applied[refused[i]] = now.get(i).equals(Optional.of(swaps.get(refused[i]).to()));
+      }
+    }
+    return applied;
+  }
+
+  static byte[] key(String name) {
+    return Names.fold(name).getBytes(UTF_8);
+  }
+
+  private ConditionalChange change(Swap swap) {
+    Definition definition = swap.to().definition();
+    List<Cell> cells =
+        List.of(
+            Cell.of(FAMILY, NAME, definition.name().getBytes(UTF_8)),
+            Cell.of(FAMILY, DEFINITION, codec.encode(definition)),
+            Cell.of(FAMILY, STATE, swap.to().state().getBytes(UTF_8)));
+    byte[] expected = swap.from().map(Entry::state).orElse("").getBytes(UTF_8);
+    return new ConditionalChange(
+        FAMILY, STATE, expected, RowChange.put(key(definition.name()), cells));
+  }
+
+  private Optional<Entry> entry(StoredRow row) {
+    return row.latest(FAMILY, STATE)
+        .map(
+            state ->
+                new Entry(
+                    codec.decode(new String(cell(row, NAME), UTF_8), cell(row, DEFINITION)),
+                    new String(state.value(), UTF_8)));
+  }
+
+  private static byte[] cell(StoredRow row, String qualifier) {
+    return row.latest(FAMILY, qualifier)
+        .orElseThrow(
+            () ->
+                new CorruptStoreException(
+                    "Cannot read the catalog entry of %s: it has no %s"
+                        .formatted(new String(row.key(), UTF_8), qualifier)))
+        .value();
+  }
+}

@@ -1,0 +1,208 @@
+package io.cistern.series;
+
+import com.google.common.base.Suppliers;
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Iterators;
+import com.google.common.collect.Lists;
+import io.cistern.CorruptStoreException;
+import io.cistern.Cursor;
+import io.cistern.TimeRange;
+import io.cistern.catalog.Catalog;
+import io.cistern.catalog.Definition;
+import io.cistern.column.CorruptDataException;
+import io.cistern.column.Nanos;
+import io.cistern.segment.SegmentKey;
+import io.cistern.storage.Cell;
+import io.cistern.storage.CellQuery;
+import io.cistern.storage.RowRange;
+import io.cistern.storage.RowScan;
+import io.cistern.storage.Storage;
+import io.cistern.storage.StoredRow;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.LongSupplier;
+import java.util.stream.IntStream;
+
+/**
+ * Merges the small segments of a row into few large ones, and frees expired readings. No answer
+ * changes, at any as-of time. It finds its work in the stored rows, and is safe beside writers,
+ * readers and other packers, and when killed. Thread-safe.
+ */
+public final class Packer {
+  private static final CellQuery QUALIFIERS = SeriesTable.READINGS_ONLY.withoutValues();
+
+  /** What packing did. {@code damaged} says, for each row that was left alone, what is wrong. */
+  public record Outcome(long rows, long segmentsBefore, long segmentsAfter, List<String> damaged) {
+    public static final Outcome NONE = new Outcome(0, 0, 0, List.of());
+
+    public Outcome plus(Outcome other) {
+      return new Outcome(
+          rows + other.rows,
+          segmentsBefore + other.segmentsBefore,
+          segmentsAfter + other.segmentsAfter,
+          ImmutableList.copyOf(Iterables.concat(damaged, other.damaged)));
+    }
+  }
+
+  private final Storage storage;
+  private final Catalog catalog;
+  private final BulkLoads loads;
+  private final Duration settling;
+  private final SegmentWriter writer = new SegmentWriter(SegmentKey.Origin.PACK);
+
+  Packer(Storage storage, Catalog catalog, BulkLoads loads, Duration settling) {
+    this.storage = storage;
+    this.catalog = catalog;
+    this.loads = loads;
+    this.settling = settling;
+  }
+
+  /** Returns how old a segment must be to be packed: until then, earlier ones may be in flight. */
+  public Duration settlingWindow() {
+    return settling;
+  }
+
+  /**
+   * Finds the rows worth packing, without reading their values.
+   *
+   * @param minSegments how many segments that were never packed make a row worth it
+   */
+  public Cursor<byte[]> pending(RowRange range, int minSegments) {
+    LongSupplier now = Suppliers.memoize(storage::now)::get;
+    RowDecoder decoder = new RowDecoder(storage, loads);
+    Cursor<StoredRow> rows = storage.scan(SeriesTable.NAME, RowScan.of(List.of(range), QUALIFIERS));
+    return Cursor.of(Iterators.partition(rows, 256), rows::close)
+        .flatMap(
+            group -> {
+              List<Optional<Definition>> series =
+                  definitions(Lists.transform(group, StoredRow::key));
+              return Cursor.of(IntStream.range(0, group.size()).boxed().toList())
+                  .filter(i -> series.get(i).isPresent())
+                  .filter(
+                      i ->
+                          isPending(
+                              series.get(i).orElseThrow(), group.get(i), minSegments, decoder, now))
+                  .map(i -> group.get(i).key());
+            });
+  }
+
+  /** Packs every row in the range that has more than one segment, or expired readings. */
+  public Outcome packAll(RowRange range) {
+    Outcome total = Outcome.NONE;
+    try (Cursor<byte[]> rows = pending(range, 1)) {
+      for (var groups = Iterators.partition(rows, 16); groups.hasNext(); ) {
+        total = total.plus(pack(groups.next()));
+      }
+    }
+    return total;
+  }
+
+  /** Packs the given rows, which are all held in memory at once: give it a few at a time. */
+  public Outcome pack(List<byte[]> keys) {
+    long now = storage.now();
+    RowDecoder decoder = new RowDecoder(storage, loads);
+    List<StoredRow> rows = storage.get(SeriesTable.NAME, keys, CellQuery.LATEST);
+    List<Optional<Definition>> series = definitions(keys);
+    List<RowRewrite> rewrites = new ArrayList<>();
+    List<String> damaged = new ArrayList<>();
+    for (int i = 0; i < rows.size(); i++) {
+      StoredRow row = rows.get(i);
+      try {
+        series
+            .get(i)
+            .flatMap(found -> RowDecoder.naming(row, () -> plan(found, row, decoder, now)))
+            .ifPresent(rewrites::add);
+      } catch (CorruptStoreException e) {
+        damaged.add(String.valueOf(e.getMessage()));
+      }
+    }
+    boolean[] applied =
+        storage.writeIf(SeriesTable.NAME, Lists.transform(rewrites, RowRewrite::change));
+    Outcome total = new Outcome(0, 0, 0, damaged);
+    for (int i = 0; i < applied.length; i++) {
+      if (applied[i]) {
+        RowRewrite done = rewrites.get(i);
+        total = total.plus(new Outcome(1, done.segmentsBefore(), done.segmentsAfter(), List.of()));
+      }
+    }
+    return total;
+  }
+
+  /** Removes readings for good by rewriting their rows, and returns how many there were. */
+  long remove(Definition series, TimeRange range) {
+    if (range.fromNanos() >= range.toNanos()) {
+      return 0;
+    }
+    RowRange rows = SeriesTable.rows(series.info(), range.fromNanos(), range.toNanos());
+    long removed = 0;
+    for (byte[] key :
+        storage
+            .scan(SeriesTable.NAME, RowScan.of(List.of(rows), QUALIFIERS))
+            .map(StoredRow::key)
+            .toList()) {
+      removed += remove(series, key, range);
+    }
+    return removed;
+  }
+
+  private long remove(Definition series, byte[] key, TimeRange range) {
+    while (true) {
+      RowDecoder decoder = new RowDecoder(storage, loads);
+      StoredRow row = decoder.whole(key);
+      Optional<RowRewrite> rewrite =
+          RowDecoder.naming(
+                  row, () -> RowRewrite.plan(series, row, decoder, writer, Long.MAX_VALUE, range))
+              .filter(planned -> planned.removed() > 0);
+      if (rewrite.isEmpty()) {
+        return 0;
+      }
+      if (storage.writeIf(SeriesTable.NAME, List.of(rewrite.get().change()))[0]) {
+        return rewrite.get().removed();
+      }
+    }
+  }
+
+  private Optional<RowRewrite> plan(
+      Definition series, StoredRow row, RowDecoder decoder, long now) {
+    TimeRange expired = TimeRange.before(Nanos.toInstant(series.expiredBefore(() -> now)));
+    long aborted = row.cells().stream().filter(cell -> isAborted(cell, decoder)).count();
+    return RowRewrite.plan(series, row, decoder, writer, now - settling.toMillis(), expired)
+        .filter(rewrite -> rewrite.segmentsBefore() > 1 || rewrite.removed() > 0 || aborted > 0);
+  }
+
+  private static boolean isPending(
+      Definition series, StoredRow row, int minSegments, RowDecoder decoder, LongSupplier now) {
+    long expiredBefore = series.expiredBefore(now);
+    try {
+      int loose = 0;
+      for (Cell cell : row.cells()) {
+        if (isAborted(cell, decoder)
+            || (expiredBefore != Long.MIN_VALUE
+                && SegmentKey.firstTime(cell.qualifier()) < expiredBefore)) {
+          return true;
+        }
+        loose += SegmentKey.parse(cell.qualifier()).origin() == SegmentKey.Origin.PACK ? 0 : 1;
+      }
+      return loose >= minSegments && row.cells().size() > 1;
+    } catch (CorruptDataException e) {
+      // Packing the row reports the damage.
+      return true;
+    }
+  }
+
+  private static boolean isAborted(Cell cell, RowDecoder decoder) {
+    return decoder.arrival(cell, SegmentKey.parse(cell.qualifier())) == BulkLoads.ABORTED;
+  }
+
+  /** Rows that no live time series owns under exactly that name are left for the next drop. */
+  private List<Optional<Definition>> definitions(List<byte[]> keys) {
+    List<String> names = keys.stream().map(SeriesTable::containerOf).toList();
+    List<Optional<Definition>> found = catalog.findAll(names);
+    return IntStream.range(0, names.size())
+        .mapToObj(i -> found.get(i).filter(series -> series.name().equals(names.get(i))))
+        .toList();
+  }
+}

@@ -1,0 +1,14 @@
+package io.cistern.series;
+
+import io.cistern.column.Batch;
+
+/** Readings for one stored row: in time order, under their stored column names. */
+record RowWrite(byte[] key, Batch readings) {
+  long from() {
+    return readings.time(0);
+  }
+
+  long to() {
+    return readings.time(readings.size() - 1) + 1;
+  }
+}

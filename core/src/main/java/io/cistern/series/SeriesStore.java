@@ -1,0 +1,165 @@
+package io.cistern.series;
+
+import static java.util.Objects.requireNonNull;
+
+import io.cistern.Cursor;
+import io.cistern.Order;
+import io.cistern.TimeRange;
+import io.cistern.catalog.Catalog;
+import io.cistern.catalog.Definition;
+import io.cistern.catalog.Purge;
+import io.cistern.column.Batch;
+import io.cistern.container.ContainerInfo;
+import io.cistern.container.Row;
+import io.cistern.container.SeriesChunk;
+import io.cistern.container.SeriesLoader;
+import io.cistern.container.SeriesRead;
+import io.cistern.container.SeriesWrite;
+import io.cistern.container.TimeSeries;
+import io.cistern.mapping.Binding;
+import io.cistern.mapping.RowMapping;
+import io.cistern.mapping.Values;
+import io.cistern.segment.SegmentKey;
+import io.cistern.storage.RowChange;
+import io.cistern.storage.Storage;
+import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+
+/** Every time series of a store. Thread-safe. */
+public final class SeriesStore {
+  private final Storage storage;
+  private final Catalog catalog;
+  private final BulkLoads loads;
+  private final WritePlanner planner;
+  private final SeriesReader reader;
+  private final Packer packer;
+  private final SegmentWriter writer = new SegmentWriter(SegmentKey.Origin.PUT);
+
+  public SeriesStore(Storage storage, Catalog catalog, Duration settlingWindow) {
+    this.storage = storage;
+    this.catalog = catalog;
+    this.loads = new BulkLoads(storage);
+    this.planner = new WritePlanner(catalog);
+    this.reader = new SeriesReader(storage, catalog, loads);
+    this.packer = new Packer(storage, catalog, loads, settlingWindow);
+  }
+
+  /** Returns a handle, once the container is found and the mapping fits it. */
+  public <R> TimeSeries<R> open(String name, RowMapping<R> mapping) {
+    Definition series = definition(name);
+    Binding.of(mapping.schema(), series.info());
+    return new StoredSeries<>(this, series.name(), mapping, Optional.empty());
+  }
+
+  public void write(List<SeriesWrite> writes) {
+    encode(planner.plan(writes)).run();
+  }
+
+  /** Checks and encodes rows for many series, and returns the step that writes them. */
+  public Runnable prepare(Map<Definition, ? extends Iterable<Row>> rowsBySeries) {
+    List<RowWrite> writes = new ArrayList<>();
+    rowsBySeries.forEach(
+        (series, rows) -> WritePlanner.cut(series, BatchRows.collect(series.info(), rows), writes));
+    return encode(writes);
+  }
+
+  Runnable prepare(Definition series, Iterable<Row> rows) {
+    return prepare(Map.of(series, rows));
+  }
+
+  public Cursor<SeriesChunk> read(List<SeriesRead> reads) {
+    return reader.read(reads);
+  }
+
+  /** Gets readings by their times from many series in one skip-scan. */
+  public Map<Definition, List<Row>> getAll(Map<Definition, ? extends List<?>> timesBySeries) {
+    Map<Definition, List<Row>> found = new LinkedHashMap<>();
+    List<Definition> owners = new ArrayList<>();
+    List<SeriesRead> reads = new ArrayList<>();
+    timesBySeries.forEach(
+        (series, keys) -> {
+          found.put(series, new ArrayList<>());
+          for (Object key : keys) {
+            if (Values.check(series.name(), series.schema().column(0), key)
+                instanceof Instant time) {
+              owners.add(series);
+              reads.add(SeriesRead.of(series.name(), TimeRange.at(time)));
+            }
+          }
+        });
+    SortedMap<Integer, Batch> hits = new TreeMap<>();
+    read(reads).forEach(chunk -> hits.put(chunk.index(), chunk.readings()));
+    hits.forEach(
+        (index, batch) -> {
+          Definition series = owners.get(index);
+          new BatchRows<>(series.info(), RowMapping.generic(series.schema()))
+              .all(batch, Order.ASCENDING)
+              .forEach(requireNonNull(found.get(series))::add);
+        });
+    return found;
+  }
+
+  public SeriesLoader newLoader(boolean replace) {
+    return loader(
+        new SegmentWriter(replace ? SegmentKey.Origin.PUT : SegmentKey.Origin.IMPORT),
+        changes -> storage.write(SeriesTable.NAME, changes));
+  }
+
+  /** Returns the bulk load with this id. A new one takes its id from {@link Tokens#random()}. */
+  public BulkLoad bulkLoad(String id) {
+    return new BulkLoad(this, id);
+  }
+
+  public Packer packer() {
+    return packer;
+  }
+
+  /** Deletes the rows of a dropped series. */
+  public void purge(Definition dropped, BooleanSupplier stillDropped) {
+    Purge.rows(storage, SeriesTable.NAME, SeriesTable.rowsOf(dropped.name()), stillDropped);
+  }
+
+  SeriesLoader loader(SegmentWriter segments, Consumer<List<RowChange>> sink) {
+    return new Loader(storage, planner, loads, segments, sink);
+  }
+
+  Definition definition(String name) {
+    return catalog.get(name).requireKind(ContainerInfo.Kind.TIME_SERIES);
+  }
+
+  SeriesReader reader() {
+    return reader;
+  }
+
+  BulkLoads loads() {
+    return loads;
+  }
+
+  private Runnable encode(List<RowWrite> writes) {
+    // Changes to one row may arrive in any order, so all its cells go into one.
+    Map<ByteBuffer, RowChange> changes = new LinkedHashMap<>();
+    for (RowWrite write : writes) {
+      changes.merge(ByteBuffer.wrap(write.key()), writer.put(write), SeriesStore::both);
+    }
+    return () -> {
+      if (!changes.isEmpty()) {
+        storage.write(SeriesTable.NAME, List.copyOf(changes.values()));
+      }
+    };
+  }
+
+  private static RowChange both(RowChange first, RowChange second) {
+    first.puts().addAll(second.puts());
+    return first;
+  }
+}

@@ -1,0 +1,244 @@
+package io.cistern.store;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Lists;
+import com.google.common.collect.Maps;
+import com.google.common.util.concurrent.Uninterruptibles;
+import io.cistern.Cursor;
+import io.cistern.Settings;
+import io.cistern.catalog.Catalog;
+import io.cistern.catalog.Contents;
+import io.cistern.catalog.Definition;
+import io.cistern.container.ContainerInfo;
+import io.cistern.container.Containers;
+import io.cistern.container.Names;
+import io.cistern.container.Row;
+import io.cistern.container.RowCollection;
+import io.cistern.container.SeriesChunk;
+import io.cistern.container.SeriesLoader;
+import io.cistern.container.SeriesRead;
+import io.cistern.container.SeriesWrite;
+import io.cistern.container.Store;
+import io.cistern.container.TimeSeries;
+import io.cistern.mapping.Binding;
+import io.cistern.mapping.RowMapping;
+import io.cistern.series.SeriesStore;
+import io.cistern.series.SeriesTable;
+import io.cistern.storage.Storage;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.BooleanSupplier;
+
+/**
+ * The one implementation of {@link Store}. Its accessors for the layers below are for Cistern's own
+ * jobs and tools, not for programs.
+ */
+public final class StorageStore implements Store {
+  /** How long a client trusts the catalog entries that it has read. The same for every client. */
+  public static final String LEASE = "cistern.catalog.lease";
+
+  /** How long writes may be in flight, plus how far the servers' clocks may differ. */
+  public static final String SETTLING_WINDOW = "cistern.settling.window";
+
+  private static final Duration DEFAULT_LEASE = Duration.ofMillis(200);
+  private static final Duration DEFAULT_SETTLING_WINDOW = Duration.ofSeconds(5);
+
+  private final Storage storage;
+  private final Settings settings;
+  private final Catalog catalog;
+  private final SeriesStore series;
+  private final Containers containers;
+
+  /** Opens a store, making its tables on first use. Closing it closes the storage. */
+  public StorageStore(Storage storage, Settings settings) {
+    this.storage = storage;
+    this.settings = settings;
+    Duration lease = settings.get(LEASE, Duration::parse).orElse(DEFAULT_LEASE);
+    this.catalog = new Catalog(storage, lease, new ContentsByKind());
+    this.series =
+        new SeriesStore(
+            storage,
+            catalog,
+            settings.get(SETTLING_WINDOW, Duration::parse).orElse(DEFAULT_SETTLING_WINDOW));
+    this.containers = new CatalogContainers(catalog, storage);
+    // The catalog is made last, so that finding it means finding a whole store.
+    if (storage.describeTable(Catalog.TABLE.name()).isEmpty()) {
+      storage.createTable(SeriesTable.SPEC);
+      storage.createTable(Catalog.TABLE);
+    }
+  }
+
+  /** Returns the implementation behind a store. */
+  public static StorageStore of(Store store) {
+    return (StorageStore) store;
+  }
+
+  public static Storage storageOf(Store store) {
+    return of(store).storage;
+  }
+
+  public Catalog catalog() {
+    return catalog;
+  }
+
+  public SeriesStore series() {
+    return series;
+  }
+
+  @Override
+  public <R> RowCollection<R> putCollection(String name, Class<R> type) {
+    put(ContainerInfo.collection(name, RowMapping.of(type).schema()));
+    return collection(name, type);
+  }
+
+  @Override
+  public RowCollection<Row> putCollection(ContainerInfo info) {
+    put(info);
+    return collection(info.name());
+  }
+
+  @Override
+  public <R> RowCollection<R> collection(String name, Class<R> type) {
+    return openCollection(name, RowMapping.of(type));
+  }
+
+  @Override
+  public RowCollection<Row> collection(String name) {
+    return openCollection(name, RowMapping.generic(catalog.get(name).schema()));
+  }
+
+  private <R> RowCollection<R> openCollection(String name, RowMapping<R> mapping) {
+    throw new UnsupportedOperationException(name + mapping);
+  }
+
+  @Override
+  public <R> TimeSeries<R> putTimeSeries(String name, Class<R> type) {
+    put(ContainerInfo.timeSeries(name, RowMapping.of(type).schema()));
+    return timeSeries(name, type);
+  }
+
+  @Override
+  public TimeSeries<Row> putTimeSeries(ContainerInfo info) {
+    put(info);
+    return timeSeries(info.name());
+  }
+
+  @Override
+  public <R> TimeSeries<R> timeSeries(String name, Class<R> type) {
+    return series.open(name, RowMapping.of(type));
+  }
+
+  @Override
+  public TimeSeries<Row> timeSeries(String name) {
+    return series.open(name, RowMapping.generic(catalog.get(name).schema()));
+  }
+
+  @Override
+  public Containers containers() {
+    return containers;
+  }
+
+  @Override
+  public void putAll(Map<String, ? extends List<?>> rowsByContainer) {
+    Map<Definition, List<Row>> rows =
+        Maps.transformValues(
+            define(rowsByContainer), given -> Lists.transform(given, StorageStore::toRow));
+    Runnable readings = series.prepare(Maps.filterKeys(rows, StorageStore::isSeries));
+    readings.run();
+  }
+
+  @Override
+  public Map<String, List<Row>> getAll(Map<String, ? extends List<?>> keysByContainer) {
+    Map<Definition, List<Object>> keys = define(keysByContainer);
+    Map<String, List<Row>> found = new HashMap<>();
+    series
+        .getAll(Maps.filterKeys(keys, StorageStore::isSeries))
+        .forEach((container, rows) -> found.put(Names.fold(container.name()), rows));
+    return Maps.toMap(
+        keysByContainer.keySet(), name -> found.getOrDefault(Names.fold(name), List.of()));
+  }
+
+  @Override
+  public void write(List<SeriesWrite> writes) {
+    series.write(writes);
+  }
+
+  @Override
+  public Cursor<SeriesChunk> read(List<SeriesRead> reads) {
+    return series.read(reads);
+  }
+
+  @Override
+  public SeriesLoader newLoader(boolean replace) {
+    return series.newLoader(replace);
+  }
+
+  @Override
+  public Instant now() {
+    Instant now = Instant.ofEpochMilli(storage.now());
+    // Let that millisecond end, so that the caller's next write arrives after it.
+    Uninterruptibles.sleepUninterruptibly(Duration.ofMillis(1));
+    return now;
+  }
+
+  @Override
+  public Settings settings() {
+    return settings;
+  }
+
+  @Override
+  public void close() {
+    storage.close();
+  }
+
+  /** Creates or extends a container, whose columns may be spelt otherwise than they are given. */
+  private void put(ContainerInfo wanted) {
+    ContainerInfo respelt =
+        catalog
+            .find(wanted.name())
+            .map(stored -> stored.requireKind(wanted.kind()).info())
+            .map(stored -> wanted.withSchema(Binding.inStoredNames(wanted.schema(), stored)))
+            .orElse(wanted);
+    catalog.putAll(List.of(respelt));
+  }
+
+  private Map<Definition, List<Object>> define(Map<String, ? extends List<?>> byName) {
+    List<String> names = List.copyOf(byName.keySet());
+    List<Optional<Definition>> found = catalog.findAll(names);
+    Map<Definition, List<Object>> defined = new LinkedHashMap<>();
+    for (int i = 0; i < names.size(); i++) {
+      String name = names.get(i);
+      defined
+          .computeIfAbsent(found.get(i).orElseGet(() -> catalog.get(name)), d -> new ArrayList<>())
+          .addAll(requireNonNull(byName.get(name)));
+    }
+    return defined;
+  }
+
+  private static Row toRow(Object row) {
+    return RowMapping.suiting(row).toRow(row);
+  }
+
+  private static boolean isSeries(Definition container) {
+    return container.info().kind() == ContainerInfo.Kind.TIME_SERIES;
+  }
+
+  private final class ContentsByKind implements Contents {
+    @Override
+    public void prepare(ContainerInfo container) {}
+
+    @Override
+    public void purge(Definition dropped, BooleanSupplier stillDropped) {
+      if (isSeries(dropped)) {
+        series.purge(dropped, stillDropped);
+      }
+    }
+  }
+}

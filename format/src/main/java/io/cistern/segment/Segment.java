@@ -1,0 +1,170 @@
+package io.cistern.segment;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.cistern.column.Batch;
+import io.cistern.column.ColumnType;
+import io.cistern.column.CorruptDataException;
+import io.cistern.column.Vector;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.zip.CRC32;
+
+/**
+ * A batch of readings as one cell value. It describes itself, and each column decodes alone. Every
+ * failure to read one is a {@link CorruptDataException}. Immutable.
+ */
+public final class Segment {
+  /** The format version, which is the first byte. */
+  public static final int VERSION = 1;
+
+  /** The most rows that the format allows. Writers stay far below it. */
+  public static final int MAX_ROWS = 1 << 20;
+
+  private static final ColumnType[] TYPES = ColumnType.values();
+  private static final int CHECKSUM_BYTES = 4;
+
+  private final int rows;
+  private final boolean rising;
+  private final long firstTime;
+  private final long lastTime;
+  private final ByteSource body;
+
+  private Segment(ByteSource in) {
+    rows = in.getCount(MAX_ROWS);
+    rising = in.getByte() != 0;
+    firstTime = in.getSigned();
+    lastTime = firstTime + in.getUnsigned();
+    body = in;
+    if (rows == 0) {
+      throw in.corrupt("the segment has no rows");
+    }
+  }
+
+  /** Encodes readings that are in time order. Columns of nothing but nulls are left out. */
+  @SuppressWarnings("EnumOrdinal") // the order of the types is part of the format
+  public static byte[] encode(Batch readings) {
+    int rows = readings.size();
+    if (rows == 0 || rows > MAX_ROWS) {
+      throw new IllegalArgumentException("Cannot make a segment of " + rows + " rows");
+    }
+    ByteSink out = new ByteSink(64 + 2 * rows);
+    out.putByte(VERSION);
+    out.putUnsigned(rows);
+    out.putByte(readings.isRising() ? 1 : 0);
+    out.putSigned(readings.time(0));
+    out.putUnsigned(readings.time(rows - 1) - readings.time(0));
+    ByteSink block = new ByteSink(32 + rows);
+    if (rows > 1) {
+      long[] steps = new long[rows - 1];
+      long[] times = readings.times();
+      for (int i = 0; i < steps.length; i++) {
+        steps[i] = times[i + 1] - times[i];
+      }
+      LongEncoder.encode(steps, block);
+    }
+    block.moveTo(out);
+    for (Vector column : readings.columns()) {
+      if (column.nullCount() < rows) {
+        byte[] name = column.name().getBytes(UTF_8);
+        out.putBlock(name, name.length);
+        out.putByte(column.type().ordinal());
+        ColumnCodec.encode(column, block);
+        block.moveTo(out);
+      }
+    }
+    byte[] bytes = Arrays.copyOf(out.array(), out.size() + CHECKSUM_BYTES);
+    ByteBuffer.wrap(bytes).putInt(out.size(), checksum(bytes));
+    return bytes;
+  }
+
+  /** Checks a segment and reads its header. The bytes are not copied. */
+  public static Segment open(byte[] bytes) {
+    int end = bytes.length - CHECKSUM_BYTES;
+    if (end < 1 || ByteBuffer.wrap(bytes).getInt(end) != checksum(bytes)) {
+      throw new CorruptDataException("the segment is damaged: wrong checksum", Math.max(end, 0));
+    }
+    if (bytes[0] != VERSION) {
+      throw new CorruptDataException(
+          "upgrade Cistern: a newer one wrote this segment, in format " + (bytes[0] & 0xff), 0);
+    }
+    return new Segment(new ByteSource(bytes, 1, end));
+  }
+
+  public int rows() {
+    return rows;
+  }
+
+  public long firstTime() {
+    return firstTime;
+  }
+
+  public long lastTime() {
+    return lastTime;
+  }
+
+  /** Returns whether no instant comes twice. */
+  boolean isRising() {
+    return rising;
+  }
+
+  /** Returns the stored columns' names and types, in order. */
+  public Map<String, ColumnType> columns() {
+    Map<String, ColumnType> types = new LinkedHashMap<>();
+    visitColumns((name, type, in) -> types.put(name, type));
+    return types;
+  }
+
+  /** Decodes every column. */
+  public Batch decode() {
+    return decode(columns());
+  }
+
+  /** Decodes the given columns, in the given order. One that the segment lacks is all null. */
+  public Batch decode(Map<String, ColumnType> wanted) {
+    Map<String, Vector> found = new HashMap<>();
+    visitColumns(
+        (name, type, in) -> {
+          ColumnType expected = wanted.get(name);
+          if (expected == type) {
+            found.put(name, ColumnCodec.decode(name, type, in, rows));
+          } else if (expected != null) {
+            throw in.corrupt("the column '" + name + "' holds " + type + ", not " + expected);
+          }
+        });
+    List<Vector> columns = new ArrayList<>(wanted.size());
+    wanted.forEach(
+        (name, type) ->
+            columns.add(found.computeIfAbsent(name, absent -> Vector.ofNulls(name, type, rows))));
+    ByteSource steps = body.copy().getBlock();
+    long[] times = LongDecoder.decodeSteps(steps, rows, firstTime);
+    if (times[rows - 1] != lastTime) {
+      throw steps.corrupt("the times do not end where the header says");
+    }
+    return new Batch(times, columns);
+  }
+
+  private interface ColumnVisitor {
+    void visit(String name, ColumnType type, ByteSource values);
+  }
+
+  private void visitColumns(ColumnVisitor visitor) {
+    ByteSource in = body.copy();
+    in.getBlock();
+    while (in.hasRemaining()) {
+      String name = new String(in.getBytes(in.getUnsigned()), UTF_8);
+      visitor.visit(name, TYPES[in.bounded(in.getByte(), TYPES.length - 1)], in.getBlock());
+    }
+  }
+
+  private static int checksum(byte[] segment) {
+    CRC32 crc = new CRC32();
+    crc.update(segment, 0, segment.length - CHECKSUM_BYTES);
+    return (int) crc.getValue();
+  }
+}

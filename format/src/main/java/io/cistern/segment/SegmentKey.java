@@ -1,0 +1,91 @@
+package io.cistern.segment;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.cistern.column.CorruptDataException;
+import io.cistern.column.Nanos;
+import java.time.Instant;
+import java.time.format.DateTimeParseException;
+import java.util.Locale;
+
+/**
+ * A segment's qualifier, such as {@code 2026-03-01T00:00:00Z import 2f0k3j2h1x9ab 17}: its first
+ * instant, how it was written, by whom, and that writer's sequence number.
+ */
+public final class SegmentKey {
+  /** How a segment was written. */
+  public enum Origin {
+    /** By a program or with {@code --replace}: its values always win. */
+    PUT,
+    /** From a file: a value that equals an earlier version is ignored. */
+    IMPORT,
+    /** Like an import, but arriving only when its bulk load is committed. */
+    BULK,
+    /** By merging others. It comes before every segment that it did not merge. */
+    PACK;
+
+    private final String word = name().toLowerCase(Locale.ROOT);
+  }
+
+  private static final Origin[] ORIGINS = Origin.values();
+
+  private final Origin origin;
+  private final String writer;
+  private final long sequence;
+
+  public SegmentKey(Origin origin, String writer, long sequence) {
+    this.origin = origin;
+    this.writer = writer;
+    this.sequence = sequence;
+  }
+
+  /** Parses a qualifier, or fails with {@link CorruptDataException}. */
+  public static SegmentKey parse(byte[] qualifier) {
+    String text = new String(qualifier, UTF_8);
+    int originAt = text.indexOf(' ') + 1;
+    int writerAt = text.indexOf(' ', originAt) + 1;
+    int sequenceAt = text.lastIndexOf(' ') + 1;
+    for (Origin origin : ORIGINS) {
+      if (writerAt > 0 && sequenceAt > writerAt && text.startsWith(origin.word, originAt)) {
+        try {
+          long sequence = Long.parseLong(text.substring(sequenceAt));
+          return new SegmentKey(origin, text.substring(writerAt, sequenceAt - 1), sequence);
+        } catch (NumberFormatException e) {
+          break;
+        }
+      }
+    }
+    throw foreign(text);
+  }
+
+  /** Returns the first instant that a qualifier names, in {@link Nanos}. */
+  public static long firstTime(byte[] qualifier) {
+    String text = new String(qualifier, UTF_8);
+    try {
+      return Nanos.of(Instant.parse(text.substring(0, Math.max(0, text.indexOf(' ')))));
+    } catch (DateTimeParseException e) {
+      throw foreign(text);
+    }
+  }
+
+  private static CorruptDataException foreign(String qualifier) {
+    return new CorruptDataException("'" + qualifier + "' is not the qualifier of a segment", 0);
+  }
+
+  public byte[] toQualifier(long firstTime) {
+    return (Nanos.toInstant(firstTime) + " " + origin.word + " " + writer + " " + sequence)
+        .getBytes(UTF_8);
+  }
+
+  public Origin origin() {
+    return origin;
+  }
+
+  public String writer() {
+    return writer;
+  }
+
+  long sequence() {
+    return sequence;
+  }
+}

@@ -1,0 +1,70 @@
+package io.cistern.segment;
+
+import io.cistern.column.Batch;
+import io.cistern.column.ColumnType;
+import io.cistern.column.CorruptDataException;
+import java.util.Comparator;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** A segment as it was found in a row. */
+public final class StoredSegment {
+  /** The order in which segments take effect. */
+  public static final Comparator<StoredSegment> ARRIVAL_ORDER =
+      Comparator.<StoredSegment, Boolean>comparing(stored -> !stored.isPacked())
+          .thenComparingLong(stored -> stored.arrival)
+          .thenComparingLong(stored -> stored.key.sequence())
+          .thenComparing(stored -> stored.key.writer());
+
+  private final SegmentKey key;
+  private final long arrival;
+  private final Segment segment;
+  private final byte @Nullable [] history;
+
+  /**
+   * Opens a cell.
+   *
+   * @param arrival in epoch milliseconds: the cell's timestamp, or its bulk load's commit
+   * @param history for a packed segment, the history cell with the same qualifier, if it was read
+   */
+  public StoredSegment(SegmentKey key, long arrival, byte[] value, byte @Nullable [] history) {
+    this.key = key;
+    this.arrival = arrival;
+    this.segment = Segment.open(value);
+    this.history = history;
+  }
+
+  public SegmentKey key() {
+    return key;
+  }
+
+  /** Returns when it arrived; for a packed segment, when the last of its versions did. */
+  public long arrival() {
+    return arrival;
+  }
+
+  public Segment segment() {
+    return segment;
+  }
+
+  public boolean isPacked() {
+    return key.origin() == SegmentKey.Origin.PACK;
+  }
+
+  /** Returns whether any reading may lie from {@code from} up to, but without, {@code to}. */
+  public boolean meets(long from, long to) {
+    return segment.firstTime() < to && segment.lastTime() >= from;
+  }
+
+  /** Adds each of its versions to a log. A packed segment needs its history for that. */
+  void addTo(VersionLog.Builder log, Map<String, ColumnType> columns) {
+    Batch readings = segment.decode(columns);
+    if (!isPacked()) {
+      log.add(readings, arrival, key.writer(), key.origin() == SegmentKey.Origin.PUT);
+    } else if (history != null) {
+      log.addVersions(PackedHistory.restore(readings, Segment.open(history), columns));
+    } else {
+      throw new CorruptDataException("a packed segment has lost its history cell", 0);
+    }
+  }
+}
