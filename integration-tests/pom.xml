@@ -67,6 +67,10 @@
       <artifactId>selenium-chrome-driver</artifactId>
       <version>4.42.0</version>
       <scope>test</scope>
+      <exclusions>
+        <!-- HBase would pick up Selenium's tracing SDK, which does not match its own API. -->
+        <exclusion><groupId>io.opentelemetry</groupId><artifactId>*</artifactId></exclusion>
+      </exclusions>
     </dependency>
   </dependencies>
 </project>

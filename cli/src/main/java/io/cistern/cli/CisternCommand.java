@@ -7,6 +7,7 @@ import io.cistern.hbase.Cistern;
 import io.cistern.output.Format;
 import io.cistern.output.RecordWriter;
 import io.cistern.output.TerminalText;
+import io.cistern.text.Times;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.time.DateTimeException;
@@ -108,7 +109,7 @@ public abstract class CisternCommand implements Callable<Integer> {
   /** Parses an option's instant, or its date or local time in the zone. */
   protected final Instant instant(String option, String text) {
     try {
-      return io.cistern.text.Times.parse(text, this::zone);
+      return Times.parse(text, this::zone);
     } catch (CisternException e) {
       throw wrongCall(option + ": " + e.getMessage());
     }

@@ -20,6 +20,7 @@ import picocli.CommandLine.ScopeType;
     synopsisSubcommandLabel = "COMMAND",
     abbreviateSynopsis = true,
     sortOptions = false,
+    usageHelpWidth = 100,
     footer = {
       "",
       "New here? Run: cistern demo",
@@ -84,6 +85,11 @@ public final class Invocation implements AutoCloseable {
     this.console = console;
     this.out = out;
     this.err = err;
+  }
+
+  /** Returns the properties that {@code -D} set. */
+  public Map<String, String> properties() {
+    return Map.copyOf(properties);
   }
 
   Cistern.Builder location() {

@@ -1,5 +1,6 @@
 package io.cistern.cli;
 
+import io.cistern.output.TerminalText;
 import java.io.PrintWriter;
 import java.util.concurrent.TimeUnit;
 import me.tongfei.progressbar.DelegatingProgressBarConsumer;
@@ -27,7 +28,7 @@ public final class Progress implements AutoCloseable {
     this.terminal = terminal;
     ProgressBarBuilder builder =
         new ProgressBarBuilder()
-            .setTaskName(io.cistern.output.TerminalText.oneLine(task))
+            .setTaskName(TerminalText.oneLine(task))
             .setInitialMax(total)
             .setStyle(ProgressBarStyle.ASCII)
             .setUpdateIntervalMillis(terminal ? TERMINAL_MILLIS : LOG_MILLIS)

@@ -1,0 +1,45 @@
+package io.cistern.cli.host;
+
+import io.cistern.CisternException;
+import io.cistern.cli.CisternCommand;
+import io.cistern.cli.ExitStatus;
+import io.cistern.hbase.folder.DataFolder;
+import java.time.Duration;
+import java.util.Optional;
+import picocli.CommandLine.Command;
+
+@Command(name = "stop", description = "Stops the embedded store that 'start' keeps running.")
+final class StopCommand extends CisternCommand {
+  private static final Duration TIMEOUT = Duration.ofMinutes(3);
+  private static final Duration POLL = Duration.ofMillis(25);
+
+  @Override
+  protected ExitStatus run() throws InterruptedException {
+    DataFolder folder =
+        location()
+            .dataFolder()
+            .orElseThrow(() -> wrongCall("Cannot stop a cluster: this is for an embedded store"));
+    Optional<DataFolder.Host> host = folder.host();
+    if (host.isEmpty()) {
+      say("The store in " + folder.path() + " is not running.");
+      return ExitStatus.DONE;
+    }
+    long pid = host.get().endpoint().pid();
+    String cannot = "Cannot stop the store in " + folder.path() + ": process " + pid;
+    if (!host.get().resident()) {
+      throw new CisternException(cannot + " has it open, and stops it when it ends");
+    }
+    if (!ProcessHandle.of(pid).map(ProcessHandle::destroy).orElse(false)) {
+      throw new CisternException(cannot + " belongs to another user or container");
+    }
+    long deadline = System.nanoTime() + TIMEOUT.toNanos();
+    while (folder.host().equals(host)) {
+      if (System.nanoTime() - deadline > 0) {
+        throw new CisternException(cannot + " does not end. Killing it loses nothing");
+      }
+      Thread.sleep(POLL.toMillis());
+    }
+    say("The store in " + folder.path() + " has stopped.");
+    return ExitStatus.DONE;
+  }
+}

@@ -1,0 +1,130 @@
+package io.cistern.hbase;
+
+import io.cistern.UnavailableException;
+import io.cistern.hbase.folder.Endpoint;
+import java.io.IOException;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.hbase.HBaseConfiguration;
+import org.apache.hadoop.hbase.HConstants;
+import org.apache.hadoop.hbase.TableName;
+import org.apache.hadoop.hbase.client.Connection;
+import org.apache.hadoop.hbase.client.ConnectionFactory;
+import org.apache.hadoop.hbase.client.Get;
+import org.apache.hadoop.hbase.client.Table;
+import org.apache.hadoop.security.UserGroupInformation;
+
+/** Connects to HBase, with time-outs that suit a person who is waiting. */
+final class Connections {
+  private static final String CONNECT_SECONDS = "cistern.connect.seconds";
+  private static final int DEFAULT_CONNECT_SECONDS = 20;
+
+  /** HBase waits 20 minutes. Three outlast its 90 s to notice a dead server, and the recovery. */
+  private static final Map<String, String> CLUSTER_DEFAULTS =
+      Map.of(
+          HConstants.HBASE_CLIENT_OPERATION_TIMEOUT,
+          "180000",
+          HConstants.HBASE_CLIENT_META_OPERATION_TIMEOUT,
+          "180000",
+          HConstants.HBASE_CLIENT_RETRIES_NUMBER,
+          "20",
+          "zookeeper.recovery.retry",
+          "4");
+
+  private static final Map<String, String> EMBEDDED_DEFAULTS =
+      Map.of(
+          HConstants.HBASE_CLIENT_OPERATION_TIMEOUT,
+          "60000",
+          HConstants.HBASE_CLIENT_META_OPERATION_TIMEOUT,
+          "20000",
+          HConstants.HBASE_CLIENT_PAUSE,
+          "10",
+          HConstants.HBASE_CLIENT_RETRIES_NUMBER,
+          "18",
+          "hbase.client.serverside.retries.multiplier",
+          "1",
+          "hbase.ipc.client.failed.servers.expiry",
+          "100",
+          // Neither Netty nor a ZooKeeper client has to start.
+          "hbase.rpc.client.impl",
+          "org.apache.hadoop.hbase.ipc.BlockingRpcClient",
+          "hbase.client.registry.impl",
+          "org.apache.hadoop.hbase.client.RpcConnectionRegistry");
+
+  private Connections() {}
+
+  /** Reads no site file from the class path, since those describe some cluster. */
+  static Connection toEmbedded(Configuration properties, Endpoint endpoint) {
+    Configuration configuration = new Configuration(properties);
+    EMBEDDED_DEFAULTS.forEach(configuration::setIfUnset);
+    endpoint.clientProperties().forEach(configuration::set);
+    try {
+      return ConnectionFactory.createConnection(configuration);
+    } catch (IOException e) {
+      throw new UnavailableException("Cannot reach the embedded HBase: " + Failures.cause(e), e);
+    }
+  }
+
+  static Connection toCluster(Configuration properties) {
+    Configuration configuration = HBaseConfiguration.create();
+    CLUSTER_DEFAULTS.forEach(
+        (name, value) -> {
+          if (!SiteFiles.isChosen(configuration, name)) {
+            configuration.set(name, value);
+          }
+        });
+    HBaseConfiguration.merge(configuration, properties);
+    int seconds =
+        SiteFiles.settings(properties)
+            .get(CONNECT_SECONDS, Integer::parseInt)
+            .orElse(DEFAULT_CONNECT_SECONDS);
+    CompletableFuture<Connection> result = new CompletableFuture<>();
+    Thread attempt = new Thread(() -> connect(configuration, result), "cistern-connect");
+    attempt.setDaemon(true);
+    attempt.start();
+    try {
+      return result.orTimeout(seconds, TimeUnit.SECONDS).join();
+    } catch (CompletionException e) {
+      attempt.interrupt();
+      String cause =
+          e.getCause() instanceof TimeoutException
+              ? "no answer in " + seconds + " s; check that it is running, and hbase-site.xml"
+              : Failures.cause(e);
+      throw new UnavailableException(
+          "Cannot reach HBase through " + address(configuration) + ": " + cause, e);
+    }
+  }
+
+  /** Creating a connection succeeds even when no server is there, so this also reads a row. */
+  private static void connect(Configuration configuration, CompletableFuture<Connection> result) {
+    try {
+      if ("kerberos".equalsIgnoreCase(configuration.getTrimmed("hadoop.security.authentication"))
+          && !UserGroupInformation.isSecurityEnabled()) {
+        UserGroupInformation.setConfiguration(configuration);
+      }
+      Connection connection = ConnectionFactory.createConnection(configuration);
+      boolean handedOver = false;
+      try (Table meta = connection.getTable(TableName.META_TABLE_NAME)) {
+        meta.exists(new Get(TableName.NAMESPACE_TABLE_NAME.getName()));
+        handedOver = result.complete(connection);
+      } finally {
+        if (!handedOver) {
+          connection.close();
+        }
+      }
+    } catch (IOException | RuntimeException e) {
+      result.completeExceptionally(e);
+    }
+  }
+
+  private static String address(Configuration configuration) {
+    String quorum = configuration.get(HConstants.ZOOKEEPER_QUORUM);
+    return "ZooKeeper at "
+        + quorum
+        + (quorum.contains(":") ? "" : ":" + configuration.get(HConstants.ZOOKEEPER_CLIENT_PORT));
+  }
+}

@@ -1,0 +1,101 @@
+package io.cistern.hbase;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.collect.Lists;
+import io.cistern.Order;
+import io.cistern.storage.CellQuery;
+import io.cistern.storage.RowRange;
+import io.cistern.storage.RowScan;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import org.apache.hadoop.hbase.client.Scan;
+import org.apache.hadoop.hbase.filter.Filter;
+import org.apache.hadoop.hbase.filter.FilterList;
+import org.apache.hadoop.hbase.filter.KeyOnlyFilter;
+import org.apache.hadoop.hbase.filter.MultiRowRangeFilter;
+
+/** Turns the port's scans into HBase's. */
+final class Scans {
+  /** The filter travels to every region that the scan crosses, so its size is bounded. */
+  private static final int RANGES_PER_SCAN = 10_000;
+
+  private Scans() {}
+
+  /** Returns the ranges in the scan's order, disjoint, grouped into one HBase scan each. */
+  static List<List<RowRange>> groups(RowScan scan) {
+    List<RowRange> ranges = merge(scan.ranges());
+    // Backwards, HBase seeks for every row anyway, so a skip-scan would gain little.
+    return scan.order() == Order.ASCENDING
+        ? Lists.partition(ranges, RANGES_PER_SCAN)
+        : Lists.partition(Lists.reverse(ranges), 1);
+  }
+
+  static Scan of(List<RowRange> ranges, RowScan request) throws IOException {
+    CellQuery query = request.cells();
+    byte[] start = ranges.get(0).start();
+    byte[] stop = ranges.get(ranges.size() - 1).stop();
+    Scan scan = new Scan().readVersions(query.versions()).setTimeRange(0, timeLimit(query));
+    if (request.order() == Order.ASCENDING) {
+      scan.withStartRow(start).withStopRow(stop);
+    } else {
+      scan.setReversed(true).withStartRow(stop, stop.length == 0).withStopRow(start, true);
+    }
+    query.families().forEach(family -> scan.addFamily(family.getBytes(UTF_8)));
+    scan.setCaching(Math.min(request.pageRows(), request.limit()));
+    if (request.limit() < Integer.MAX_VALUE) {
+      scan.setLimit(request.limit());
+    }
+    List<Filter> filters = new ArrayList<>();
+    if (ranges.size() > 1) {
+      filters.add(skipFilter(ranges));
+    }
+    if (query.keysOnly()) {
+      filters.add(new KeyOnlyFilter());
+    }
+    if (!filters.isEmpty()) {
+      scan.setFilter(filters.size() == 1 ? filters.get(0) : new FilterList(filters));
+    }
+    return scan;
+  }
+
+  /** Returns the first timestamp that a query does not read. */
+  static long timeLimit(CellQuery query) {
+    return query.asOf() == Long.MAX_VALUE ? Long.MAX_VALUE : Math.max(0, query.asOf() + 1);
+  }
+
+  private static Filter skipFilter(List<RowRange> ranges) {
+    List<MultiRowRangeFilter.RowRange> wanted = new ArrayList<>(ranges.size());
+    for (RowRange range : ranges) {
+      wanted.add(new MultiRowRangeFilter.RowRange(range.start(), true, range.stop(), false));
+    }
+    return new MultiRowRangeFilter(wanted);
+  }
+
+  private static List<RowRange> merge(List<RowRange> ranges) {
+    List<RowRange> sorted = new ArrayList<>(ranges);
+    sorted.removeIf(range -> !endsAfter(range, range.start()));
+    sorted.sort(Comparator.comparing(RowRange::start, Arrays::compareUnsigned));
+    List<RowRange> merged = new ArrayList<>(sorted.size());
+    for (RowRange range : sorted) {
+      RowRange last = merged.isEmpty() ? null : merged.get(merged.size() - 1);
+      if (last == null || !(endsAfter(last, range.start()) || touches(last, range))) {
+        merged.add(range);
+      } else if (last.stop().length > 0 && endsAfter(range, last.stop())) {
+        merged.set(merged.size() - 1, new RowRange(last.start(), range.stop()));
+      }
+    }
+    return merged;
+  }
+
+  private static boolean endsAfter(RowRange range, byte[] key) {
+    return range.stop().length == 0 || Arrays.compareUnsigned(range.stop(), key) > 0;
+  }
+
+  private static boolean touches(RowRange earlier, RowRange later) {
+    return Arrays.equals(earlier.stop(), later.start());
+  }
+}

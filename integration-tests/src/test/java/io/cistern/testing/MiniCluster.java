@@ -1,0 +1,122 @@
+package io.cistern.testing;
+
+import io.cistern.hbase.Cistern;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.hbase.HBaseTestingUtility;
+import org.apache.hadoop.hbase.StartMiniClusterOption;
+
+/** HBase on MiniDFSCluster, tuned to start and to create tables quickly. */
+public final class MiniCluster implements AutoCloseable {
+  private static final Map<String, String> QUICK =
+      Map.ofEntries(
+          Map.entry("hbase.client.pause", "10"),
+          Map.entry("hbase.client.retries.number", "40"),
+          Map.entry("hbase.master.wait.on.regionservers.interval", "20"),
+          Map.entry("hbase.master.wait.on.regionservers.timeout", "20"),
+          Map.entry("hbase.regionserver.msginterval", "500"),
+          Map.entry("hbase.procedure.remote.dispatcher.delay.msec", "1"),
+          Map.entry("hbase.assignment.dispatch.wait.msec", "1"),
+          Map.entry("hbase.regionserver.handler.count", "30"),
+          Map.entry("hbase.regionserver.executor.openregion.threads", "8"),
+          Map.entry("hbase.hregion.memstore.mslab.enabled", "false"),
+          Map.entry("hbase.regionserver.global.memstore.size", "0.2"),
+          Map.entry("hfile.block.cache.size", "0.15"),
+          Map.entry("hbase.hconnection.threads.max", "64"),
+          Map.entry("hbase.master.ipc.address", "127.0.0.1"),
+          Map.entry("hbase.master.hostname", "localhost"),
+          Map.entry("hbase.regionserver.ipc.address", "127.0.0.1"),
+          Map.entry("hbase.unsafe.regionserver.hostname", "localhost"),
+          Map.entry("hbase.shutdown.hook", "false"),
+          Map.entry("dfs.client.block.write.locateFollowingBlock.initial.delay.ms", "2"),
+          Map.entry("dfs.client.block.write.locateFollowingBlock.retries", "16"),
+          Map.entry("dfs.datanode.scan.period.hours", "-1"),
+          Map.entry("dfs.heartbeat.interval", "1"));
+
+  /** What a cluster's administrator would hand to its users. */
+  private static final List<String> CLIENT_PROPERTIES =
+      List.of(
+          "fs.defaultFS",
+          "dfs.replication",
+          "dfs.client.block.write.locateFollowingBlock.initial.delay.ms",
+          "dfs.client.block.write.locateFollowingBlock.retries",
+          "hbase.rootdir",
+          "hbase.zookeeper.quorum",
+          "hbase.zookeeper.property.clientPort",
+          "hbase.client.pause",
+          "hbase.client.retries.number");
+
+  private final HBaseTestingUtility hbase;
+  private final Path confFolder;
+
+  /**
+   * Starts a cluster.
+   *
+   * @param servers how many region servers, and how many data nodes
+   * @param properties set on the servers and in the configuration folder
+   */
+  public MiniCluster(int servers, Map<String, String> properties) {
+    hbase = new HBaseTestingUtility();
+    Configuration configuration = hbase.getConfiguration();
+    QUICK.forEach(configuration::set);
+    properties.forEach(configuration::set);
+    try {
+      hbase.startMiniCluster(
+          StartMiniClusterOption.builder().numRegionServers(servers).numDataNodes(servers).build());
+    } catch (Exception e) {
+      throw new IllegalStateException("Cannot start the mini cluster", e);
+    }
+    Map<String, String> client = new HashMap<>(properties);
+    CLIENT_PROPERTIES.forEach(name -> client.put(name, configuration.get(name)));
+    client.values().removeIf(Objects::isNull);
+    confFolder = Path.of(hbase.getDataTestDir("conf").toUri().getPath());
+    writeSiteFile(confFolder.resolve("hbase-site.xml"), client);
+  }
+
+  /** Writes properties in Hadoop's XML format. */
+  public static void writeSiteFile(Path file, Map<String, String> properties) {
+    Configuration site = new Configuration(false);
+    properties.forEach(site::set);
+    try {
+      Files.createDirectories(file.getParent());
+      try (OutputStream out = Files.newOutputStream(file)) {
+        site.writeXml(out);
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /** Returns the servers, to flush, compact, split, move or kill. */
+  public HBaseTestingUtility hbase() {
+    return hbase;
+  }
+
+  /** Returns the folder for {@code --conf}. */
+  public Path confFolder() {
+    return confFolder;
+  }
+
+  /** Returns a builder for the store in this namespace. */
+  public Cistern.Builder store(String namespace) {
+    return Cistern.builder().environment(Map.of()).conf(confFolder).namespace(namespace);
+  }
+
+  /** Returns the command line on the store in this namespace. */
+  public Cli cli(String namespace) {
+    return Cli.with("--conf", confFolder.toString(), "--namespace", namespace);
+  }
+
+  @Override
+  public void close() throws IOException {
+    hbase.shutdownMiniCluster();
+  }
+}

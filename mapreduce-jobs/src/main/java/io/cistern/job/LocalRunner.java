@@ -1,0 +1,129 @@
+package io.cistern.job;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.base.Throwables;
+import com.google.common.io.MoreFiles;
+import com.google.common.io.RecursiveDeleteOption;
+import io.cistern.CisternException;
+import io.cistern.container.Store;
+import io.cistern.hbase.HBaseStorage;
+import io.cistern.hbase.folder.DataFolder;
+import io.cistern.hbase.folder.PosixFileSystem;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicReference;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.LocalFileSystem;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.mapreduce.Job;
+import org.jspecify.annotations.Nullable;
+
+/** Runs a job's tasks as threads of this process, on the submitter's own store. */
+final class LocalRunner implements Runner {
+  private static final String ID = "cistern.job.local.id";
+  private static final Map<String, LocalRunner> RUNNING = new ConcurrentHashMap<>();
+
+  private final String id = UUID.randomUUID().toString();
+  private final Store store;
+  private final java.nio.file.Path folder;
+  private final AtomicReference<@Nullable Throwable> firstFailure = new AtomicReference<>();
+
+  LocalRunner(Job job, Store store) throws IOException {
+    this.store = store;
+    // Hadoop splits its list of local folders at commas, which a data folder's name may have.
+    Optional<java.nio.file.Path> parent =
+        HBaseStorage.of(store)
+            .dataFolder()
+            .map(DataFolder::scratch)
+            .filter(path -> path.toString().matches("[^,:%]*"));
+    folder =
+        parent.isPresent()
+            ? Files.createTempDirectory(parent.get(), "job-")
+            : Files.createTempDirectory("cistern-job-");
+    configure(job.getConfiguration());
+    RUNNING.put(id, this);
+  }
+
+  private void configure(Configuration job) {
+    int cores = Runtime.getRuntime().availableProcessors();
+    job.set(ID, id);
+    job.setIfUnset(NameRange.PARALLELISM, Integer.toString(cores));
+    int parallelism = NameRange.parallelism(job);
+    job.set("mapreduce.framework.name", "local");
+    job.setInt("mapreduce.job.reduces", parallelism);
+    job.setInt("mapreduce.local.map.tasks.maximum", parallelism);
+    job.setInt("mapreduce.local.reduce.tasks.maximum", parallelism);
+    job.set("mapreduce.jobtracker.staging.root.dir", folder + "/staging");
+    job.set("mapreduce.jobtracker.system.dir", folder + "/system");
+    job.set("mapreduce.cluster.local.dir", folder + "/local");
+    job.set("hadoop.tmp.dir", folder.toString());
+    job.set("fs.file.impl", CheckedPosixFileSystem.class.getName());
+    job.setBoolean("fs.file.impl.disable.cache", true);
+    job.setBoolean("mapreduce.client.genericoptionsparser.used", true);
+    job.setInt("mapreduce.task.progress-report.interval", 250);
+    job.set("mapreduce.job.process-tree.class", UnmeasuredProcess.class.getName());
+    // Each task takes its buffers as if it had the heap to itself.
+    job.setInt("mapreduce.task.io.sort.mb", 16);
+    job.setFloat("mapreduce.reduce.shuffle.input.buffer.percent", 0.2f / parallelism);
+    job.setInt("io.file.buffer.size", 1 << 16);
+  }
+
+  /** Returns the runner of the job that has this configuration, if it is a local one. */
+  static Optional<LocalRunner> of(Configuration job) {
+    return Optional.ofNullable(job.get(ID))
+        .map(id -> requireNonNull(RUNNING.get(id), "The job was closed"));
+  }
+
+  Store store() {
+    return store;
+  }
+
+  /** Hadoop's local runner only logs why a task failed. */
+  void taskFailed(Throwable failure) {
+    firstFailure.compareAndSet(null, failure);
+  }
+
+  @Override
+  public Path folder() {
+    return new Path("file", null, folder.toString());
+  }
+
+  @Override
+  public Duration pollInterval() {
+    return Duration.ofMillis(4);
+  }
+
+  @Override
+  public CisternException failure(String prefix) {
+    Throwable failure = firstFailure.get();
+    if (failure == null) {
+      return new CisternException(
+          prefix + "a task failed; the log says why. Is there room in " + folder.getParent() + "?");
+    }
+    for (Throwable cause : Throwables.getCausalChain(failure)) {
+      if (cause instanceof CisternException own) {
+        return own;
+      }
+    }
+    return new CisternException(prefix + Throwables.getRootCause(failure), failure);
+  }
+
+  @Override
+  public void close() throws IOException {
+    RUNNING.remove(id);
+    MoreFiles.deleteRecursively(folder, RecursiveDeleteOption.ALLOW_INSECURE);
+  }
+
+  /** The checksummed local file system, which Hadoop's tasks insist on. */
+  static final class CheckedPosixFileSystem extends LocalFileSystem {
+    CheckedPosixFileSystem() {
+      super(new PosixFileSystem());
+    }
+  }
+}

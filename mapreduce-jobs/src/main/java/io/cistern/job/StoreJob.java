@@ -1,0 +1,118 @@
+package io.cistern.job;
+
+import io.cistern.CisternException;
+import io.cistern.container.Store;
+import io.cistern.hbase.HBaseStorage;
+import java.io.IOException;
+import java.util.function.DoubleConsumer;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.mapreduce.Counters;
+import org.apache.hadoop.mapreduce.Job;
+import org.apache.hadoop.mapreduce.lib.output.NullOutputFormat;
+import org.slf4j.LoggerFactory;
+
+/**
+ * A Hadoop job on a store: on YARN if the cluster's configuration says so, else in this process.
+ *
+ * <p>Set its classes on {@link #hadoop()}, with a {@link StoreMapper} and a {@link StoreReducer}.
+ * Closing it kills it if it still runs, and deletes its scratch folder. Use it from one thread.
+ */
+public final class StoreJob implements AutoCloseable {
+  private final Job job;
+  private final Runner runner;
+  private boolean submitted;
+
+  private StoreJob(Job job, Runner runner) {
+    this.job = job;
+    this.runner = runner;
+  }
+
+  /** Returns a job with {@link #parallelism()} reducers and no output files. */
+  public static StoreJob create(Store store, String name) {
+    HBaseStorage storage = HBaseStorage.of(store);
+    try {
+      Job job = Job.getInstance(storage.configuration(), "cistern " + name);
+      Secrets.moveToCredentials(job);
+      job.setOutputFormatClass(NullOutputFormat.class);
+      boolean yarn =
+          storage.dataFolder().isEmpty()
+              && "yarn".equals(job.getConfiguration().getTrimmed("mapreduce.framework.name"));
+      return new StoreJob(job, yarn ? new YarnRunner(job, storage) : new LocalRunner(job, store));
+    } catch (IOException e) {
+      throw new CisternException("Cannot prepare the job '" + name + "': " + e.getMessage(), e);
+    }
+  }
+
+  public Job hadoop() {
+    return job;
+  }
+
+  public Configuration configuration() {
+    return job.getConfiguration();
+  }
+
+  /** Returns whether the tasks run in this process. */
+  public boolean isLocal() {
+    return runner instanceof LocalRunner;
+  }
+
+  /** Returns how many tasks can be expected to run at once. */
+  public int parallelism() {
+    return NameRange.parallelism(configuration());
+  }
+
+  /** Returns a folder of this job's own, not yet created, that its tasks can write. */
+  public Path scratch() {
+    return new Path(runner.folder(), "scratch");
+  }
+
+  /** Feeds the mappers the containers whose names have this prefix. */
+  public void readContainers(String prefix) {
+    ContainerInputFormat.read(job, prefix);
+  }
+
+  /**
+   * Runs the job to its end.
+   *
+   * @param progress told now and then what part is done, from 0 to 1
+   * @throws CisternException with a failed task's own message
+   */
+  public Counters run(DoubleConsumer progress) {
+    String cannot = "Cannot finish the job '" + job.getJobName() + "': ";
+    try {
+      job.submit();
+      submitted = true;
+      runner.submitted();
+      while (!job.isComplete()) {
+        double maps = job.mapProgress();
+        progress.accept(job.getNumReduceTasks() == 0 ? maps : (maps + job.reduceProgress()) / 2);
+        Thread.sleep(runner.pollInterval().toMillis());
+      }
+      if (!job.isSuccessful()) {
+        throw runner.failure(cannot);
+      }
+      progress.accept(1);
+      Counters counters = job.getCounters();
+      runner.succeeded(counters);
+      return counters;
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new CisternException(cannot + "it was interrupted", e);
+    } catch (IOException | ClassNotFoundException e) {
+      throw new CisternException(cannot + Runner.firstLine(e.getMessage()), e);
+    }
+  }
+
+  @Override
+  public void close() {
+    try (runner;
+        job) {
+      if (submitted && !job.isComplete()) {
+        job.killJob();
+      }
+    } catch (IOException e) {
+      LoggerFactory.getLogger(StoreJob.class).warn("Cannot clean up {}", job.getJobName(), e);
+    }
+  }
+}

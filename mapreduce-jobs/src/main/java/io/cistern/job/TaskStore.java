@@ -1,0 +1,85 @@
+package io.cistern.job;
+
+import io.cistern.container.Store;
+import io.cistern.hbase.Cistern;
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.hadoop.mapreduce.JobContext;
+
+/** The store of a {@link StoreJob}, as a task or an input format sees it. Close it. */
+public final class TaskStore implements AutoCloseable {
+  /** The body of a task. */
+  interface Task {
+    void run(Store store) throws IOException, InterruptedException;
+  }
+
+  /** On YARN a task's reader and its mapper share one connection. */
+  private static final Map<String, Shared> OPEN = new HashMap<>();
+
+  private static final class Shared {
+    final Store store;
+    int users;
+
+    Shared(Store store) {
+      this.store = store;
+    }
+  }
+
+  private final Store store;
+  private final Runnable release;
+
+  private TaskStore(Store store, Runnable release) {
+    this.store = store;
+    this.release = release;
+  }
+
+  public static TaskStore open(JobContext context) {
+    return LocalRunner.of(context.getConfiguration())
+        .map(runner -> new TaskStore(runner.store(), () -> {}))
+        .orElseGet(() -> connect(context));
+  }
+
+  private static synchronized TaskStore connect(JobContext context) {
+    String job = String.valueOf(context.getJobID());
+    Shared shared =
+        OPEN.computeIfAbsent(
+            job,
+            id -> {
+              Cistern.Builder builder = Cistern.builder().configuration(context.getConfiguration());
+              Secrets.restore(context.getCredentials(), builder);
+              return new Shared(builder.open());
+            });
+    shared.users++;
+    return new TaskStore(shared.store, () -> disconnect(job, shared));
+  }
+
+  private static synchronized void disconnect(String job, Shared shared) {
+    if (--shared.users == 0) {
+      OPEN.remove(job);
+      shared.store.close();
+    }
+  }
+
+  /** Runs a task with the store, and sees to it that the submitter learns why it failed. */
+  static void run(JobContext context, Task task) throws IOException, InterruptedException {
+    Optional<LocalRunner> local = LocalRunner.of(context.getConfiguration());
+    try (TaskStore opened = open(context)) {
+      task.run(opened.store());
+    } catch (IOException | RuntimeException | Error e) {
+      local.ifPresent(runner -> runner.taskFailed(e));
+      throw e;
+    }
+  }
+
+  /** Returns the store, which others may share: close this, not the store. */
+  public Store store() {
+    return store;
+  }
+
+  @Override
+  public void close() {
+    release.run();
+  }
+}
