@@ -1,9 +1,9 @@
 package io.cistern.embedded;
 
+import com.google.common.net.InetAddresses;
 import io.cistern.hbase.folder.DataFolder;
 import io.cistern.hbase.folder.Endpoint;
 import java.io.IOException;
-import java.net.InetAddress;
 import java.net.ServerSocket;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.hbase.HBaseConfiguration;
@@ -44,7 +44,7 @@ final class ServerConfiguration {
 
   /** Returns the port if nothing listens on it, else 0, which lets the system choose. */
   static int ifFree(int port) {
-    try (ServerSocket probe = new ServerSocket(port, 1, InetAddress.getByName(Endpoint.HOST))) {
+    try (ServerSocket probe = new ServerSocket(port, 1, InetAddresses.forString(Endpoint.HOST))) {
       return port;
     } catch (IOException taken) {
       return 0;
