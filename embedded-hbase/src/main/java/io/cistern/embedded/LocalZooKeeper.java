@@ -18,9 +18,9 @@ final class LocalZooKeeper implements AutoCloseable {
   private static final int MAX_CLIENTS = 1000;
 
   /** A session must outlast a suspended laptop: HBase aborts when it expires. */
-  static final int SESSION_MILLIS = (int) TimeUnit.DAYS.toMillis(20);
+  static final int SESSION_MILLIS = (int) TimeUnit.DAYS.toMillis(10);
 
-  private final NIOServerCnxnFactory listener = new NIOServerCnxnFactory();
+  private final NIOServerCnxnFactory listener;
   private final ZooKeeperServer server;
 
   LocalZooKeeper(Path emptyFolder, int port) throws IOException, InterruptedException {
@@ -30,6 +30,10 @@ final class LocalZooKeeper implements AutoCloseable {
     System.getProperties().putIfAbsent("zookeeper.jmx.log4j.disable", "true");
     server = new ZooKeeperServer(emptyFolder.toFile(), emptyFolder.toFile(), TICK_MILLIS);
     server.setMaxSessionTimeout(SESSION_MILLIS);
+    // Loading this class replaces the program's handler with one that only logs.
+    Thread.UncaughtExceptionHandler handler = Thread.getDefaultUncaughtExceptionHandler();
+    listener = new NIOServerCnxnFactory();
+    Thread.setDefaultUncaughtExceptionHandler(handler);
     listener.configure(
         new InetSocketAddress(InetAddresses.forString(Endpoint.HOST), port), MAX_CLIENTS);
     listener.startup(server);

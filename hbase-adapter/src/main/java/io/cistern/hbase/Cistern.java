@@ -4,6 +4,7 @@ import io.cistern.Settings;
 import io.cistern.container.Store;
 import io.cistern.hbase.folder.Attachment;
 import io.cistern.hbase.folder.DataFolder;
+import io.cistern.store.StorageStore;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -110,7 +111,7 @@ public final class Cistern {
     public Store open() {
       HBaseStorage storage = openStorage();
       try {
-        return (Store) (Object) storage;
+        return new StorageStore(storage, storage.settings());
       } catch (RuntimeException e) {
         storage.close();
         throw e;

@@ -13,6 +13,7 @@ import io.cistern.storage.RowScan;
 import io.cistern.storage.Storage;
 import io.cistern.storage.StoredRow;
 import io.cistern.storage.TableSpec;
+import io.cistern.store.StorageStore;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
@@ -45,7 +46,7 @@ public final class HBaseStorage implements Storage {
 
   /** Returns the storage beneath a store that {@link Cistern} opened. */
   public static HBaseStorage of(Store store) {
-    if ((Object) store instanceof HBaseStorage storage) {
+    if (StorageStore.storageOf(store) instanceof HBaseStorage storage) {
       return storage;
     }
     throw new CisternException("Cannot reach HBase through this store: it is not on HBase");
