@@ -75,7 +75,7 @@ class SegmentTest {
     Vector liters = month.addColumn("liters", ColumnType.DOUBLE);
     Vector psi = month.addColumn("psi", ColumnType.DOUBLE);
     for (int i = 0; i < 2880; i++) {
-      month.addTime(i * 900 * Nanos.PER_SECOND);
+      month.addTime(i * 900L * Nanos.PER_SECOND);
       liters.addDouble(random.nextBoolean() ? 0 : Math.rint(random.nextExponential() * 120) / 10);
       psi.addDouble(Math.rint(620 + random.nextGaussian() * 8) / 10);
     }

@@ -1,0 +1,73 @@
+package io.cistern.series;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.google.common.base.Splitter;
+import io.cistern.TimeRange;
+import io.cistern.container.RowKey;
+import io.cistern.container.Store;
+import io.cistern.container.TimeSeries;
+import io.cistern.storage.Cell;
+import io.cistern.storage.MemoryStorage;
+import io.cistern.storage.RowChange;
+import io.cistern.store.MemoryStores;
+import java.io.IOException;
+import java.net.URL;
+import java.time.Instant;
+import java.util.HexFormat;
+import java.util.List;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+/**
+ * The fixture lists the catalog and series cells that format 1 wrote: imported, corrected, packed,
+ * bulk-loaded and put readings, with a renamed column and one that was dropped and added again. It
+ * must open for ever, so never write it again.
+ */
+class GoldenSeriesTest {
+  record Reading(@RowKey Instant time, Double volume, Double psi) {}
+
+  private final MemoryStorage storage = new MemoryStorage();
+  private final Store store = MemoryStores.on(storage);
+
+  @BeforeEach
+  void restore() throws IOException {
+    URL fixture = com.google.common.io.Resources.getResource("golden/series-1.tsv");
+    for (String line : com.google.common.io.Resources.readLines(fixture, UTF_8)) {
+      List<String> field = Splitter.on('\t').splitToList(line);
+      Cell cell =
+          new Cell(
+              field.get(2),
+              field.get(3).getBytes(UTF_8),
+              Long.parseLong(field.get(4)),
+              HexFormat.of().parseHex(field.get(5)));
+      storage.write(
+          field.get(0), List.of(RowChange.put(field.get(1).getBytes(UTF_8), List.of(cell))));
+    }
+  }
+
+  @Test
+  void formatOneStillOpens() {
+    TimeSeries<Reading> series = store.timeSeries("reading_M42", Reading.class);
+    assertThat(series.scan(TimeRange.ALL).toList())
+        .containsExactly(
+            new Reading(SeriesFixture.hour(1), 12.5, null),
+            new Reading(SeriesFixture.hour(2), 2.0, null),
+            new Reading(SeriesFixture.hour(3), 3.0, null),
+            new Reading(SeriesFixture.hour(800), 4.0, 61.5));
+    assertThat(series.history(SeriesFixture.hour(1)))
+        .extracting(v -> v.arrival().toEpochMilli() + " " + v.row().orElseThrow().volume())
+        .containsExactly("1000 10.0", "2000 12.5");
+    assertThat(series.asOf(Instant.ofEpochMilli(3999)).get(SeriesFixture.hour(3))).isEmpty();
+  }
+
+  @Test
+  void aNewerCatalogEntryAsksForAnUpgrade() {
+    Cell newer = Cell.of("c", "definition", "{\"format\":2}".getBytes(UTF_8));
+    storage.write("catalog", List.of(RowChange.put("reading_m42".getBytes(UTF_8), List.of(newer))));
+    assertThatThrownBy(() -> store.timeSeries("READING_m42"))
+        .hasMessageContainingAll("READING_m42", "format 2", "Upgrade");
+  }
+}
