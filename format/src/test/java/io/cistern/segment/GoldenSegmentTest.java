@@ -39,7 +39,7 @@ class GoldenSegmentTest {
       above.add((byte) Math.min(random.nextInt(100), random.nextInt(100)));
       around.add((short) (i == 9 ? -900 : random.nextInt(40)));
       steps.add(i * 1000 + random.nextInt(9));
-      dictionary.add((1L << 7 * random.nextInt(9)) + 1);
+      dictionary.add((1L << (7 * random.nextInt(9))) + 1);
       single.add(i % 50 == 0 ? null : i / 7f);
       sparse.add(random.nextInt(5) > 0 ? 0 : random.nextInt(40) * 25 / 100.0);
       corrected.add(i == 3 ? Double.NaN : i * 0.1);
