@@ -28,7 +28,7 @@ final class WindowIterator extends AbstractIterator<Window> {
       TimeRange range = windows.containing(Nanos.toInstant(batch.time(row)));
       Summary summary = new Summary(aggregates);
       do {
-        int end = Windows.endOfRun(batch, row, range);
+        int end = Windows.endOfRun(batch.times(), row, batch.size(), range);
         summary.add(batch.times(), batch.column(0), row, end);
         row = end;
       } while (row == batch.size() && hasRow());

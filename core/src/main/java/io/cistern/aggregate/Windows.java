@@ -71,13 +71,12 @@ public record Windows(Unit unit, ZoneId zone) {
     return Cursor.of(new WindowIterator(this, batches, List.copyOf(aggregates)), batches::close);
   }
 
-  /** Returns the first row from {@code from} on whose time is outside the window, or the size. */
-  public static int endOfRun(Batch batch, int from, TimeRange window) {
+  /** Returns the first row from {@code from} on whose time is outside the window, or {@code to}. */
+  public static int endOfRun(long[] times, int from, int to, TimeRange window) {
     long start = window.fromNanos();
     long end = window.toNanos();
-    long[] times = batch.times();
     int row = from;
-    while (row < batch.size() && times[row] >= start && times[row] < end) {
+    while (row < to && times[row] >= start && times[row] < end) {
       row++;
     }
     return row;

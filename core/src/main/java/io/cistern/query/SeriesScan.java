@@ -1,0 +1,146 @@
+package io.cistern.query;
+
+import com.google.common.collect.BoundType;
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
+import com.google.common.collect.Range;
+import io.cistern.Cursor;
+import io.cistern.Order;
+import io.cistern.TimeRange;
+import io.cistern.aggregate.Signal;
+import io.cistern.column.Batch;
+import io.cistern.column.ColumnType;
+import io.cistern.column.Nanos;
+import io.cistern.container.ContainerInfo;
+import io.cistern.container.Row;
+import io.cistern.container.Schema;
+import io.cistern.container.SeriesRead;
+import io.cistern.container.TimeSeries;
+import io.cistern.query.term.Rows;
+import io.cistern.query.term.Term;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * Reads time series as batches: only the times that the conditions allow, and the named columns.
+ */
+final class SeriesScan extends Scan {
+  private static final int SERIES_PER_READ = 2000;
+  private static final int MOST_SHOWN = 3;
+  private static final Range<Allowed.Scalar> STORABLE =
+      Range.closedOpen(new Allowed.Scalar(Nanos.MIN), new Allowed.Scalar(Nanos.MAX));
+
+  private final List<TimeRange> ranges;
+  private final Map<Schema, SeriesLayout> layouts = new HashMap<>();
+
+  SeriesScan(Table table, List<Term> all) {
+    super(table, all);
+    Allowed allowed = new Allowed(table.timeColumn(), ColumnType.TIMESTAMP);
+    List<TimeRange> exact =
+        allowed.byAll(conditions).subRangeSet(STORABLE).asRanges().stream()
+            .map(SeriesScan::timeRange)
+            .filter(range -> !range.isEmpty())
+            .toList();
+    if (table.isPattern() && exact.size() > 1) {
+      // The skip-scan takes one range for each series.
+      ranges = List.of(new TimeRange(exact.get(0).from(), Iterables.getLast(exact).to()));
+    } else {
+      ranges = exact;
+      conditions.removeIf(allowed::isExact);
+    }
+  }
+
+  @Override
+  Cursor<Rows> open(Order order) {
+    if (table.isPattern()) {
+      return Cursor.<List<ContainerInfo>>of(
+              ranges.isEmpty() ? List.of() : Lists.partition(members, SERIES_PER_READ))
+          .flatMap(this::skipScan);
+    }
+    ContainerInfo series = members.get(0);
+    SeriesLayout layout = layoutOf(series);
+    return signal(series, layout)
+        .read(TimeRange.ALL, order)
+        .map(batch -> layout.rows(series.name(), batch));
+  }
+
+  /** Returns the readings of one series that meet the conditions. No batch is empty. */
+  Signal signal(ContainerInfo info, SeriesLayout layout) {
+    TimeSeries<Row> present = table.store().timeSeries(info.name());
+    TimeSeries<Row> series = table.asOf().map(present::asOf).orElse(present);
+    return (wanted, order) ->
+        Cursor.<TimeRange>of(order == Order.ASCENDING ? ranges : Lists.reverse(ranges))
+            .map(wanted::intersect)
+            .filter(range -> !range.isEmpty())
+            .flatMap(range -> series.batches(range, layout.names(), order))
+            .map(batch -> filtered(info, layout, batch))
+            .filter(batch -> !batch.isEmpty());
+  }
+
+  @Override
+  List<Integer> orderedBy() {
+    return table.isPattern() ? List.of() : List.of(table.timeColumn());
+  }
+
+  @Override
+  String describe() {
+    List<String> shown =
+        ranges.stream()
+            .limit(MOST_SHOWN)
+            .map(range -> "[" + range.from() + ", " + range.to() + ")")
+            .toList();
+    String more =
+        ranges.size() > MOST_SHOWN ? " and " + (ranges.size() - MOST_SHOWN) + " more" : "";
+    return "%s of %s, columns %s"
+        .formatted(
+            ranges.equals(List.of(TimeRange.ALL))
+                ? "full scan"
+                : "time range " + (ranges.isEmpty() ? "(none)" : String.join(", ", shown) + more),
+            target(),
+            table.used().stream().map(column -> table.columns().get(column).name()).toList());
+  }
+
+  private SeriesLayout layoutOf(ContainerInfo series) {
+    return layouts.computeIfAbsent(
+        series.schema(), schema -> new SeriesLayout(table, schema, table.used()));
+  }
+
+  private Cursor<Rows> skipScan(List<ContainerInfo> some) {
+    List<SeriesRead> reads = new ArrayList<>();
+    for (ContainerInfo series : some) {
+      Optional<List<String>> columns = Optional.of(layoutOf(series).names());
+      reads.add(new SeriesRead(series.name(), ranges.get(0), columns, table.asOf()));
+    }
+    return table
+        .store()
+        .read(reads)
+        .map(
+            chunk -> {
+              ContainerInfo series = some.get(chunk.index());
+              SeriesLayout layout = layoutOf(series);
+              return layout.rows(series.name(), filtered(series, layout, chunk.readings()));
+            })
+        .filter(rows -> rows.size() > 0);
+  }
+
+  private Batch filtered(ContainerInfo series, SeriesLayout layout, Batch batch) {
+    rowsRead += batch.size();
+    if (conditions.isEmpty()) {
+      return batch;
+    }
+    int[] kept = matching(layout.rows(series.name(), batch));
+    return kept.length == batch.size() ? batch : batch.select(kept);
+  }
+
+  private static TimeRange timeRange(Range<Allowed.Scalar> range) {
+    Instant from = (Instant) range.lowerEndpoint().value();
+    Instant to = (Instant) range.upperEndpoint().value();
+    return new TimeRange(
+        range.lowerBoundType() == BoundType.CLOSED ? from : from.plusNanos(1),
+        range.upperBoundType() == BoundType.OPEN ? to : to.plusNanos(1));
+  }
+}

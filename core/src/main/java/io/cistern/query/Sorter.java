@@ -1,0 +1,96 @@
+package io.cistern.query;
+
+import com.google.common.collect.Iterables;
+import com.google.common.math.LongMath;
+import io.cistern.Cursor;
+import io.cistern.Order;
+import io.cistern.container.Row;
+import io.cistern.query.syntax.Statement;
+import io.cistern.query.term.Rows;
+import io.cistern.query.term.Scope;
+import io.cistern.query.term.Term;
+import io.cistern.query.term.ValueOrder;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** ORDER BY, in memory. With a LIMIT it holds only the rows that can still be among the first. */
+final class Sorter {
+  private static final int SMALLEST_BUFFER = 1024;
+
+  private record Entry(@Nullable Object[] key, Row row) {}
+
+  private final List<Statement.Sort> sorts;
+  private final List<Term> terms;
+  private final List<Entry> entries = new ArrayList<>();
+  private @Nullable Entry cutoff;
+
+  Sorter(List<Statement.Sort> sorts, Scope scope) {
+    this.sorts = sorts;
+    this.terms = sorts.stream().map(sort -> scope.compileOrdered(sort.value())).toList();
+  }
+
+  /** Returns the direction in which rows that are ordered by these columns need no sorting. */
+  Optional<Order> directionOf(List<Integer> orderedBy) {
+    boolean descending = !sorts.isEmpty() && sorts.get(0).descending();
+    for (int i = 0; i < terms.size(); i++) {
+      if (i >= orderedBy.size()
+          || terms.get(i).column() != orderedBy.get(i)
+          || sorts.get(i).descending() != descending) {
+        return Optional.empty();
+      }
+    }
+    return Optional.of(descending ? Order.DESCENDING : Order.ASCENDING);
+  }
+
+  /** Returns at least the first {@code wanted} rows. Equal ones keep their order. */
+  Cursor<Row> sort(Cursor<Rows> source, Projection projection, long wanted, MemoryLimit memory) {
+    long buffer =
+        Math.min(Math.max(SMALLEST_BUFFER, LongMath.saturatedMultiply(wanted, 2)), memory.rows());
+    source.forEach(
+        rows -> {
+          for (int row = 0; row < rows.size(); row++) {
+            add(rows, row, projection);
+            if (entries.size() > buffer && entries.size() > wanted) {
+              keepFirst((int) Math.max(1, wanted));
+            }
+            memory.check(entries.size(), terms.get(0).place(), "rows to sort");
+          }
+        });
+    keepFirst(entries.size());
+    return Cursor.<Entry>of(entries).map(Entry::row);
+  }
+
+  private void add(Rows rows, int row, Projection projection) {
+    @Nullable Object[] key = new Object[terms.size()];
+    for (int i = 0; i < key.length; i++) {
+      key[i] = terms.get(i).evaluate(rows, row) ? terms.get(i).result() : null;
+    }
+    if (cutoff == null || compare(key, cutoff.key()) < 0) {
+      entries.add(new Entry(key, projection.row(rows, row)));
+    }
+  }
+
+  private void keepFirst(int count) {
+    entries.sort((a, b) -> compare(a.key(), b.key()));
+    entries.subList(count, entries.size()).clear();
+    cutoff = Iterables.getLast(entries, null);
+  }
+
+  private int compare(@Nullable Object[] one, @Nullable Object[] other) {
+    for (int i = 0; i < one.length; i++) {
+      Object a = one[i];
+      Object b = other[i];
+      Statement.Sort sort = sorts.get(i);
+      int order =
+          a == null || b == null
+              ? Boolean.compare(a == null, b == null) * (sort.nullsFirst() ? -1 : 1)
+              : ValueOrder.compare(a, b) * (sort.descending() ? -1 : 1);
+      if (order != 0) {
+        return order;
+      }
+    }
+    return 0;
+  }
+}
