@@ -69,9 +69,8 @@ public final class Values {
         : IntStream.range(0, Array.getLength(array)).mapToObj(i -> Array.get(array, i)).toList();
   }
 
-  /** Returns the instant of any kind of {@code Date}. */
   @SuppressWarnings("JavaUtilDate") // java.sql.Date refuses toInstant
-  public static Instant instantOf(Date date) {
+  static Instant instantOf(Date date) {
     return date instanceof java.sql.Timestamp
         ? date.toInstant()
         : Instant.ofEpochMilli(date.getTime());

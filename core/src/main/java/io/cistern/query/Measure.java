@@ -78,7 +78,8 @@ final class Measure {
       for (int row = from; row < to; row++) {
         if (!term.evaluate(rows, row)) {
           continue;
-        } else if (term.isWhole()) {
+        }
+        if (term.isWhole()) {
           numbers.addWhole(times[row], term.whole());
         } else if (term.isNumber()) {
           numbers.add(times[row], term.real());

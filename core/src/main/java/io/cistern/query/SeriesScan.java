@@ -1,7 +1,6 @@
 package io.cistern.query;
 
 import com.google.common.collect.BoundType;
-import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Range;
 import io.cistern.Cursor;
@@ -47,7 +46,7 @@ final class SeriesScan extends Scan {
             .toList();
     if (table.isPattern() && exact.size() > 1) {
       // The skip-scan takes one range for each series.
-      ranges = List.of(new TimeRange(exact.get(0).from(), Iterables.getLast(exact).to()));
+      ranges = List.of(new TimeRange(exact.get(0).from(), exact.get(exact.size() - 1).to()));
     } else {
       ranges = exact;
       conditions.removeIf(allowed::isExact);

@@ -1,6 +1,5 @@
 package io.cistern.query.syntax;
 
-import com.google.common.collect.Iterables;
 import io.cistern.CisternException;
 import java.util.Optional;
 import org.antlr.v4.runtime.CharStreams;
@@ -45,7 +44,7 @@ public final class StatementReader {
   public static boolean isTerminated(String text) {
     var tokens = new TqlLexer(CharStreams.fromString(text)).getAllTokens();
     return !tokens.isEmpty()
-        && Iterables.getLast(tokens).getText().equals(";")
+        && tokens.get(tokens.size() - 1).getText().equals(";")
         && tokens.stream().noneMatch(SyntaxErrors::isOpenQuote);
   }
 

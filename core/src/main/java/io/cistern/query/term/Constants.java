@@ -3,6 +3,7 @@ package io.cistern.query.term;
 import com.google.common.primitives.Longs;
 import io.cistern.aggregate.Numbers;
 import io.cistern.column.ColumnType;
+import io.cistern.container.Column;
 import io.cistern.mapping.Values;
 import io.cistern.query.syntax.Place;
 import java.math.BigDecimal;
@@ -40,7 +41,7 @@ final class Constants {
       Long whole = Longs.tryParse(value.toString());
       return whole != null ? whole : (Object) ((Number) value).doubleValue();
     } else if (value instanceof Date date) {
-      return Values.instantOf(date);
+      return Values.require("the query", Column.of("parameter", ColumnType.TIMESTAMP), date);
     } else if (value instanceof OffsetDateTime || value instanceof ZonedDateTime) {
       return Instant.from((TemporalAccessor) value);
     }
