@@ -358,5 +358,12 @@
         <cistern.skippedTags>none</cistern.skippedTags>
       </properties>
     </profile>
+    <!-- Adds the benchmarks, and with them the other systems that they measure. -->
+    <profile>
+      <id>benchmarks</id>
+      <modules>
+        <module>benchmarks</module>
+      </modules>
+    </profile>
   </profiles>
 </project>

@@ -1,0 +1,94 @@
+package io.cistern.benchmark.system;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.StringJoiner;
+
+/** DuckDB on a local file: what one process can do without a server. It is not a peer. */
+public final class DuckDb implements Contender {
+  private final Path file;
+  private final Sql sql;
+
+  public DuckDb(Path file) throws SQLException {
+    this.file = file;
+    this.sql = new Sql(DriverManager.getConnection("jdbc:duckdb:" + file), "readings");
+  }
+
+  @Override
+  public boolean fedFromMemory() {
+    return false;
+  }
+
+  @Override
+  public void reset(List<String> sensors) throws SQLException {
+    sql.execute(
+        "CREATE OR REPLACE TABLE readings (meter VARCHAR, ts TIMESTAMP, liters DOUBLE, psi DOUBLE)");
+    sql.execute("CHECKPOINT");
+  }
+
+  @Override
+  public void load(Workload input) throws IOException, SQLException {
+    sql.execute("COPY readings FROM " + literal(input.files().readings()) + " (HEADER)");
+  }
+
+  @Override
+  public void feed(List<Meter> meters, int position) throws SQLException {
+    StringJoiner insert = new StringJoiner(",", "INSERT INTO readings VALUES ", "");
+    for (Meter meter : meters) {
+      insert.add(
+          "('%s',epoch_ms(%s),%s,%s)"
+              .formatted(
+                  meter.id(),
+                  meter.seconds()[position] * 1000,
+                  meter.liters()[position],
+                  meter.psi()[position]));
+    }
+    sql.execute(insert.toString());
+  }
+
+  @Override
+  public void compact() throws SQLException {
+    sql.execute("CHECKPOINT");
+  }
+
+  @Override
+  public long bytesOnDisk() throws IOException {
+    return Files.size(file);
+  }
+
+  @Override
+  public void evict() {
+    // Its cache is in this process, which is new for each row.
+  }
+
+  @Override
+  public List<Double> totals() throws SQLException {
+    return sql.totals();
+  }
+
+  @Override
+  public double read(String sensor) throws SQLException {
+    return sql.read(sensor);
+  }
+
+  /** Writes a CSV file as Parquet with zstd, and returns the size of that. */
+  public long parquetBytes(Path csv, Path parquet) throws IOException, SQLException {
+    sql.execute(
+        "COPY (FROM read_csv(%s, sample_size = -1)) TO %s (FORMAT parquet, COMPRESSION zstd)"
+            .formatted(literal(csv), literal(parquet)));
+    return Files.size(parquet);
+  }
+
+  private static String literal(Path file) {
+    return "'" + file.toString().replace("'", "''") + "'";
+  }
+
+  @Override
+  public void close() throws SQLException {
+    sql.connection().close();
+  }
+}

@@ -1,0 +1,106 @@
+package io.cistern.benchmark.system;
+
+import java.io.Closeable;
+import java.io.IOException;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.LocatedFileStatus;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.fs.RemoteIterator;
+import org.apache.hadoop.hbase.HBaseConfiguration;
+import org.apache.hadoop.hbase.RegionMetrics;
+import org.apache.hadoop.hbase.ServerName;
+import org.apache.hadoop.hbase.TableName;
+import org.apache.hadoop.hbase.client.Admin;
+import org.apache.hadoop.hbase.client.CompactionState;
+import org.apache.hadoop.hbase.client.Connection;
+import org.apache.hadoop.hbase.client.ConnectionFactory;
+import org.apache.hadoop.hbase.util.CommonFSUtils;
+
+/** Upkeep of HBase tables, done in the same way for every system. */
+public final class Tables implements Closeable {
+  /** Regions in a peer's table: enough for its load and its scan to use every core. */
+  static final int REGIONS = 2 * Runtime.getRuntime().availableProcessors();
+
+  private final Configuration conf = HBaseConfiguration.create();
+  private final Connection connection;
+  private final Admin admin;
+
+  /** Connects to the cluster whose {@code hbase-site.xml} is on the class path. */
+  public Tables() throws IOException {
+    connection = ConnectionFactory.createConnection(conf);
+    admin = connection.getAdmin();
+  }
+
+  /** Returns the sensors at which a table is split into equal regions. */
+  static List<String> splitPoints(List<String> sensors) {
+    return IntStream.range(1, REGIONS)
+        .mapToObj(region -> sensors.get(region * sensors.size() / REGIONS))
+        .toList();
+  }
+
+  public Connection connection() {
+    return connection;
+  }
+
+  public Admin admin() {
+    return admin;
+  }
+
+  public void drop(TableName table) throws IOException {
+    if (admin.tableExists(table)) {
+      if (admin.isTableEnabled(table)) {
+        admin.disableTable(table);
+      }
+      admin.deleteTable(table);
+    }
+  }
+
+  /** Flushes and major-compacts a table, and closes its regions so that replaced files go. */
+  void compact(TableName table) throws IOException, InterruptedException {
+    admin.flush(table);
+    long asked = System.currentTimeMillis();
+    admin.majorCompact(table);
+    while (admin.getCompactionState(table) != CompactionState.NONE || !compacted(table, asked)) {
+      Thread.sleep(200);
+    }
+    admin.disableTable(table);
+    admin.enableTable(table);
+  }
+
+  private boolean compacted(TableName table, long since) throws IOException {
+    for (ServerName server : admin.getRegionServers()) {
+      for (RegionMetrics region : admin.getRegionMetrics(server, table)) {
+        if (region.getStoreFileCount() > 0 && region.getLastMajorCompactionTimestamp() < since) {
+          return false;
+        }
+      }
+    }
+    return true;
+  }
+
+  /** Returns the size of a table's HFiles. */
+  long bytes(TableName table) throws IOException {
+    Path folder = CommonFSUtils.getTableDir(CommonFSUtils.getRootDir(conf), table);
+    FileSystem files = folder.getFileSystem(conf);
+    long bytes = 0;
+    for (RemoteIterator<LocatedFileStatus> all = files.listFiles(folder, true); all.hasNext(); ) {
+      LocatedFileStatus file = all.next();
+      bytes += file.getPath().getName().matches("\\p{XDigit}{32}.*") ? file.getLen() : 0;
+    }
+    return bytes;
+  }
+
+  void evict(TableName table) throws IOException {
+    admin.flush(table);
+    admin.clearBlockCache(table);
+  }
+
+  @Override
+  public void close() throws IOException {
+    admin.close();
+    connection.close();
+  }
+}
