@@ -1,0 +1,156 @@
+package io.cistern.formula;
+
+import java.util.Arrays;
+import java.util.function.DoubleUnaryOperator;
+
+/**
+ * A run of numbers, each the sum of two doubles, which carries about 31 digits. A number that an
+ * operation cannot vouch for becomes NaN, and is left to exact arithmetic.
+ */
+final class Lane {
+  static final int SIZE = 512;
+
+  /** A sum smaller than this share of an operand has lost too many digits. */
+  private static final double CANCELLATION = 0x1p-16;
+
+  /** How near to halfway between two doubles a number may come before its rounding is in doubt. */
+  private static final double DOUBT = 1 + 0x1p-10;
+
+  /** By binary exponent: the power of ten that scales the gap between doubles to 0.1 up to 1. */
+  private static final double[] SCALES = new double[2048];
+
+  private static final double[] INVERSES = new double[SCALES.length];
+  private static final double[] HALF_GAPS = new double[SCALES.length];
+
+  static {
+    // Beyond these exponents a scale would not be exact. Zero, at index 0, is its own decimal.
+    Arrays.fill(SCALES, 1, SCALES.length, Double.NaN);
+    for (int exponent = -20; exponent < 52; exponent++) {
+      double gap = Math.scalb(1.0, exponent - 52);
+      double scale = 1;
+      while (gap * scale * 10 < 1) {
+        scale *= 10;
+      }
+      int index = exponent + Double.MAX_EXPONENT;
+      SCALES[index] = scale;
+      INVERSES[index] = 1 / scale;
+      HALF_GAPS[index] = gap * scale / 2;
+    }
+    HALF_GAPS[0] = 1;
+  }
+
+  private final double[] high = new double[SIZE];
+  private final double[] low = new double[SIZE];
+
+  /** Takes each double as its shortest decimal. */
+  void load(double[] values, int from, int count) {
+    for (int i = 0; i < count; i++) {
+      double value = values[from + i];
+      int index = (int) (Double.doubleToRawLongBits(value) >>> 52) & 0x7ff;
+      double scale = SCALES[index];
+      double scaled = value * scale;
+      double distance = (Math.rint(scaled) - scaled) - Math.fma(value, scale, -scaled);
+      distance -= Math.rint(distance);
+      if (!(Math.abs(distance) * DOUBT < HALF_GAPS[index])) {
+        distance = withOneMoreDigit(distance, HALF_GAPS[index]);
+      }
+      high[i] = value;
+      low[i] = distance * INVERSES[index];
+    }
+  }
+
+  /** At most one whole number reads back as the scaled double. Without one, the nearest tenth. */
+  private static double withOneMoreDigit(double distance, double halfGap) {
+    double tenths = distance * 10 - Math.rint(distance * 10);
+    boolean clear = Math.abs(distance) > halfGap * DOUBT && Math.abs(tenths) * DOUBT < 0.5;
+    return clear ? tenths / 10 : Double.NaN;
+  }
+
+  void fill(double highPart, double lowPart, int count) {
+    Arrays.fill(high, 0, count, highPart);
+    Arrays.fill(low, 0, count, lowPart);
+  }
+
+  void copy(Lane other, int count) {
+    System.arraycopy(other.high, 0, high, 0, count);
+    System.arraycopy(other.low, 0, low, 0, count);
+  }
+
+  /**
+   * Adds {@code sign} times another lane.
+   *
+   * @param given whether both hold given numbers, so that equal digits mean equal numbers
+   */
+  void add(Lane other, double sign, boolean given, int count) {
+    for (int i = 0; i < count; i++) {
+      double first = high[i];
+      double second = sign * other.high[i];
+      double sum = first + second;
+      double part = sum - first;
+      double rest = (first - (sum - part)) + (second - part) + (low[i] + sign * other.low[i]);
+      boolean lost =
+          Math.abs(sum) < Math.abs(first) * CANCELLATION && !(given && sum == 0 && rest == 0);
+      set(i, sum, lost ? Double.NaN : rest);
+    }
+  }
+
+  void multiply(Lane other, int count) {
+    for (int i = 0; i < count; i++) {
+      double first = high[i];
+      double second = other.high[i];
+      double product = first * second;
+      set(i, product, Math.fma(first, second, -product) + (first * other.low[i] + low[i] * second));
+    }
+  }
+
+  void divide(Lane other, int count) {
+    for (int i = 0; i < count; i++) {
+      double divisor = other.high[i];
+      double quotient = high[i] / divisor;
+      double rest = Math.fma(-quotient, divisor, high[i]) + (low[i] - quotient * other.low[i]);
+      set(i, quotient, rest / divisor);
+    }
+  }
+
+  /** Negates every number, or only the negative ones. */
+  void negate(boolean all, int count) {
+    for (int i = 0; i < count; i++) {
+      if (all || high[i] < 0) {
+        high[i] = -high[i];
+        low[i] = -low[i];
+      }
+    }
+  }
+
+  /** Keeps the greater of each pair for a positive sign, and the lesser for a negative one. */
+  void pick(Lane other, double sign, int count) {
+    for (int i = 0; i < count; i++) {
+      double lead = sign * ((other.high[i] - high[i]) + (other.low[i] - low[i]));
+      if (lead > 0) {
+        high[i] = other.high[i];
+        low[i] = other.low[i];
+      } else if (Double.isNaN(lead)) {
+        low[i] = Double.NaN;
+      }
+    }
+  }
+
+  /** Applies a function to each nearest double, and takes its result as a shortest decimal. */
+  void map(DoubleUnaryOperator function, int count) {
+    for (int i = 0; i < count; i++) {
+      high[i] = function.applyAsDouble(nearest(i));
+    }
+    load(high, 0, count);
+  }
+
+  /** Returns the double nearest to a number, or NaN if that is in doubt. */
+  double nearest(int i) {
+    return high[i] + low[i] * DOUBT == high[i] ? high[i] + 0.0 : Double.NaN;
+  }
+
+  private void set(int i, double main, double rest) {
+    double sum = main + rest;
+    high[i] = sum;
+    low[i] = rest - (sum - main);
+  }
+}

@@ -1,0 +1,2 @@
+/** Units of measure, and exact conversions between them. */
+package io.cistern.unit;
