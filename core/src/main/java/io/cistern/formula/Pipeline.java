@@ -1,6 +1,5 @@
 package io.cistern.formula;
 
-import com.google.common.collect.Iterables;
 import io.cistern.CisternException;
 import java.math.BigDecimal;
 import java.util.ArrayList;

@@ -1,0 +1,221 @@
+package io.cistern.datastream;
+
+import com.google.common.collect.ImmutableSet;
+import io.cistern.CisternException;
+import io.cistern.Cursor;
+import io.cistern.NotFoundException;
+import io.cistern.TimeRange;
+import io.cistern.aggregate.Aggregate;
+import io.cistern.aggregate.Window;
+import io.cistern.aggregate.Windows;
+import io.cistern.container.Names;
+import io.cistern.container.Store;
+import io.cistern.container.Version;
+import io.cistern.datastream.source.Source;
+import io.cistern.datastream.source.Sources;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The datastreams and annotations of a store. Ids are found in any case, and every version is kept.
+ * It holds connections to other servers, so open one, share it and close it. Thread-safe.
+ */
+public final class Datastreams implements AutoCloseable {
+  public static final String CONTAINER = "DATASTREAMS";
+  public static final String ANNOTATIONS = "ANNOTATIONS";
+
+  private final Store store;
+  private final Sources sources;
+  private final @Nullable Registry past;
+
+  private Datastreams(Store store, Sources sources, @Nullable Registry past) {
+    this.store = store;
+    this.sources = sources;
+    this.past = past;
+  }
+
+  /** Opens them. Another server is not connected to before a call needs it. */
+  public static Datastreams open(Store store) {
+    return new Datastreams(store, new Sources(store), null);
+  }
+
+  /**
+   * Returns a view that reads the definitions, annotations and containers as they were at a past
+   * time. MySQL and InfluxDB are read as they are now. The view remembers the definitions that it
+   * has read, and shares this one's connections: closing either closes both.
+   */
+  public Datastreams asOf(Instant time) {
+    return new Datastreams(store, sources, new Registry(store, Optional.of(time)));
+  }
+
+  /** Checks all of the datastreams, then stores each that differs from its current version. */
+  public Saved<Datastream> putDatastreams(List<Datastream> streams) {
+    return new Editor(store, sources).putDatastreams(streams);
+  }
+
+  /** Checks all of the annotations, then stores each that differs from its current version. */
+  public Saved<Annotation> putAnnotations(List<Annotation> annotations) {
+    return new Editor(store, sources).putAnnotations(annotations, OptionalInt.empty());
+  }
+
+  /** Switches an annotation off or on again, as a new version, and returns that. */
+  public Annotation setEnabled(String annotationId, boolean enabled) {
+    Annotation current = new Datastreams(store, sources, null).annotation(annotationId);
+    return new Editor(store, sources)
+        .putAnnotations(List.of(current.with(0, enabled)), OptionalInt.of(current.version()))
+        .definitions()
+        .get(0);
+  }
+
+  /** Returns a datastream. That of a {@link Datastream#idOf column} needs no definition. */
+  public Datastream get(String id) {
+    return registry().require(id);
+  }
+
+  /** Returns the stored datastreams by id. */
+  public List<Datastream> list() {
+    return search(List.of());
+  }
+
+  /**
+   * Returns those that have every word, in any case, in their metadata or as {@code name=value}.
+   */
+  public List<Datastream> search(List<String> words) {
+    return registry()
+        .streamTable
+        .scan()
+        .map(Registry::stream)
+        .filter(stream -> words.stream().map(Names::fold).allMatch(searchText(stream)::contains))
+        .toList();
+  }
+
+  private static String searchText(Datastream s) {
+    return Names.fold(
+        "id=%s\nstation=%s\nquantity=%s\nunit=%s\n%s\n%s"
+            .formatted(
+                s.id(), s.station(), s.quantity(), s.unit(), s.description(), s.attributes()));
+  }
+
+  /** Returns every version of a datastream, oldest first. */
+  public List<Version<Datastream>> history(String id) {
+    return registry().streamTable.history(get(id).id(), Registry::stream);
+  }
+
+  public Annotation annotation(String id) {
+    return registry()
+        .annotationTable
+        .get(id)
+        .map(Registry::annotation)
+        .orElseThrow(() -> new NotFoundException("Cannot find the annotation " + id));
+  }
+
+  /** Returns every version of an annotation, oldest first. */
+  public List<Version<Annotation>> annotationHistory(String id) {
+    return registry().annotationTable.history(annotation(id).id(), Registry::annotation);
+  }
+
+  /** Returns all annotations, switched on or not, in the order in which they were made. */
+  public List<Annotation> annotations() {
+    return registry().annotations();
+  }
+
+  /** Returns those of {@link #annotations()} that name a datastream or its station. */
+  public List<Annotation> annotations(String id) {
+    Registry registry = registry();
+    return registry.annotationsOn(registry.require(id));
+  }
+
+  /**
+   * Returns the annotations that bear on a range of a datastream: exclusions too, and those on what
+   * it is derived from.
+   */
+  public List<AnnotationRef> annotationsOf(String id, TimeRange range) {
+    Registry registry = registry();
+    Datastream stream = registry.require(id);
+    registry.checkLineage(stream);
+    return bearingOn(registry, stream, range).distinct().toList();
+  }
+
+  private static Stream<AnnotationRef> bearingOn(
+      Registry registry, Datastream stream, TimeRange range) {
+    TimeRange read =
+        stream.derivation().orElse(null) instanceof Derivation.RunningTotal total
+            ? TimeRange.since(total.since()).intersect(TimeRange.before(range.to()))
+            : range;
+    return Stream.concat(
+        stream.inputs().stream().flatMap(id -> bearingOn(registry, registry.require(id), read)),
+        registry.enabledOn(stream).stream()
+            .filter(annotation -> !annotation.span().intersect(range).isEmpty())
+            .map(Annotation::ref));
+  }
+
+  /** Returns the case-folded {@link Datastream#idOf column ids} that enabled annotations name. */
+  public Set<String> annotatedColumns() {
+    return annotations().stream()
+        .filter(Annotation::enabled)
+        .flatMap(annotation -> annotation.datastreams().stream())
+        .filter(id -> Datastream.ofColumn(id).isPresent())
+        .map(Names::fold)
+        .collect(Collectors.toUnmodifiableSet());
+  }
+
+  /** Returns the containers that a datastream reads, itself or through its inputs. */
+  public Set<String> containersOf(String id) {
+    Registry registry = registry();
+    return registry.checkLineage(registry.require(id)).stream()
+        .flatMap(stream -> stream.configs().stream())
+        .map(Config::source)
+        .filter(Source.Container.class::isInstance)
+        .map(source -> ((Source.Container) source).container())
+        .collect(ImmutableSet.toImmutableSet());
+  }
+
+  /**
+   * Streams points. A source is opened when the read reaches it, so the cursor itself may fail:
+   * with {@link UnavailableException} if a server is down, and with {@link CisternException} if a
+   * formula has no result. It never ends early without an error.
+   */
+  public Cursor<Points> read(DatastreamRead read) {
+    return new Stitcher(registry(), sources).read(read);
+  }
+
+  /** Fails now, rather than partway through the read, if a server that it needs is down. */
+  public void reach(DatastreamRead read) {
+    Registry registry = registry();
+    Datastream stream = registry.require(read.id());
+    registry.checkLineage(stream);
+    try {
+      new Stitcher(registry, sources).reach(stream, read.range(), read.raw());
+    } catch (CisternException e) {
+      throw Stitcher.naming("read", stream, e);
+    }
+  }
+
+  /** Aggregates the points of a read by calendar window, in the read's order. */
+  public Cursor<Window> windows(
+      DatastreamRead read, Windows windows, Collection<Aggregate> aggregates) {
+    return windows.aggregate(read(read).map(Points::toBatch), aggregates);
+  }
+
+  /** Prepares to move a datastream's points from other servers into a container. */
+  public Backfill backfill(String id) {
+    return new Backfill(store, sources, id);
+  }
+
+  private Registry registry() {
+    return past != null ? past : new Registry(store, Optional.empty());
+  }
+
+  /** Closes the connections to other servers. The store stays open. */
+  @Override
+  public void close() {
+    sources.close();
+  }
+}

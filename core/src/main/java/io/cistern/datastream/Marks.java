@@ -1,0 +1,26 @@
+package io.cistern.datastream;
+
+import java.util.List;
+import java.util.stream.Stream;
+
+/** The annotations that touched some points, and the flags that they set. */
+record Marks(List<AnnotationRef> annotations, List<String> flags) {
+  static final Marks NONE = new Marks(List.of(), List.of());
+
+  static Marks of(List<Annotation> annotations) {
+    return new Marks(
+        annotations.stream().map(Annotation::ref).toList(),
+        annotations.stream().flatMap(a -> a.flags().stream()).distinct().toList());
+  }
+
+  Marks and(Marks other) {
+    if (annotations.isEmpty() || other.annotations.isEmpty()) {
+      return annotations.isEmpty() ? other : this;
+    }
+    return new Marks(union(annotations, other.annotations), union(flags, other.flags));
+  }
+
+  private static <T> List<T> union(List<T> first, List<T> second) {
+    return Stream.concat(first.stream(), second.stream()).distinct().toList();
+  }
+}
