@@ -23,6 +23,11 @@ public final class Names {
     }
   }
 
+  /** Refuses an index name that is not printable text. */
+  public static void checkIndex(String name) {
+    check("index", name);
+  }
+
   static void check(String what, String name) {
     if (name.isBlank()) {
       throw refusal(what, name, "it is empty");

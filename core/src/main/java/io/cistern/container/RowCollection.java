@@ -28,6 +28,9 @@ public interface RowCollection<R> {
 
   void remove(Object key);
 
+  /** Removes the rows that exist among these keys, all at once. */
+  void removeAll(List<?> keys);
+
   /** Puts the row unless its key has one, and returns whether it did. */
   boolean putIfAbsent(R row);
 
@@ -47,10 +50,16 @@ public interface RowCollection<R> {
 
   Cursor<R> scan(KeyRange range, Order order);
 
+  /** Scans many ranges in one skip-scan, in key order. They may overlap; each row comes once. */
+  Cursor<R> scan(List<KeyRange> ranges);
+
   /** Returns the kept versions of a row, oldest first. */
   List<Version<R>> history(Object key);
 
-  /** Returns a read-only view of the rows as they were, as far back as their versions reach. */
+  /**
+   * Returns a read-only view of the rows as they were. Reading a row fails if it has changed more
+   * often since than the collection keeps versions.
+   */
   RowCollection<R> asOf(Instant time);
 
   /** Indexes scalar columns, or one geometry column. Returns when the index is whole. */

@@ -10,6 +10,7 @@ import io.cistern.Settings;
 import io.cistern.catalog.Catalog;
 import io.cistern.catalog.Contents;
 import io.cistern.catalog.Definition;
+import io.cistern.collection.CollectionStore;
 import io.cistern.container.ContainerInfo;
 import io.cistern.container.Containers;
 import io.cistern.container.Names;
@@ -54,6 +55,7 @@ public final class StorageStore implements Store {
   private final Settings settings;
   private final Catalog catalog;
   private final SeriesStore series;
+  private final CollectionStore collections;
   private final Containers containers;
 
   /** Opens a store, making its tables on first use. Closing it closes the storage. */
@@ -67,6 +69,7 @@ public final class StorageStore implements Store {
             storage,
             catalog,
             settings.get(SETTLING_WINDOW, Duration::parse).orElse(DEFAULT_SETTLING_WINDOW));
+    this.collections = new CollectionStore(storage, catalog);
     this.containers = new CatalogContainers(catalog, storage);
     // The catalog is made last, so that finding it means finding a whole store.
     if (storage.describeTable(Catalog.TABLE.name()).isEmpty()) {
@@ -88,6 +91,10 @@ public final class StorageStore implements Store {
     return catalog;
   }
 
+  public CollectionStore collections() {
+    return collections;
+  }
+
   public SeriesStore series() {
     return series;
   }
@@ -106,16 +113,12 @@ public final class StorageStore implements Store {
 
   @Override
   public <R> RowCollection<R> collection(String name, Class<R> type) {
-    return openCollection(name, RowMapping.of(type));
+    return collections.open(name, RowMapping.of(type));
   }
 
   @Override
   public RowCollection<Row> collection(String name) {
-    return openCollection(name, RowMapping.generic(catalog.get(name).schema()));
-  }
-
-  private <R> RowCollection<R> openCollection(String name, RowMapping<R> mapping) {
-    throw new UnsupportedOperationException(name + mapping);
+    return collections.open(name, RowMapping.generic(catalog.get(name).schema()));
   }
 
   @Override
@@ -151,7 +154,9 @@ public final class StorageStore implements Store {
         Maps.transformValues(
             define(rowsByContainer), given -> Lists.transform(given, StorageStore::toRow));
     Runnable readings = series.prepare(Maps.filterKeys(rows, StorageStore::isSeries));
+    Runnable others = collections.prepare(Maps.filterKeys(rows, container -> !isSeries(container)));
     readings.run();
+    others.run();
   }
 
   @Override
@@ -160,6 +165,9 @@ public final class StorageStore implements Store {
     Map<String, List<Row>> found = new HashMap<>();
     series
         .getAll(Maps.filterKeys(keys, StorageStore::isSeries))
+        .forEach((container, rows) -> found.put(Names.fold(container.name()), rows));
+    collections
+        .getAll(Maps.filterKeys(keys, container -> !isSeries(container)))
         .forEach((container, rows) -> found.put(Names.fold(container.name()), rows));
     return Maps.toMap(
         keysByContainer.keySet(), name -> found.getOrDefault(Names.fold(name), List.of()));
@@ -232,12 +240,18 @@ public final class StorageStore implements Store {
 
   private final class ContentsByKind implements Contents {
     @Override
-    public void prepare(ContainerInfo container) {}
+    public void prepare(ContainerInfo container) {
+      if (container.kind() == ContainerInfo.Kind.COLLECTION) {
+        collections.prepareTables(container);
+      }
+    }
 
     @Override
     public void purge(Definition dropped, BooleanSupplier stillDropped) {
       if (isSeries(dropped)) {
         series.purge(dropped, stillDropped);
+      } else {
+        collections.purge(dropped, stillDropped);
       }
     }
   }

@@ -19,6 +19,7 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The storage port in memory, for fast tests. As in HBase, equal timestamps overwrite, and both
@@ -42,7 +43,8 @@ public final class MemoryStorage implements Storage {
     }
   }
 
-  private record Versions(NavigableSet<Cell> cells, NavigableSet<Cell> deleted) {}
+  private record Versions(
+      NavigableSet<Cell> cells, NavigableSet<Cell> deleted, NavigableSet<Cell> erased) {}
 
   private final Map<String, Table> tables = new HashMap<>();
   private LongSupplier clock = System::currentTimeMillis;
@@ -60,6 +62,7 @@ public final class MemoryStorage implements Storage {
         row.cells().clear();
         row.cells().addAll(kept);
         row.deleted().clear();
+        row.erased().clear();
       }
       table.rows().values().removeIf(row -> row.cells().isEmpty());
     }
@@ -179,18 +182,28 @@ public final class MemoryStorage implements Storage {
             .rows()
             .computeIfAbsent(
                 change.key().clone(),
-                key -> new Versions(new TreeSet<>(CELL_ORDER), new TreeSet<>(CELL_ORDER)));
+                key ->
+                    new Versions(
+                        new TreeSet<>(CELL_ORDER),
+                        new TreeSet<>(CELL_ORDER),
+                        new TreeSet<>(CELL_ORDER)));
     for (Cell cell : change.puts()) {
       long time = cell.timestamp() == Cell.SERVER_TIME ? now : cell.timestamp();
       Cell stamped = new Cell(cell.family(), cell.qualifier().clone(), time, cell.value().clone());
       row.cells().remove(stamped);
-      if (!row.deleted().contains(stamped)) {
+      if (!row.deleted().contains(stamped) && !sameColumn(row.erased().floor(stamped), stamped)) {
         row.cells().add(stamped);
       }
     }
     for (Cell cell : change.deletes()) {
       row.cells().remove(cell);
       row.deleted().add(cell);
+      if (change.withOlder()) {
+        row.erased().add(cell);
+        while (sameColumn(row.cells().ceiling(cell), cell)) {
+          row.cells().remove(row.cells().ceiling(cell));
+        }
+      }
     }
   }
 
@@ -203,11 +216,7 @@ public final class MemoryStorage implements Storage {
           || !(query.families().isEmpty() || query.families().contains(cell.family()))) {
         continue;
       }
-      boolean sameColumn =
-          previous != null
-              && previous.family().equals(cell.family())
-              && Arrays.equals(previous.qualifier(), cell.qualifier());
-      versions = sameColumn ? versions + 1 : 1;
+      versions = sameColumn(previous, cell) ? versions + 1 : 1;
       previous = cell;
       if (versions <= Math.min(query.versions(), table.versionsOf(cell.family()))) {
         byte[] value = query.keysOnly() ? new byte[0] : cell.value().clone();
@@ -215,5 +224,11 @@ public final class MemoryStorage implements Storage {
       }
     }
     return selected;
+  }
+
+  private static boolean sameColumn(@Nullable Cell a, Cell b) {
+    return a != null
+        && a.family().equals(b.family())
+        && Arrays.equals(a.qualifier(), b.qualifier());
   }
 }

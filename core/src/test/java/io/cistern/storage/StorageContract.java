@@ -75,6 +75,22 @@ public abstract class StorageContract {
   }
 
   @Test
+  protected void erasingTakesOlderVersionsTooAndSparesNewerOnes() {
+    put(
+        "r",
+        cell("b", "q", 1, "1"),
+        cell("b", "q", 3, "3"),
+        cell("b", "q", 4, "4"),
+        cell("b", "r", 1, "other"));
+    storage()
+        .write(
+            TABLE,
+            List.of(RowChange.erase(new StoredRow(key("r"), List.of(cell("b", "q", 3, ""))))));
+    put("r", cell("b", "q", 2, "hidden"));
+    assertThat(read("r", ALL)).containsExactly("4", "other");
+  }
+
+  @Test
   protected void oneChangePutsAndDeletes() {
     put("r", cell("b", "old", 1, "old"));
     RowChange change =

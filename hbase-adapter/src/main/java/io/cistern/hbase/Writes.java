@@ -167,7 +167,12 @@ final class Writes {
     }
     Delete delete = new Delete(change.key());
     for (Cell cell : change.deletes()) {
-      delete.addColumn(cell.family().getBytes(UTF_8), cell.qualifier(), cell.timestamp());
+      byte[] family = cell.family().getBytes(UTF_8);
+      if (change.withOlder()) {
+        delete.addColumns(family, cell.qualifier(), cell.timestamp());
+      } else {
+        delete.addColumn(family, cell.qualifier(), cell.timestamp());
+      }
     }
     return put.isEmpty() ? delete : RowMutations.of(List.<Mutation>of(delete, put));
   }

@@ -1,0 +1,114 @@
+package io.cistern.collection;
+
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
+import io.cistern.catalog.Catalog;
+import io.cistern.catalog.Definition;
+import io.cistern.container.ContainerInfo;
+import io.cistern.container.Row;
+import io.cistern.container.RowCollection;
+import io.cistern.mapping.RowMapping;
+import io.cistern.storage.Storage;
+import io.cistern.storage.StoredRow;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BooleanSupplier;
+
+/** All the collections of a store. Thread-safe. */
+public final class CollectionStore {
+  private final Layouts layouts;
+  private final CollectionTables tables;
+  private final RowReader reader;
+  private final RowWriter writer;
+  private final Indexing indexing;
+
+  public CollectionStore(Storage storage, Catalog catalog) {
+    this.layouts = new Layouts(catalog);
+    this.tables = new CollectionTables(storage);
+    this.reader = new RowReader(storage, RowReader.PRESENT);
+    IndexWriter entries = new IndexWriter(storage, layouts);
+    this.writer = new RowWriter(storage, entries);
+    this.indexing = new Indexing(storage, catalog, layouts, entries);
+  }
+
+  /** Opens a collection, unless the mapping conflicts with it. */
+  public <R> RowCollection<R> open(String name, RowMapping<R> mapping) {
+    Layout layout = layouts.get(name);
+    layout.shape(mapping.schema());
+    boolean allColumns = mapping.isGeneric() && mapping.schema().equals(layout.schema());
+    return new StoredCollection<>(this, layout.info().name(), mapping, allColumns, reader);
+  }
+
+  /** Checks rows for many collections, and returns the action that writes them. */
+  public Runnable prepare(Map<Definition, List<Row>> rows) {
+    List<RowImage> writes = new ArrayList<>();
+    rows.forEach(
+        (definition, given) -> {
+          Layout layout = layouts.of(definition);
+          given.forEach(row -> writes.add(layout.shape(row.schema()).encode(row)));
+        });
+    writes.forEach(IndexWriter::check);
+    return () -> writer.write(writes);
+  }
+
+  /** Gets rows from many collections, in one round of requests to each table. */
+  public Map<Definition, List<Row>> getAll(Map<Definition, List<Object>> keys) {
+    Map<List<Object>, List<RowImage>> alike = new LinkedHashMap<>();
+    keys.forEach(
+        (definition, wanted) -> {
+          Layout layout = layouts.of(definition);
+          List<RowImage> group =
+              alike.computeIfAbsent(
+                  List.of(layout.families().table(), layout.latest()), k -> new ArrayList<>());
+          wanted.forEach(key -> group.add(RowImage.absent(layout, layout.keys().encodeKey(key))));
+        });
+    Map<Definition, List<Row>> found = new HashMap<>();
+    for (List<RowImage> group : Iterables.filter(alike.values(), rows -> !rows.isEmpty())) {
+      List<StoredRow> stored =
+          reader.fetch(group.get(0).layout(), Lists.transform(group, RowImage::key));
+      for (int i = 0; i < stored.size(); i++) {
+        Layout layout = group.get(i).layout();
+        RowImage row = layout.imageOf(stored.get(i));
+        if (row.exists()) {
+          found
+              .computeIfAbsent(layout.definition(), definition -> new ArrayList<>())
+              .add(layout.shape(layout.schema()).decode(row));
+        }
+      }
+    }
+    return found;
+  }
+
+  /** Checks a collection's definition, and makes or alters the tables that it needs. */
+  public void prepareTables(ContainerInfo info) {
+    tables.prepare(info);
+  }
+
+  /** Erases a dropped collection's rows and index entries. */
+  public void purge(Definition dropped, BooleanSupplier stillDropped) {
+    tables.purge(dropped.info(), stillDropped);
+  }
+
+  /** Clears away the index entries that rows have left behind, as scans do where they pass. */
+  public void sweepIndexes(Definition collection) {
+    Layout layout = layouts.of(collection);
+    for (Index index : layout.indexes()) {
+      new IndexReader(reader, layout, index).scan(List.of(index.allEntries())).forEach(row -> {});
+    }
+  }
+
+  Layouts layouts() {
+    return layouts;
+  }
+
+  RowWriter writer() {
+    return writer;
+  }
+
+  Indexing indexing() {
+    return indexing;
+  }
+}

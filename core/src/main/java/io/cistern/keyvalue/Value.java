@@ -1,0 +1,72 @@
+package io.cistern.keyvalue;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectReader;
+import com.fasterxml.jackson.databind.cfg.JsonNodeFeature;
+import com.fasterxml.jackson.databind.node.TextNode;
+import io.cistern.CisternException;
+import io.cistern.mapping.Values;
+import io.cistern.text.Json;
+import java.util.Arrays;
+import java.util.HexFormat;
+import org.jspecify.annotations.Nullable;
+
+/** What a key-value store holds under a key: bytes, or JSON. */
+public sealed interface Value {
+  /** Returns text as a JSON string. */
+  static Value text(String text) {
+    return new Document(TextNode.valueOf(text));
+  }
+
+  /** Parses one JSON value. Numbers stay exact. */
+  static Value json(String json) {
+    try {
+      JsonNode node = Document.READER.readTree(json);
+      if (node.isMissingNode()) {
+        throw new CisternException("Cannot read empty text as JSON");
+      }
+      return new Document(node);
+    } catch (JsonProcessingException e) {
+      throw new CisternException(
+          "Cannot read " + Values.show(json) + " as JSON: " + e.getOriginalMessage(), e);
+    }
+  }
+
+  static Value bytes(byte[] bytes) {
+    return new Bytes(bytes);
+  }
+
+  /** Bytes that mean nothing to the store. */
+  record Bytes(byte[] bytes) implements Value {
+    @Override
+    public boolean equals(@Nullable Object other) {
+      return other instanceof Bytes that && Arrays.equals(bytes, that.bytes);
+    }
+
+    @Override
+    public int hashCode() {
+      return Arrays.hashCode(bytes);
+    }
+
+    @Override
+    public String toString() {
+      return "0x" + HexFormat.of().formatHex(bytes);
+    }
+  }
+
+  /** Any JSON value; usually an object whose attributes each hold one value or many. */
+  record Document(JsonNode json) implements Value {
+    private static final ObjectReader READER =
+        Json.MAPPER
+            .reader()
+            .with(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
+            .without(JsonNodeFeature.STRIP_TRAILING_BIGDECIMAL_ZEROES);
+
+    @Override
+    public String toString() {
+      return json.toString();
+    }
+  }
+}
