@@ -18,9 +18,15 @@ import org.apache.avro.Schema.Field;
  * carries the column's own name and type as properties.
  */
 public final class AvroSchemas {
-  private static final String NAME = "cistern.name";
-  private static final String TYPE = "cistern.type";
-  private static final String UNIT = "cistern.unit";
+  /** The property of a field that holds its column's name, where Avro does not allow that. */
+  public static final String NAME = "cistern.name";
+
+  /** The property of a field that holds its {@link ColumnType}. */
+  public static final String TYPE = "cistern.type";
+
+  /** The property of a field that holds its unit. */
+  public static final String UNIT = "cistern.unit";
+
   private static final String FAMILY = "cistern.family";
   private static final String KEYS = "cistern.keys";
   private static final Pattern NOT_IN_AVRO_NAME = Pattern.compile("^(?=\\d)|\\W");

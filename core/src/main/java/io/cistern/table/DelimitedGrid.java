@@ -48,7 +48,7 @@ public final class DelimitedGrid implements Grid, LineSyntax {
 
   @Override
   public Rows rows() throws IOException {
-    return new TextBlocks(content.text(), this).rows();
+    return new TextBlocks(content.text(), this).rows(this);
   }
 
   @Override

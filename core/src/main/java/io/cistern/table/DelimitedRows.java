@@ -92,7 +92,7 @@ final class DelimitedRows implements Rows {
       close = ByteSearch.indexOf(text, close + 2, limit, QUOTE);
     }
     ranOut |= close >= length;
-    int firstBreak = ByteSearch.cellEnd(text, open, close, (byte) '\n');
+    int firstBreak = LineSyntax.lineEnd(text, open, close);
     if (close < limit) {
       int end = delimiter == ' ' ? close + 1 : skipPadding(close + 1);
       if (end == length || text[end] == delimiter || text[end] == '\n' || text[end] == '\r') {

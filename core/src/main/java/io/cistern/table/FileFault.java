@@ -1,13 +1,14 @@
 package io.cistern.table;
 
 import com.google.common.base.Ascii;
-import io.cistern.CisternException;
 import java.io.EOFException;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.NoSuchFileException;
+import java.util.Collection;
 import java.util.Objects;
+import java.util.stream.Collectors;
 import java.util.zip.ZipException;
 
 /** A fault of a whole file. Its message is the cause alone, until {@link #naming} adds the file. */
@@ -21,8 +22,8 @@ public final class FileFault extends IOException {
   }
 
   /** Returns the error to show for a failure to read a file. */
-  public static CisternException naming(String file, IOException failure) {
-    return new CisternException("Cannot read " + file + ": " + describe(failure), failure);
+  public static UnreadableFileException naming(String file, IOException failure) {
+    return new UnreadableFileException("Cannot read " + file + ": " + describe(failure), failure);
   }
 
   /** Returns a value in quotes, cut short and without control characters, to show in a message. */
@@ -30,7 +31,15 @@ public final class FileFault extends IOException {
     return "'" + Ascii.truncate(value, 60, "...").replaceAll("\\p{Cc}", "?") + "'";
   }
 
-  private static String describe(IOException failure) {
+  /** Returns the first few of some values, each in quotes. */
+  public static String quoteAll(Collection<String> values) {
+    String shown =
+        values.stream().limit(20).map(FileFault::quote).collect(Collectors.joining(", "));
+    return values.size() > 20 ? shown + " and " + (values.size() - 20) + " more" : shown;
+  }
+
+  /** Returns the cause of a failure in words. */
+  public static String describe(IOException failure) {
     if (failure instanceof NoSuchFileException || failure instanceof FileNotFoundException) {
       return "there is no such file";
     }

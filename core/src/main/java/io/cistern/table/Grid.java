@@ -1,5 +1,6 @@
 package io.cistern.table;
 
+import io.cistern.container.Column;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
@@ -8,6 +9,11 @@ import java.util.Optional;
 public interface Grid {
   /** Returns the format in words, such as "delimited text (semicolon, UTF-8)". */
   String format();
+
+  /** Returns what the user should know about how the file is read, in sentences. */
+  default List<String> notes() {
+    return List.of();
+  }
 
   /** Reads the rows from the start. */
   Rows rows() throws IOException;
@@ -26,7 +32,7 @@ public interface Grid {
   }
 
   /** Returns a column's type and unit, if the format declares them. */
-  default Optional<io.cistern.container.Column> declared(int column) {
+  default Optional<Column> declared(int column) {
     return Optional.empty();
   }
 }

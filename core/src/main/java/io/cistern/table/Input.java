@@ -11,6 +11,11 @@ public interface Input {
   /** Returns the path or address that messages show. */
   String name();
 
+  /** Returns the name in a form that finds the file from any folder, for the record. */
+  default String location() {
+    return name();
+  }
+
   /** Returns the length in bytes, as stored. */
   long size() throws IOException;
 
@@ -18,7 +23,10 @@ public interface Input {
 
   /** Returns a file on the local disk. */
   static Input of(Path file) {
-    return of(file.toString(), MoreFiles.asByteSource(file));
+    return of(
+        file.toString(),
+        file.toAbsolutePath().normalize().toString(),
+        MoreFiles.asByteSource(file));
   }
 
   /** Returns content that is in memory. */
@@ -28,7 +36,16 @@ public interface Input {
 
   /** Returns any repeatable source of bytes. */
   static Input of(String name, ByteSource source) {
+    return of(name, name, source);
+  }
+
+  private static Input of(String name, String location, ByteSource source) {
     return new Input() {
+      @Override
+      public String location() {
+        return location;
+      }
+
       @Override
       public String name() {
         return name;

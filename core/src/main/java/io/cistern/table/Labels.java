@@ -39,6 +39,11 @@ public final class Labels {
     return TOTAL.matcher(cell).matches();
   }
 
+  /** Returns the fault of text that {@link #isGarbled}. */
+  public static String garbled(String text) {
+    return FileFault.quote(text) + " is in another encoding: name it with --encoding";
+  }
+
   /** Returns whether decoded text holds bytes that its encoding does not have. */
   public static boolean isGarbled(String text) {
     return text.indexOf('\ufffd') >= 0;

@@ -14,6 +14,9 @@ public final class Limits {
   /** The most bytes in a workbook, and in its unpacked table of texts: both are held in memory. */
   public static final int WORKBOOK_BYTES = 128 << 20;
 
+  /** The most bytes in a block of an Avro file, packed or unpacked. */
+  public static final int AVRO_BLOCK_BYTES = 64 << 20;
+
   private static final long UNPACKED_RATIO = 200;
   private static final long UNPACKED_FLOOR = 256L << 20;
 

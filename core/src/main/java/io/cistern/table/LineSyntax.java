@@ -1,11 +1,11 @@
 package io.cistern.table;
 
 /** How text in UTF-8 splits into rows. Thread-safe. */
-public interface LineSyntax {
+public interface LineSyntax extends TextBlocks.Cutter {
   /** The fault of a row that is longer than {@link Limits#ROW_BYTES}. */
   String TOO_LONG = "it is longer than the limit of " + (Limits.ROW_BYTES >> 20) + " MB for a line";
 
-  /** Returns where the last whole row ends in text that goes on, or 0 if none does. */
+  @Override
   default int afterLastRow(byte[] text, int length) {
     return afterLastLine(text, length);
   }
@@ -25,11 +25,7 @@ public interface LineSyntax {
 
   /** Returns the position of the first line break at or after a position, or the length. */
   static int lineEnd(byte[] text, int from, int length) {
-    int at = from;
-    while (at < length && text[at] != '\n' && text[at] != '\r') {
-      at++;
-    }
-    return at;
+    return ByteSearch.cellEnd(text, from, length, (byte) '\n');
   }
 
   /** Returns the position after the line break at a position. */

@@ -14,7 +14,6 @@ import java.util.Map;
 import java.util.NoSuchElementException;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Collectors;
 
 /**
  * Reads a table of records by column name, in any format and as a spreadsheet saves it. Title
@@ -104,10 +103,7 @@ public final class Table implements Cursor<TableRow> {
             : "its header must name "
                 + String.join(", ", required)
                 + ", but it has "
-                + widest.stream()
-                    .limit(20)
-                    .map(FileFault::quote)
-                    .collect(Collectors.joining(", ")));
+                + FileFault.quoteAll(widest));
   }
 
   private void useHeader(List<String> names) throws FileFault {
@@ -187,7 +183,7 @@ public final class Table implements Cursor<TableRow> {
         fault = "cell " + (i + 1) + ", " + FileFault.quote(text) + ", has no column in the header";
       }
       if (fault == null && Labels.isGarbled(text)) {
-        fault = FileFault.quote(text) + " is in another encoding: name it with --encoding";
+        fault = Labels.garbled(text);
       }
     }
     return new TableRow(

@@ -23,15 +23,20 @@ public final class TextBlocks implements Closeable {
     }
   }
 
+  /** Finds where the last whole row ends in text that goes on, or 0 if none does. */
+  public interface Cutter {
+    int afterLastRow(byte[] text, int length);
+  }
+
   private final InputStream in;
-  private final LineSyntax syntax;
+  private final Cutter cutter;
   private byte[] carried = {};
   private long offset;
 
   /** Takes over a stream of UTF-8. */
-  public TextBlocks(InputStream in, LineSyntax syntax) {
+  public TextBlocks(InputStream in, Cutter cutter) {
     this.in = in;
-    this.syntax = syntax;
+    this.cutter = cutter;
   }
 
   /** Fills a block with the next rows. Returns false at the end. */
@@ -48,7 +53,7 @@ public final class TextBlocks implements Closeable {
       }
       block.text = Arrays.copyOf(block.text, Math.min(BLOCK_BYTES, 8 * length));
     }
-    block.length = length < BLOCK_BYTES ? length : syntax.afterLastRow(block.text, length);
+    block.length = length < BLOCK_BYTES ? length : cutter.afterLastRow(block.text, length);
     if (block.length == 0 && length > 0) {
       throw new FileFault("the line at byte " + offset + " is refused: " + LineSyntax.TOO_LONG);
     }
@@ -58,7 +63,7 @@ public final class TextBlocks implements Closeable {
   }
 
   /** Reads all blocks as one run of rows. Closing it closes the stream. */
-  public Rows rows() {
+  public Rows rows(LineSyntax syntax) {
     Block block = new Block();
     return new Rows() {
       private Rows current = syntax.rows(block.text, 0);

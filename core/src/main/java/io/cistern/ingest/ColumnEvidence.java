@@ -1,0 +1,98 @@
+package io.cistern.ingest;
+
+import com.google.common.primitives.Longs;
+import io.cistern.column.ColumnType;
+import io.cistern.table.Cells;
+import io.cistern.table.NumberScanner;
+
+/** What the cells of one column show about its type and its decimal mark. */
+final class ColumnEvidence {
+  private final NumberScanner scanner = new NumberScanner();
+  private long numbers;
+  private long booleans;
+  private long texts;
+  private long points;
+  private long commas;
+  private boolean padded;
+  private boolean longWholes;
+  private boolean beyondLong;
+  private String eitherWay = "";
+  private String firstText = "";
+
+  void see(Cells row, int cell) {
+    byte[] text = row.bytes();
+    int from = row.start(cell);
+    int to = row.end(cell);
+    Cells.Kind kind = row.kind(cell);
+    if (from == to) {
+      return;
+    }
+    boolean point = scanner.scan(text, from, to, '.');
+    if (point && (kind != Cells.Kind.TEXT || Double.isInfinite(scanner.value()))) {
+      seeNumber(row, cell);
+    } else if (kind == Cells.Kind.TYPED && scanner.scan(text, from, to, ',')) {
+      numbers++;
+      commas++;
+      beyondLong = true;
+    } else if (!NumberScanner.isMissing(text, from, to)) {
+      if (kind == Cells.Kind.TYPED && TypedText.isBoolean(row.text(cell))) {
+        booleans++;
+      } else if (texts++ == 0) {
+        firstText = row.text(cell);
+      }
+    }
+  }
+
+  private void seeNumber(Cells row, int cell) {
+    numbers++;
+    double value = scanner.value();
+    boolean digitsOnly = scanner.isWhole() && !scanner.isGrouped();
+    longWholes |= digitsOnly && scanner.isRounded();
+    beyondLong |=
+        !digitsOnly || (Math.abs(value) >= 0x1p63 && Longs.tryParse(row.text(cell)) == null);
+    padded |= digitsOnly && isPadded(row, cell);
+    if (digitsOnly || row.kind(cell) != Cells.Kind.TYPED) {
+      return;
+    }
+    if (!scanner.scan(row.bytes(), row.start(cell), row.end(cell), ',')) {
+      points++;
+    } else if (scanner.value() != value && eitherWay.isEmpty()) {
+      eitherWay = row.text(cell);
+    }
+  }
+
+  /** Returns whether a whole number has a zero in front, as an id may. */
+  static boolean isPadded(Cells row, int cell) {
+    return row.end(cell) - row.start(cell) > 1 && row.bytes()[row.start(cell)] == '0';
+  }
+
+  boolean isBlank() {
+    return numbers + booleans + texts == 0;
+  }
+
+  /** Returns the type of most cells. The others are faults of their rows. */
+  ColumnType type(boolean measure) {
+    if (booleans > numbers + texts) {
+      return ColumnType.BOOLEAN;
+    }
+    if (texts + booleans > numbers || (padded && !measure)) {
+      return ColumnType.STRING;
+    }
+    return !longWholes ? ColumnType.DOUBLE : beyondLong ? ColumnType.STRING : ColumnType.LONG;
+  }
+
+  /** Returns how many more cells need a decimal point than need a decimal comma. */
+  long lean() {
+    return points - commas;
+  }
+
+  /** Returns a cell like 1,234 that has another value under each mark, or empty text. */
+  String eitherWay() {
+    return eitherWay;
+  }
+
+  /** Returns whether a column that is text looks as if it was meant to be numbers. */
+  boolean resemblesNumbers() {
+    return numbers > 0 || firstText.matches("[-+$\u20ac\u00a3]?\\d[\\d.,]*\\s?[^\\d\\s]{0,6}3?");
+  }
+}

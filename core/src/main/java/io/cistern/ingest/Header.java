@@ -1,0 +1,258 @@
+package io.cistern.ingest;
+
+import com.google.common.base.CharMatcher;
+import com.google.common.collect.Iterables;
+import com.google.common.primitives.Ints;
+import io.cistern.container.Names;
+import io.cistern.table.DelimitedGrid;
+import io.cistern.table.FileFault;
+import io.cistern.table.Grid;
+import io.cistern.table.Labels;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * What stands above a file's data.
+ *
+ * @param names a distinct name for each column: the file's own, or else like {@code column2}
+ * @param units a unit for each of the first columns, or empty text
+ * @param cells the header row as the file has it; empty if it has none
+ * @param lastLine the last line that is not data
+ * @param logger the station and table of a TOA5 file
+ * @param data the first rows of data
+ */
+record Header(
+    List<String> names,
+    List<String> units,
+    List<String> cells,
+    long lastLine,
+    Optional<String> logger,
+    List<Head.Line> data) {
+  /** How many rows may stand between a header and its data. */
+  private static final int SUBHEADS = 3;
+
+  /** Finds the header among title lines, or finds that there is none. */
+  static Header find(Head head, Grid grid, ImportOptions options) throws FileFault {
+    List<Head.Line> lines = head.lines();
+    Optional<List<String>> given = grid.names();
+    if (given.isPresent()) {
+      return new Header(
+          distinct(given.get(), given.get().size(), options),
+          List.of(),
+          List.of(),
+          0,
+          Optional.empty(),
+          lines);
+    }
+    if (lines.get(0).cell(0).equals("TOA5") && lines.size() > 1) {
+      Head.Line logger = lines.get(0);
+      return below(head, 1, grid, options, Optional.of(logger.cell(1) + "_" + logger.cell(7)));
+    }
+    int at = named(head, options).orElseGet(() -> aboveData(head));
+    return below(head, at, grid, options, Optional.empty());
+  }
+
+  /** Returns whether the names are the file's own or the user's, and not made up. */
+  boolean isNamed() {
+    return !names.isEmpty() && !names.stream().allMatch(name -> name.matches("column\\d+"));
+  }
+
+  String unit(int column) {
+    return column < units.size() && !units.get(column).isEmpty()
+        ? units.get(column)
+        : ColumnNames.unit(names.get(column));
+  }
+
+  /** Returns the fullest row that names a time above cells that are times. */
+  private static Optional<Integer> named(Head head, ImportOptions options) {
+    List<Head.Line> lines = head.lines();
+    Optional<Integer> best = Optional.empty();
+    long bestScore = 0;
+    for (int at = 0; at < lines.size(); at++) {
+      Head.Line line = lines.get(at);
+      if (line.filled() < 2
+          || line.cells().stream().limit(20).anyMatch(cell -> head.date(cell).isPresent())) {
+        continue;
+      }
+      List<Head.Line> next = lines.subList(at + 1, Math.min(lines.size(), at + 2 + SUBHEADS));
+      for (int column = 0; column < Math.min(line.cells().size(), 1000); column++) {
+        String name = line.cell(column);
+        boolean asked =
+            options.timeColumns().stream()
+                .anyMatch(wanted -> Ints.tryParse(wanted) == null && Labels.same(name, wanted));
+        int rank =
+            asked
+                ? 4
+                : name.isEmpty() || Character.isDigit(name.charAt(0))
+                    ? 0
+                    : ColumnNames.timeRank(name);
+        int cell = column;
+        long score = line.filled() * 8 + rank;
+        if (rank > 0
+            && score > bestScore
+            && ((next.isEmpty() && best.isEmpty() && !hasTime(head, lines.get(Math.max(0, at - 1))))
+                || next.stream()
+                    .anyMatch(
+                        row ->
+                            head.isTime(row.cell(cell))
+                                || (rank > 1 && Head.isNumber(row.cell(cell)))))) {
+          best = Optional.of(at);
+          bestScore = score;
+        }
+      }
+      if (best.isPresent() && at > best.get() + 20) {
+        break;
+      }
+    }
+    return best;
+  }
+
+  /** Returns the row above the first row of data if that is a header, else -1 less the first. */
+  private static int aboveData(Head head) {
+    List<Head.Line> lines = head.lines();
+    List<Head.Line> timed =
+        lines.stream().filter(line -> line.filled() > 1 && hasTime(head, line)).toList();
+    if (timed.isEmpty()) {
+      Head.Line fullest = Collections.max(lines, Comparator.comparingLong(Head.Line::filled));
+      return fullest.cells().stream().allMatch(Head::isNumber) ? -1 : lines.indexOf(fullest);
+    }
+    Head.Line usual = timed.get(timed.size() / 2);
+    int column = Iterables.indexOf(usual.cells(), head::isTime);
+    int first =
+        lines.indexOf(
+            timed.stream()
+                .filter(line -> head.isTime(line.cell(column)))
+                .findFirst()
+                .orElseThrow());
+    int at = first;
+    while (at > 0 && first - at <= SUBHEADS && mayBeHeader(lines.get(at - 1), usual, column)) {
+      at--;
+      if (!isUnits(lines.get(at), column)) {
+        break;
+      }
+    }
+    return at < first ? at : -1 - first;
+  }
+
+  private static boolean mayBeHeader(Head.Line line, Head.Line data, int timeColumn) {
+    return 2 * line.cells().size() > data.cells().size()
+        && !startsWithDigit(line.cell(timeColumn))
+        && !(line.cell(0).startsWith("#") && line.cells().size() != data.cells().size());
+  }
+
+  private static boolean isUnits(Head.Line line, int timeColumn) {
+    return line.cell(timeColumn).isEmpty() || line.cell(timeColumn).matches("[-\\[(].*");
+  }
+
+  private static boolean hasTime(Head head, Head.Line line) {
+    return line.cells().stream().anyMatch(head::isTime);
+  }
+
+  static boolean startsWithDigit(String cell) {
+    return !cell.isEmpty() && Character.isDigit(cell.charAt(0));
+  }
+
+  private static Header below(
+      Head head, int at, Grid grid, ImportOptions options, Optional<String> logger)
+      throws FileFault {
+    List<Head.Line> lines = head.lines();
+    int first = at < 0 ? -1 - at : at + 1;
+    while (at >= 0
+        && first < lines.size()
+        && first - at <= SUBHEADS
+        && isSubhead(head, lines.get(first), logger.isPresent())) {
+      first++;
+    }
+    if (first == lines.size() && logger.isEmpty()) {
+      first = at + 1;
+    }
+    List<Head.Line> data = lines.subList(first, lines.size());
+    List<String> cells = at < 0 ? List.of() : lines.get(at).cells();
+    List<String> names = new ArrayList<>(cells);
+    if (!names.isEmpty()) {
+      names.set(0, names.get(0).replaceFirst("^#+\\s*", ""));
+    }
+    int width = usualWidth(data);
+    if (grid instanceof DelimitedGrid text
+        && text.delimiter() == ' '
+        && !names.isEmpty()
+        && !data.isEmpty()) {
+      alignSpaced(names, data.get(0), width);
+    }
+    List<String> units =
+        at < 0 || first == at + 1
+            ? List.of()
+            : lines.get(at + 1).cells().stream()
+                .map(unit -> unit.replaceAll("^[\\[(](.*)[\\])]$|^-$", "$1"))
+                .toList();
+    long lastLine = first == 0 ? 0 : lines.get(first - 1).number();
+    boolean ownWidth = at < 0 || !(grid instanceof DelimitedGrid);
+    int count =
+        ownWidth
+            ? Math.max(
+                names.size(),
+                data.stream()
+                    .mapToInt(line -> at < 0 ? width : line.cells().size())
+                    .max()
+                    .orElse(0))
+            : names.size();
+    return new Header(distinct(names, count, options), units, cells, lastLine, logger, data);
+  }
+
+  /** Rows of units and of processing, and rules, have neither a time nor a number. */
+  private static boolean isSubhead(Head head, Head.Line line, boolean toa5) {
+    return line.cells().stream()
+        .noneMatch(
+            cell ->
+                head.date(cell).isPresent()
+                    || cell.matches("\\d+[-/.]\\d+[-/.].*")
+                    || (Head.isNumber(cell) && (!toa5 || head.isTime(cell))));
+  }
+
+  private static int usualWidth(List<Head.Line> data) {
+    int[] widths = data.stream().mapToInt(line -> line.cells().size()).sorted().toArray();
+    return widths.length == 0 ? 0 : widths[widths.length * 9 / 10];
+  }
+
+  /**
+   * Between spaces, a comment sign is a cell of its own, and one name covers a date and its time.
+   */
+  private static void alignSpaced(List<String> names, Head.Line row, int width) {
+    if (names.get(0).isEmpty()) {
+      names.remove(0);
+    }
+    int clock = Iterables.indexOf(row.cells(), TimeColumns::looksLikeClock);
+    if (width == names.size() + 1 && clock > 0 && clock <= names.size()) {
+      names.add(clock, "");
+    }
+  }
+
+  private static List<String> distinct(List<String> given, int count, ImportOptions options)
+      throws FileFault {
+    List<String> chosen = options.columnNames();
+    if (!chosen.isEmpty() && chosen.size() != count) {
+      throw new FileFault("it has " + count + " columns, but --columns names " + chosen.size());
+    }
+    List<String> names = new ArrayList<>();
+    Map<String, Integer> seen = new HashMap<>();
+    for (int i = 0; i < count; i++) {
+      String own = !chosen.isEmpty() ? chosen.get(i) : i < given.size() ? given.get(i) : "";
+      String name = Labels.clean(CharMatcher.javaIsoControl().collapseFrom(own, ' '));
+      if (Labels.isGarbled(name)) {
+        throw new FileFault("the column name " + Labels.garbled(name));
+      }
+      if (name.length() > Names.MAX_LENGTH - 10) {
+        throw new FileFault("the column name " + FileFault.quote(name) + " is too long");
+      }
+      String base = name.isEmpty() ? "column" + (i + 1) : name;
+      int uses = seen.merge(Names.fold(base), 1, Integer::sum);
+      names.add(uses == 1 ? base : base + " (" + uses + ")");
+    }
+    return names;
+  }
+}

@@ -1,0 +1,29 @@
+package io.cistern.ingest;
+
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * What an import did.
+ *
+ * @param sha256 the checksum of the file as it is stored
+ * @param understanding how the file was read, as labels and their values in order
+ * @param read the rows of data in the file. A wide file's row gives a reading for each column, and
+ *     the other counts are of those
+ * @param notes what the user should know, in sentences
+ * @param firstRows as many of the first readings as the options asked for
+ */
+public record ImportResult(
+    String sha256,
+    Map<String, String> understanding,
+    long sensors,
+    long read,
+    long stored,
+    long repeated,
+    long rejected,
+    List<String> notes,
+    List<Reading> firstRows) {
+  /** One row as it was understood, without its missing values. */
+  public record Reading(long line, String sensor, Instant time, Map<String, Object> values) {}
+}

@@ -1,0 +1,98 @@
+package io.cistern.ingest;
+
+import io.cistern.column.ColumnType;
+import io.cistern.container.Column;
+import io.cistern.container.Names;
+import io.cistern.table.FileFault;
+import io.cistern.table.Labels;
+import java.nio.charset.StandardCharsets;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * Which sensor each reading of a grid belongs to. With neither a column nor one id, each column of
+ * values is a sensor.
+ *
+ * @param column the column of sensor ids, or -1
+ * @param only the id of the file's only sensor, or empty text
+ */
+record SensorChoice(int column, String only) {
+  private static final int SAMPLE_SENSORS = 20;
+
+  static SensorChoice of(Header header, TimeColumns time, ImportOptions options) throws FileFault {
+    List<String> names = header.names();
+    if (options.wide().isPresent()) {
+      return new SensorChoice(-1, "");
+    }
+    if (options.sensorColumn().isPresent()) {
+      int column = ColumnNames.require(names, options.sensorColumn().get(), "--sensor-column");
+      if (time.has(column)) {
+        throw new FileFault(
+            "the column "
+                + FileFault.quote(names.get(column))
+                + " cannot be both the sensor and the time");
+      }
+      return new SensorChoice(column, "");
+    }
+    int named = ColumnNames.sensorColumn(names);
+    if (options.sensor().isEmpty() && named >= 0 && !time.has(named)) {
+      return new SensorChoice(named, "");
+    }
+    String only =
+        options
+            .sensor()
+            .or(header::logger)
+            .or(options::fallbackSensor)
+            .orElseThrow(
+                () ->
+                    new FileFault(
+                        "it names no sensor: pass --sensor ID for one sensor, --sensor-column with one of "
+                            + FileFault.quoteAll(names)
+                            + ", or --wide if each column is a sensor"));
+    if (named >= 0 && !time.has(named) && holdsSeveral(header, named)) {
+      throw new FileFault(
+          "the column %s names several sensors, which --sensor would merge: leave --sensor out"
+              .formatted(FileFault.quote(names.get(named))));
+    }
+    return new SensorChoice(-1, new String(SensorIds.require(only), StandardCharsets.UTF_8));
+  }
+
+  /** A column called "meter" may also hold that meter's reads. */
+  private static boolean holdsSeveral(Header header, int column) {
+    List<String> ids =
+        header.data().stream()
+            .filter(row -> row.filled() > 2)
+            .map(row -> row.cell(column))
+            .filter(id -> !id.isEmpty() && !Labels.isTotal(id))
+            .distinct()
+            .toList();
+    return ids.size() > 1
+        && (Labels.key(header.names().get(column)).endsWith("id")
+            || ids.stream().noneMatch(Head::isNumber));
+  }
+
+  /**
+   * Returns the folded names of the columns that the first sensors have as text in the store. Their
+   * cells stay text, so that a later file's 007 does not become 7.
+   */
+  Set<String> textColumns(Header header, Destination destination) {
+    Stream<String> ids =
+        column < 0 ? Stream.of(only) : header.data().stream().map(row -> row.cell(column));
+    List<String> containers =
+        ids.distinct()
+            .filter(id -> SensorIds.fault(id) == null)
+            .limit(SAMPLE_SENSORS)
+            .map(SensorIds::container)
+            .toList();
+    return containers.isEmpty()
+        ? Set.of()
+        : destination.catalog().apply(containers).values().stream()
+            .flatMap(container -> container.schema().valueColumns().stream())
+            .filter(stored -> stored.type() == ColumnType.STRING)
+            .map(Column::name)
+            .map(Names::fold)
+            .collect(Collectors.toSet());
+  }
+}

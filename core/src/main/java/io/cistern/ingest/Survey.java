@@ -1,0 +1,217 @@
+package io.cistern.ingest;
+
+import io.cistern.column.ColumnType;
+import io.cistern.container.Column;
+import io.cistern.container.Names;
+import io.cistern.table.Cells;
+import io.cistern.table.DelimitedGrid;
+import io.cistern.table.FileFault;
+import io.cistern.table.Grid;
+import io.cistern.table.Limits;
+import io.cistern.table.Rows;
+import io.cistern.table.TimeEvidence;
+import io.cistern.table.TimeScanner;
+import io.cistern.table.TimeStyle;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * Works out the {@link Layout} of a grid from its rows. It reads the first ones, and goes on for as
+ * long as they leave a doubt; a thorough survey reads all.
+ */
+final class Survey {
+  private static final int ROUND_ROWS = 1000;
+
+  private final Grid grid;
+  private final ImportOptions options;
+  private final Destination destination;
+  private final boolean thorough;
+  private final List<ColumnEvidence> columns = new ArrayList<>();
+  private final TimeEvidence times;
+  private final List<String> notes = new ArrayList<>();
+  private long rows;
+  private long shortRows;
+  private boolean localTimes;
+
+  Survey(Grid grid, ImportOptions options, Destination destination, boolean thorough) {
+    this.grid = grid;
+    this.options = options;
+    this.destination = destination;
+    this.thorough = thorough;
+    this.times = new TimeEvidence(options.dateOrder(), options.precision(), options.zone());
+  }
+
+  Layout layout() throws IOException {
+    Head head = new Head(grid, options);
+    Header header = Header.find(head, grid, options);
+    if (header.names().isEmpty() && header.data().isEmpty()) {
+      throw new FileFault("it is empty");
+    }
+    TimeColumns time = TimeColumns.find(head, header, options);
+    SensorChoice sensors = SensorChoice.of(header, time, options);
+    boolean complete = read(header, time, sensors);
+    // Keys of JSON objects go on appearing as rows are read.
+    header = grid.names().isPresent() ? Header.find(head, grid, options) : header;
+    if (rows == 0 && !header.data().isEmpty()) {
+      Head.Line line = header.data().get(0);
+      throw new FileFault(
+          "%s in the column %s, on line %d, is not a time, and nor is any other: name the right column with --time-column, or the unit of numbers with --precision"
+              .formatted(
+                  FileFault.quote(line.cell(time.date())),
+                  FileFault.quote(header.names().get(time.date())),
+                  line.number()));
+    }
+    TimeStyle style = times.style();
+    List<Layout.Value> values = values(header, time, sensors);
+    boolean ragged = !(grid instanceof DelimitedGrid) || (shortRows > 1 && shortRows * 10 > rows);
+    notes.addAll(grid.notes());
+    return new Layout(
+        header,
+        time,
+        style,
+        localTimes,
+        sensors.column(),
+        sensors.only(),
+        values,
+        ragged,
+        complete,
+        notes);
+  }
+
+  /** Reads rows until nothing is in doubt, and returns whether that was all of them. */
+  private boolean read(Header header, TimeColumns time, SensorChoice sensors) throws IOException {
+    try (Rows all = grid.rows()) {
+      Cells row = new Cells();
+      int width = grid.names().isPresent() ? Limits.COLUMNS : header.names().size();
+      while (all.next(row)) {
+        if (row.line() <= header.lastLine() || row.fault() != null || row.width() > width) {
+          continue;
+        }
+        TimeScanner read =
+            times.see(row.bytes(), row.start(time.date()), row.end(time.date()), row.line());
+        if (read == null) {
+          continue;
+        }
+        localTimes |= read.isLocal();
+        shortRows += row.size() < width ? 1 : 0;
+        for (int cell = 0; cell < Math.min(row.size(), width); cell++) {
+          if (!time.has(cell) && cell != sensors.column()) {
+            column(cell).see(row, cell);
+          }
+        }
+        if (++rows % ROUND_ROWS == 0 && !thorough && !times.isOpen() && !isMarkOpen()) {
+          return false;
+        }
+      }
+    }
+    return true;
+  }
+
+  private ColumnEvidence column(int cell) {
+    while (columns.size() <= cell) {
+      columns.add(new ColumnEvidence());
+    }
+    return columns.get(cell);
+  }
+
+  private boolean isMarkOpen() {
+    return columns.stream()
+        .anyMatch(column -> column.type(true) == ColumnType.DOUBLE && markOf(column).isEmpty());
+  }
+
+  private List<Layout.Value> values(Header header, TimeColumns time, SensorChoice sensors)
+      throws FileFault {
+    List<String> names = header.names();
+    Map<Integer, ColumnType> chosen = new HashMap<>();
+    for (Map.Entry<String, ColumnType> type : options.types().entrySet()) {
+      String option = type.getValue() == ColumnType.STRING ? "--text-column" : "--number-column";
+      chosen.put(ColumnNames.require(names, type.getKey(), option), type.getValue());
+    }
+    Set<String> storedAsText = sensors.textColumns(header, destination);
+    List<Layout.Value> values = new ArrayList<>();
+    for (int cell = 0; cell < names.size(); cell++) {
+      if (!time.has(cell) && cell != sensors.column()) {
+        boolean text = storedAsText.contains(Names.fold(names.get(cell)));
+        values.add(
+            value(
+                header,
+                cell,
+                Optional.ofNullable(chosen.getOrDefault(cell, text ? ColumnType.STRING : null))));
+      }
+    }
+    if (values.isEmpty()) {
+      throw new FileFault("it has no column of values, only " + FileFault.quoteAll(names));
+    }
+    return values;
+  }
+
+  private Layout.Value value(Header header, int cell, Optional<ColumnType> chosen)
+      throws FileFault {
+    String name = header.names().get(cell);
+    Optional<Column> declared = grid.declared(cell);
+    if (declared.isPresent()) {
+      return new Layout.Value(cell, declared.get().withName(name), true, '.', true, false, true);
+    }
+    ColumnEvidence evidence = column(cell);
+    boolean measure =
+        chosen.isPresent() || options.wide().isPresent() || ColumnNames.isMeasure(name);
+    ColumnType type = chosen.orElse(evidence.type(measure));
+    if (type == ColumnType.STRING && chosen.isEmpty() && evidence.resemblesNumbers()) {
+      notes.add(
+          "The column "
+              + FileFault.quote(name)
+              + " is kept as text. To read it as numbers, pass --number-column.");
+    }
+    Optional<Character> mark = markOf(evidence);
+    if (mark.isEmpty() && type == ColumnType.DOUBLE) {
+      throw new FileFault(
+          "numbers like %s in the column %s could have a decimal mark or a thousands mark: pass --decimal comma or --decimal point"
+              .formatted(FileFault.quote(evidence.eitherWay()), FileFault.quote(name)));
+    }
+    boolean markKnown =
+        options.decimalMark().isPresent()
+            || evidence.lean() != 0
+            || !evidence.eitherWay().isEmpty();
+    Column column = Column.of(name, type).withUnit(header.unit(cell));
+    return new Layout.Value(
+        cell,
+        column,
+        false,
+        mark.orElse('.'),
+        markKnown,
+        evidence.isBlank() && chosen.isEmpty(),
+        measure);
+  }
+
+  /**
+   * Takes the mark from the user, the column, the other columns, or what the file's style implies.
+   */
+  private Optional<Character> markOf(ColumnEvidence column) {
+    if (options.decimalMark().isPresent()) {
+      return options.decimalMark();
+    }
+    long lean =
+        column.lean() != 0
+            ? column.lean()
+            : columns.stream()
+                .filter(other -> other.type(true) == ColumnType.DOUBLE)
+                .mapToLong(ColumnEvidence::lean)
+                .sum();
+    if (lean != 0) {
+      return Optional.of(lean > 0 ? '.' : ',');
+    }
+    boolean semicolons = grid instanceof DelimitedGrid text && text.delimiter() == ';';
+    String doubt = column.eitherWay();
+    if (doubt.isEmpty() || (doubt.contains(".") && !semicolons && !times.isDotted())) {
+      return Optional.of('.');
+    }
+    return doubt.contains(",") && semicolons && times.isDotted()
+        ? Optional.of(',')
+        : Optional.empty();
+  }
+}

@@ -1,0 +1,100 @@
+package io.cistern.table;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.core.json.JsonReadFeature;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * JSON objects, one to a line or in one array. Each key is a column, in the order in which keys
+ * first appear; the keys of an inner object are joined to its own with a point.
+ */
+public final class JsonGrid implements Grid, LineSyntax {
+  private static final Pattern START =
+      Pattern.compile("(?:\\s*+//.*+){0,20}\\s*+(\\[\\s*+)?(\\{\\s*+[\"}].*+)");
+  private static final Pattern EMPTY_ARRAY = Pattern.compile("\\s*+\\[\\s*+]\\s*+");
+
+  static final JsonFactory FACTORY =
+      JsonFactory.builder()
+          .enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS, JsonReadFeature.ALLOW_TRAILING_COMMA)
+          .enable(JsonReadFeature.ALLOW_JAVA_COMMENTS)
+          .disable(JsonFactory.Feature.INTERN_FIELD_NAMES)
+          .streamReadConstraints(
+              StreamReadConstraints.builder()
+                  .maxNestingDepth(Limits.NESTING)
+                  .maxStringLength(Limits.ROW_BYTES)
+                  .build())
+          .build();
+
+  private final Content content;
+  private final boolean lines;
+  private final Map<String, Integer> positions = new ConcurrentHashMap<>();
+  private final List<String> names = new CopyOnWriteArrayList<>();
+
+  private JsonGrid(Content content, boolean lines) {
+    this.content = content;
+    this.lines = lines;
+  }
+
+  static Optional<Grid> recognise(Content content) throws IOException {
+    String head = new String(content.head(), StandardCharsets.UTF_8);
+    Matcher start = START.matcher(head);
+    if (!start.lookingAt()) {
+      return EMPTY_ARRAY.matcher(head).matches()
+          ? Optional.of(new JsonGrid(content, false))
+          : Optional.empty();
+    }
+    boolean lines = start.group(1) == null && start.group(2).lines().count() == 1;
+    return Optional.of(new JsonGrid(content, lines));
+  }
+
+  @Override
+  public String format() {
+    return lines ? "JSON Lines" : "JSON";
+  }
+
+  @Override
+  public Rows rows() throws IOException {
+    return lines
+        ? new TextBlocks(content.text(), this).rows(this)
+        : new JsonDocumentRows(new JsonCells(this), FACTORY.createParser(content.text()));
+  }
+
+  @Override
+  public Rows rows(byte[] text, int length) {
+    return new JsonLineRows(new JsonCells(this), text, length);
+  }
+
+  @Override
+  public Optional<LineSyntax> syntax() {
+    return lines ? Optional.of(this) : Optional.empty();
+  }
+
+  @Override
+  public Optional<List<String>> names() {
+    return Optional.of(Collections.unmodifiableList(names));
+  }
+
+  /** Returns a key's column, which is {@link Limits#COLUMNS} once there are too many. */
+  int position(String key) {
+    Integer known = positions.get(key);
+    return known != null ? known : add(key);
+  }
+
+  private synchronized int add(String key) {
+    if (!positions.containsKey(key) && names.size() < Limits.COLUMNS) {
+      names.add(key);
+      positions.put(key, names.size() - 1);
+    }
+    return positions.getOrDefault(key, Limits.COLUMNS);
+  }
+}
