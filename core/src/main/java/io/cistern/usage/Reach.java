@@ -1,0 +1,26 @@
+package io.cistern.usage;
+
+import java.time.Duration;
+
+/** How far beyond its span a meter is read. Each step is taken only if the rules ask for it. */
+enum Reach {
+  NONE(0),
+  WEEK(7),
+  SEASON(70),
+  ALL(600 * 366);
+
+  private final Duration length;
+
+  Reach(int days) {
+    this.length = Duration.ofDays(days);
+  }
+
+  Duration length() {
+    return length;
+  }
+
+  /** Returns the next step if this one falls short of what is wanted, else this one. */
+  Reach toward(Reach wanted) {
+    return compareTo(wanted) < 0 ? values()[ordinal() + 1] : this;
+  }
+}
