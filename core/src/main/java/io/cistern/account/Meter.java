@@ -5,6 +5,7 @@ import com.google.common.collect.Maps;
 import io.cistern.CisternException;
 import io.cistern.TimeRange;
 import io.cistern.text.Times;
+import io.cistern.unit.Volumes;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.Instant;
