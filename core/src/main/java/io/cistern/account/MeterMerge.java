@@ -1,6 +1,5 @@
 package io.cistern.account;
 
-import com.google.common.collect.Iterables;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -19,7 +18,7 @@ final class MeterMerge {
     List<Meter> plain = given.stream().filter(meter -> !meter.isLink()).toList();
     List<Meter> links = given.stream().filter(Meter::isLink).distinct().toList();
     if (links.isEmpty()) {
-      Meter settings = Iterables.getLast(plain);
+      Meter settings = plain.get(plain.size() - 1);
       boolean unlinks = stored.isEmpty() || columns.contains("account_id");
       return unlinks
           ? List.of(completed(settings, stored, columns))
@@ -35,7 +34,7 @@ final class MeterMerge {
       Meter filled =
           plain.isEmpty()
               ? link
-              : link.taking(Iterables.getLast(plain), column -> link.text(column).isEmpty());
+              : link.taking(plain.get(plain.size() - 1), column -> link.text(column).isEmpty());
       merged.add(completed(filled, stored, columns));
     }
     return merged;
@@ -55,7 +54,7 @@ final class MeterMerge {
             .filter(old -> old.accountId().equals(meter.accountId()))
             .max(Comparator.comparing(old -> old.text("from").equals(meter.text("from"))));
     return meter.taking(
-        same.orElseGet(() -> Iterables.getLast(stored).unlinked()),
+        same.orElseGet(() -> stored.get(stored.size() - 1).unlinked()),
         column -> !columns.contains(column) && meter.text(column).isEmpty());
   }
 }

@@ -155,7 +155,7 @@ public final class Meters {
       return own;
     }
     List<Meter> open = rows.stream().filter(row -> row.accountId().isEmpty()).toList();
-    return open.isEmpty() ? List.of(Iterables.getLast(rows).unlinked()) : open;
+    return open.isEmpty() ? List.of(rows.get(rows.size() - 1).unlinked()) : open;
   }
 
   private static Row write(String sensorKey, int position, Meter meter) {

@@ -21,6 +21,12 @@ enum Reach {
 
   /** Returns the next step if this one falls short of what is wanted, else this one. */
   Reach toward(Reach wanted) {
-    return compareTo(wanted) < 0 ? values()[ordinal() + 1] : this;
+    return compareTo(wanted) >= 0
+        ? this
+        : switch (this) {
+          case NONE -> WEEK;
+          case WEEK -> SEASON;
+          case SEASON, ALL -> ALL;
+        };
   }
 }

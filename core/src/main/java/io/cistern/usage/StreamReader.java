@@ -28,7 +28,7 @@ final class StreamReader implements AutoCloseable {
   StreamReader(Store store, Instant asOf, Rules rules) {
     this.streams = Datastreams.open(store).asOf(asOf);
     this.rules = rules;
-    this.annotated = Suppliers.memoize(streams::annotatedColumns)::get;
+    this.annotated = Suppliers.memoize(streams::annotatedColumns);
   }
 
   /** Returns the datastream to read a meter through, unless its raw column will do. */
