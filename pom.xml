@@ -24,6 +24,8 @@
     <module>mapreduce-jobs</module>
     <module>server</module>
     <module>cli</module>
+    <module>job-jar</module>
+    <module>distribution</module>
     <module>examples</module>
     <module>integration-tests</module>
   </modules>
@@ -33,12 +35,15 @@
     <maven.compiler.release>17</maven.compiler.release>
     <hbase.version>2.6.1-hadoop3</hbase.version>
     <hadoop.version>3.3.6</hadoop.version>
+    <kerby.version>1.0.1</kerby.version>
     <antlr.version>4.13.2</antlr.version>
     <!-- Row keys and cell values are byte arrays, which records carry without comparing them. -->
     <errorprone.options>-XepExcludedPaths:.*/generated-.* -Xep:ArrayRecordComponent:OFF</errorprone.options>
     <!-- The folder of real input files. Tests that need it are skipped while it is empty. -->
     <cistern.realData/>
     <cistern.skippedTags>slow</cistern.skippedTags>
+    <!-- The modules that programs depend on set this to "package", to get sources and Javadoc. -->
+    <cistern.documentationPhase>none</cistern.documentationPhase>
   </properties>
 
   <dependencyManagement>
@@ -307,6 +312,34 @@
             </executions>
           </plugin>
           <plugin>
+            <artifactId>maven-source-plugin</artifactId>
+            <version>3.3.1</version>
+            <executions>
+              <execution>
+                <phase>${cistern.documentationPhase}</phase>
+                <goals><goal>jar-no-fork</goal></goals>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-javadoc-plugin</artifactId>
+            <version>3.11.2</version>
+            <configuration>
+              <doclint>none</doclint>
+              <quiet>true</quiet>
+              <detectOfflineLinks>false</detectOfflineLinks>
+              <additionalJOptions>
+                <option>-J-XX:TieredStopAtLevel=1</option>
+              </additionalJOptions>
+            </configuration>
+            <executions>
+              <execution>
+                <phase>${cistern.documentationPhase}</phase>
+                <goals><goal>jar</goal></goals>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
             <artifactId>maven-compiler-plugin</artifactId>
             <configuration>
               <annotationProcessorPaths>
@@ -350,6 +383,15 @@
           </plugin>
         </plugins>
       </build>
+    </profile>
+    <!-- The second supported line of HBase and Hadoop. -->
+    <profile>
+      <id>hbase-2.5</id>
+      <properties>
+        <hbase.version>2.5.13-hadoop3</hbase.version>
+        <hadoop.version>3.4.2</hadoop.version>
+        <kerby.version>2.0.3</kerby.version>
+      </properties>
     </profile>
     <!-- Adds the tests tagged "slow": YARN, Kerberos, faults, load and installation. -->
     <profile>

@@ -11,6 +11,10 @@
   <artifactId>cistern-core</artifactId>
   <description>Containers, queries, datastreams, file readers, tariffs and bills. No HBase, no Hadoop.</description>
 
+  <properties>
+    <cistern.documentationPhase>package</cistern.documentationPhase>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.cistern</groupId>

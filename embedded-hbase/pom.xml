@@ -11,6 +11,10 @@
   <artifactId>cistern-embedded-hbase</artifactId>
   <description>A durable HBase inside the process, on a local folder.</description>
 
+  <properties>
+    <cistern.documentationPhase>package</cistern.documentationPhase>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.cistern</groupId>
@@ -21,7 +25,7 @@
       <artifactId>hbase-server</artifactId>
       <exclusions>
         <exclusion><groupId>org.slf4j</groupId><artifactId>slf4j-reload4j</artifactId></exclusion>
-        <exclusion><groupId>org.slf4j</groupId><artifactId>slf4j-log4j12</artifactId></exclusion>
+        <exclusion><groupId>ch.qos.reload4j</groupId><artifactId>*</artifactId></exclusion>
       </exclusions>
     </dependency>
   </dependencies>

@@ -14,5 +14,6 @@
   <properties>
     <maven.compiler.release>8</maven.compiler.release>
     <maven.compiler.testRelease>17</maven.compiler.testRelease>
+    <cistern.documentationPhase>package</cistern.documentationPhase>
   </properties>
 </project>

@@ -11,17 +11,25 @@
   <artifactId>cistern-hbase-adapter</artifactId>
   <description>Cistern's storage on HBase, and the entry point for programs.</description>
 
+  <properties>
+    <cistern.documentationPhase>package</cistern.documentationPhase>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.cistern</groupId>
       <artifactId>cistern-core</artifactId>
     </dependency>
+    <!-- A program chooses its own logging, and gets no KDC or web server from us. -->
     <dependency>
       <groupId>org.apache.hbase</groupId>
       <artifactId>hbase-client</artifactId>
       <exclusions>
         <exclusion><groupId>org.slf4j</groupId><artifactId>slf4j-reload4j</artifactId></exclusion>
-        <exclusion><groupId>org.slf4j</groupId><artifactId>slf4j-log4j12</artifactId></exclusion>
+        <exclusion><groupId>ch.qos.reload4j</groupId><artifactId>*</artifactId></exclusion>
+        <exclusion><groupId>org.apache.kerby</groupId><artifactId>kerb-simplekdc</artifactId></exclusion>
+        <exclusion><groupId>com.sun.jersey</groupId><artifactId>jersey-servlet</artifactId></exclusion>
+        <exclusion><groupId>com.github.pjfanning</groupId><artifactId>jersey-json</artifactId></exclusion>
       </exclusions>
     </dependency>
     <dependency>
@@ -29,8 +37,18 @@
       <artifactId>hadoop-client</artifactId>
       <exclusions>
         <exclusion><groupId>org.slf4j</groupId><artifactId>slf4j-reload4j</artifactId></exclusion>
-        <exclusion><groupId>org.slf4j</groupId><artifactId>slf4j-log4j12</artifactId></exclusion>
+        <exclusion><groupId>ch.qos.reload4j</groupId><artifactId>*</artifactId></exclusion>
+        <exclusion><groupId>org.apache.kerby</groupId><artifactId>kerb-simplekdc</artifactId></exclusion>
+        <exclusion><groupId>com.sun.jersey</groupId><artifactId>jersey-servlet</artifactId></exclusion>
+        <exclusion><groupId>com.github.pjfanning</groupId><artifactId>jersey-json</artifactId></exclusion>
       </exclusions>
+    </dependency>
+    <!-- What Hadoop reads keytabs with. It would otherwise come with the KDC. -->
+    <dependency>
+      <groupId>org.apache.kerby</groupId>
+      <artifactId>kerb-util</artifactId>
+      <version>${kerby.version}</version>
+      <scope>runtime</scope>
     </dependency>
   </dependencies>
 </project>

@@ -11,18 +11,20 @@
   <artifactId>cistern-mapreduce-jobs</artifactId>
   <description>The MapReduce jobs: billing, aggregates and upkeep.</description>
 
+  <properties>
+    <cistern.documentationPhase>package</cistern.documentationPhase>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.cistern</groupId>
       <artifactId>cistern-hbase-adapter</artifactId>
     </dependency>
+    <!-- Only backups need it, and it brings HBase's server with it. -->
     <dependency>
       <groupId>org.apache.hbase</groupId>
       <artifactId>hbase-mapreduce</artifactId>
-      <exclusions>
-        <exclusion><groupId>org.slf4j</groupId><artifactId>slf4j-reload4j</artifactId></exclusion>
-        <exclusion><groupId>org.slf4j</groupId><artifactId>slf4j-log4j12</artifactId></exclusion>
-      </exclusions>
+      <optional>true</optional>
     </dependency>
   </dependencies>
 </project>

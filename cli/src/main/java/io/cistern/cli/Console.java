@@ -1,5 +1,7 @@
 package io.cistern.cli;
 
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.util.Map;
@@ -18,6 +20,16 @@ public record Console(
     OutputStream err,
     Map<String, String> environment,
     boolean errIsTerminal) {
+
+  /** Returns this process's console. Only the launcher can tell whether stderr is a terminal. */
+  static Console system() {
+    return new Console(
+        System.in,
+        new FileOutputStream(FileDescriptor.out),
+        System.err,
+        System.getenv(),
+        Boolean.getBoolean("cistern.terminal"));
+  }
 
   /** Returns an environment variable, unless it is absent or blank. */
   public Optional<String> variable(String name) {

@@ -37,7 +37,7 @@ final class Failures {
   ExitStatus failed(Throwable failure) {
     if (!(failure instanceof ResultStream.ReaderGoneException)) {
       print(describe(failure));
-      LoggerFactory.getLogger(Failures.class).info("The command failed", failure);
+      LoggerFactory.getLogger(Failures.class).debug("The command failed", failure);
     }
     return ExitStatus.FAILED;
   }

@@ -8,6 +8,7 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -79,9 +80,12 @@ public final class Invocation implements AutoCloseable {
   final Console console;
   final PrintWriter out;
   final PrintWriter err;
+  private final Supplier<Cistern.Builder> defaultStore;
   private final Deque<Store> opened = new ArrayDeque<>();
 
-  Invocation(Console console, PrintWriter out, PrintWriter err) {
+  Invocation(
+      Console console, Supplier<Cistern.Builder> defaultStore, PrintWriter out, PrintWriter err) {
+    this.defaultStore = defaultStore;
     this.console = console;
     this.out = out;
     this.err = err;
@@ -93,7 +97,7 @@ public final class Invocation implements AutoCloseable {
   }
 
   Cistern.Builder location() {
-    Cistern.Builder builder = Cistern.builder().environment(console.environment());
+    Cistern.Builder builder = defaultStore.get().environment(console.environment());
     if (data != null) {
       builder.data(data);
     }

@@ -44,7 +44,7 @@ final class Servers implements EmbeddedServer.Running {
     PromptMaster newMaster = new PromptMaster(new Configuration(configuration));
     master = newMaster;
     newMaster.start();
-    regionServer = new HRegionServer(new Configuration(configuration));
+    regionServer = new PromptRegionServer(new Configuration(configuration));
     // A region server that reports too early is turned away, and sleeps before it tries again.
     await(newMaster, newMaster::acceptsRegionServers);
     regionServer.start();

@@ -1,5 +1,6 @@
 package io.cistern.hbase.folder;
 
+import com.google.common.base.CharMatcher;
 import io.cistern.CisternException;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
@@ -69,6 +70,11 @@ public record DataFolder(Path path) {
 
   /** Creates the folder if it is absent. Only its owner may enter what this creates. */
   public void create() {
+    // HBase finds its tables with Hadoop's glob patterns, which these would change or break.
+    if (CharMatcher.anyOf(":*?[]{}\\").matchesAnyOf(path.toString())) {
+      throw new CisternException(
+          "Cannot keep a store in " + path + ": Hadoop takes no path with any of : * ? [ ] { } \\");
+    }
     if (Files.exists(path) && !Files.isDirectory(path)) {
       throw new CisternException("Cannot keep a store in " + path + ": it is not a folder");
     }
@@ -91,7 +97,9 @@ public record DataFolder(Path path) {
   private Share share() {
     create();
     try {
-      return Share.of(new DataFolder(path.toRealPath()));
+      DataFolder real = new DataFolder(path.toRealPath());
+      real.create();
+      return Share.of(real);
     } catch (IOException e) {
       throw failure(e);
     }

@@ -1,0 +1,16 @@
+package io.cistern.cli.host;
+
+import io.cistern.cli.CisternCommand;
+import io.cistern.cli.ExitStatus;
+import io.cistern.cli.Main;
+import picocli.AutoComplete;
+import picocli.CommandLine.Command;
+
+@Command(name = "completion", description = "Prints a completion script for bash and zsh.")
+final class CompletionCommand extends CisternCommand {
+  @Override
+  protected ExitStatus run() {
+    out().print(AutoComplete.bash("cistern", Main.completeParser(console())));
+    return ExitStatus.DONE;
+  }
+}
