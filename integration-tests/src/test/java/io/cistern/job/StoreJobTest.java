@@ -32,7 +32,6 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class StoreJobTest {
-  private static final String FAIL = "test.fail";
   private static Store store;
 
   record Reading(@RowKey Instant time, long liters) {}
@@ -52,16 +51,6 @@ class StoreJobTest {
             store().timeSeries(container.name(), Reading.class).get(Instant.EPOCH).orElseThrow();
         context.write(new Text("all"), new LongWritable(reading.liters()));
       }
-    }
-  }
-
-  static final class SumReducer extends StoreReducer<Text, LongWritable, Text, LongWritable> {
-    @Override
-    protected void reduce(Text key, Iterable<LongWritable> values, Context context) {
-      if (context.getConfiguration().getBoolean(FAIL, false)) {
-        store().timeSeries("READING_absent");
-      }
-      values.forEach(liters -> context.getCounter("test", "liters").increment(liters.get()));
     }
   }
 
@@ -107,7 +96,7 @@ class StoreJobTest {
   @Test
   void aFailedTaskGivesItsOwnMessage() {
     try (StoreJob job = sumJob()) {
-      job.configuration().setBoolean(FAIL, true);
+      job.configuration().setBoolean(SumReducer.FAIL, true);
       assertThatThrownBy(() -> job.run(done -> {}))
           .isInstanceOf(NotFoundException.class)
           .hasMessageContaining("READING_absent");
