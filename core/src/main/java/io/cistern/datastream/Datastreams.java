@@ -4,10 +4,12 @@ import com.google.common.collect.ImmutableSet;
 import io.cistern.CisternException;
 import io.cistern.Cursor;
 import io.cistern.NotFoundException;
+import io.cistern.Order;
 import io.cistern.TimeRange;
 import io.cistern.aggregate.Aggregate;
 import io.cistern.aggregate.Window;
 import io.cistern.aggregate.Windows;
+import io.cistern.column.Nanos;
 import io.cistern.container.Names;
 import io.cistern.container.Store;
 import io.cistern.container.Version;
@@ -143,17 +145,29 @@ public final class Datastreams implements AutoCloseable {
     return bearingOn(registry, stream, range).distinct().toList();
   }
 
-  private static Stream<AnnotationRef> bearingOn(
-      Registry registry, Datastream stream, TimeRange range) {
-    TimeRange read =
-        stream.derivation().orElse(null) instanceof Derivation.RunningTotal total
-            ? TimeRange.since(total.since()).intersect(TimeRange.before(range.to()))
-            : range;
+  private Stream<AnnotationRef> bearingOn(Registry registry, Datastream stream, TimeRange range) {
+    TimeRange read = inputRange(registry, stream, range);
     return Stream.concat(
         stream.inputs().stream().flatMap(id -> bearingOn(registry, registry.require(id), read)),
         registry.enabledOn(stream).stream()
             .filter(annotation -> !annotation.span().intersect(range).isEmpty())
             .map(Annotation::ref));
+  }
+
+  /** A total depends on all that went before, and a difference on the point before. */
+  private TimeRange inputRange(Registry registry, Datastream stream, TimeRange range) {
+    Derivation derivation = stream.derivation().orElse(null);
+    if (derivation instanceof Derivation.RunningTotal total) {
+      return TimeRange.since(total.since()).intersect(TimeRange.before(range.to()));
+    }
+    if (derivation instanceof Derivation.Difference difference) {
+      DatastreamRead earlier =
+          DatastreamRead.of(difference.input(), TimeRange.before(range.from()));
+      Optional<Points> before =
+          new Stitcher(registry, sources).read(earlier.withOrder(Order.DESCENDING)).first();
+      return new TimeRange(before.map(points -> points.time(0)).orElse(Nanos.MIN), range.to());
+    }
+    return range;
   }
 
   /** Returns the case-folded {@link Datastream#idOf column ids} that enabled annotations name. */

@@ -89,10 +89,14 @@ final class DefinitionTable {
   int put(String id, Map<String, Object> definition, long place, OptionalInt replaces) {
     String json = Json.MAPPER.valueToTree(definition).toString();
     Row first = SCHEMA.row(Names.fold(id), FORMAT, 1, place, json);
-    return store
-        .putCollection(
-            ContainerInfo.collection(container, SCHEMA).withVersions(ContainerInfo.ALL_VERSIONS))
-        .update(
+    RowCollection<Row> all =
+        store.putCollection(
+            ContainerInfo.collection(container, SCHEMA).withVersions(ContainerInfo.ALL_VERSIONS));
+    Optional<Row> same = all.get(Names.fold(id)).filter(row -> json.equals(row.get("definition")));
+    if (same.isPresent()) {
+      return entry(same.get()).version();
+    }
+    return all.update(
             Names.fold(id),
             stored -> Optional.of(stored.map(row -> next(id, row, json, replaces)).orElse(first)))
         .orElseThrow()
@@ -101,9 +105,7 @@ final class DefinitionTable {
 
   private Row next(String id, Row stored, String json, OptionalInt replaces) {
     int version = entry(stored).version();
-    if (json.equals(stored.get("definition"))) {
-      return stored;
-    }
+
     if (replaces.orElse(version) != version) {
       throw new CisternException("Cannot change " + id + ": it was changed meanwhile. Try again");
     }

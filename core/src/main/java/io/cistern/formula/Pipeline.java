@@ -63,8 +63,13 @@ public final class Pipeline {
   private final List<Lane> stack = new ArrayList<>();
   private final Map<Rational, double[]> constants = new HashMap<>();
 
+  /** A step that does not use the result before it replaces that, so earlier steps are not run. */
   public Pipeline(List<Step> steps) {
-    this.steps = List.copyOf(steps);
+    int first = Math.max(0, steps.size() - 1);
+    while (first > 0 && steps.get(first).operands.contains(new Previous())) {
+      first--;
+    }
+    this.steps = List.copyOf(steps.subList(first, steps.size()));
   }
 
   /**

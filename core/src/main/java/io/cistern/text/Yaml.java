@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.snakeyaml.engine.v2.api.LoadSettings;
 import org.snakeyaml.engine.v2.api.lowlevel.Parse;
 import org.snakeyaml.engine.v2.events.AliasEvent;
@@ -51,7 +52,21 @@ public final class Yaml {
   private Yaml(String file, String text) {
     this.file = file;
     LoadSettings settings = LoadSettings.builder().setBufferSize(text.length() + 1).build();
-    this.events = new Parse(settings).parseString(text).iterator();
+    this.events = new Parse(settings).parseString(withoutTabs(text)).iterator();
+  }
+
+  /** YAML allows a tab as space anywhere but in a block's indentation. The parser allows few. */
+  private static String withoutTabs(String text) {
+    boolean json = text.stripLeading().startsWith("{") || text.stripLeading().startsWith("[");
+    return text.lines()
+        .map(
+            line -> {
+              String content = line.stripLeading();
+              boolean indented = !json && !content.isEmpty() && !content.startsWith("#");
+              int kept = indented ? line.length() - content.length() : 0;
+              return line.substring(0, kept) + line.substring(kept).replace('\t', ' ') + '\n';
+            })
+        .collect(Collectors.joining());
   }
 
   /** Returns the text of a file that is small enough to parse. */

@@ -117,10 +117,12 @@ public final class Units {
     if (known != null) {
       return known;
     }
-    // The library would also read numbers, powers and offsets, some of them without bound.
-    Preconditions.checkArgument(name.matches("1|%|\\p{L}+[23²³]?"));
-    return SimpleUnitFormat.getInstance()
-        .parse(name.replaceFirst("^u", "µ").replace('2', '²').replace('3', '³'));
+    // The library reads km² as a thousand m², and any power or number without bound.
+    Preconditions.checkArgument(name.matches("1|%|\\p{L}+(\\^?[23²³])?"));
+    String base = name.replaceFirst("\\^?[23²³]$", "");
+    return base.equals(name)
+        ? SimpleUnitFormat.getInstance().parse(name.replaceFirst("^u", "µ"))
+        : simple(base).pow(name.matches(".*[2²]") ? 2 : 3);
   }
 
   private static Map<String, Unit<?>> customary() {

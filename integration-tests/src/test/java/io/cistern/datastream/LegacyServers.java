@@ -1,0 +1,228 @@
+package io.cistern.datastream;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import com.google.common.base.Splitter;
+import com.google.common.base.Stopwatch;
+import com.google.common.collect.ImmutableList;
+import java.io.File;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.URI;
+import java.net.URLEncoder;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+
+/** Debian's MariaDB and InfluxDB on loopback, in a scratch folder, each with a database "water". */
+final class LegacyServers implements AutoCloseable {
+  static final String PASSWORD = "s3cret&word";
+
+  private static final Duration START_TIMEOUT = Duration.ofMinutes(3);
+
+  private final Path folder;
+  private final List<Process> processes = new java.util.concurrent.CopyOnWriteArrayList<>();
+  private final HttpClient http = HttpClient.newHttpClient();
+  private final int sqlPort;
+  private final int httpPort;
+
+  private LegacyServers(Path folder, int sqlPort, int httpPort) {
+    this.folder = folder;
+    this.sqlPort = sqlPort;
+    this.httpPort = httpPort;
+  }
+
+  /** Starts both. If one is not installed the test is skipped, unless tools are required. */
+  static LegacyServers start(Path folder) throws Exception {
+    String install = tool("mariadb-install-db", "mariadb-server");
+    String mariadb = tool("mariadbd", "mariadb-server");
+    String influx = tool("influxd", "influxdb");
+    LegacyServers servers;
+    int rpcPort;
+    try (ServerSocket sql = freePort();
+        ServerSocket web = freePort();
+        ServerSocket rpc = freePort()) {
+      servers = new LegacyServers(folder, sql.getLocalPort(), web.getLocalPort());
+      rpcPort = rpc.getLocalPort();
+    }
+    Runtime.getRuntime().addShutdownHook(new Thread(servers::close));
+    servers.startInflux(influx, rpcPort);
+    servers.startMariaDb(install, mariadb);
+    servers.await("influxd", () -> servers.influx("query", "q=" + encode("CREATE DATABASE water")));
+    return servers;
+  }
+
+  private static ServerSocket freePort() throws IOException {
+    return new ServerSocket(0, 1, InetAddress.getLoopbackAddress());
+  }
+
+  private static String tool(String name, String debianPackage) {
+    Optional<Path> found =
+        Splitter.on(File.pathSeparator)
+            .splitToStream(System.getenv("PATH") + File.pathSeparator + "/usr/sbin")
+            .map(directory -> Path.of(directory, name))
+            .filter(Files::isExecutable)
+            .findFirst();
+    String reason = name + " is not installed: install the package " + debianPackage;
+    if (Boolean.getBoolean("cistern.requireTools")) {
+      assertThat(found).as(reason).isPresent();
+    }
+    assumeTrue(found.isPresent(), reason);
+    return found.orElseThrow().toString();
+  }
+
+  private void startInflux(String program, int rpcPort) throws IOException {
+    Path config = folder.resolve("influxdb.conf");
+    Files.writeString(
+        config,
+        """
+        reporting-enabled = false
+        bind-address = "127.0.0.1:%d"
+        [meta]
+        dir = "%s"
+        [data]
+        dir = "%s"
+        wal-dir = "%s"
+        [monitor]
+        store-enabled = false
+        [http]
+        bind-address = "127.0.0.1:%d"
+        max-row-limit = 20000
+        """
+            .formatted(
+                rpcPort,
+                folder.resolve("meta"),
+                folder.resolve("data"),
+                folder.resolve("wal"),
+                httpPort));
+    launch("influxd", List.of(program, "run", "-config", config.toString()));
+  }
+
+  private void startMariaDb(String install, String program) throws Exception {
+    List<String> shared =
+        List.of(
+            "--no-defaults",
+            "--datadir=" + folder.resolve("mariadb"),
+            "--user=" + System.getProperty("user.name"),
+            "--innodb-log-file-size=8M",
+            "--innodb-buffer-pool-size=32M",
+            "--innodb-flush-log-at-trx-commit=0",
+            "--skip-name-resolve");
+    Process setUp =
+        launch(
+            "install",
+            command(install, shared, "--auth-root-authentication-method=normal", "--skip-test-db"));
+    assertThat(setUp.waitFor()).as(log("install")).isZero();
+    launch(
+        "mariadbd",
+        command(
+            program,
+            shared,
+            "--bind-address=127.0.0.1",
+            "--port=" + sqlPort,
+            "--socket=socket",
+            "--default-time-zone=+05:00",
+            "--character-set-server=utf8mb4"));
+    await("mariadbd", () -> sql("CREATE DATABASE IF NOT EXISTS water"));
+    sql("CREATE USER reader IDENTIFIED BY '" + PASSWORD + "'", "GRANT SELECT ON water.* TO reader");
+  }
+
+  private static List<String> command(String program, List<String> shared, String... more) {
+    return ImmutableList.<String>builder().add(program).addAll(shared).add(more).build();
+  }
+
+  private Process launch(String name, List<String> command) throws IOException {
+    Process process =
+        new ProcessBuilder(command)
+            .redirectErrorStream(true)
+            .redirectOutput(folder.resolve(name + ".log").toFile())
+            .start();
+    processes.add(process);
+    return process;
+  }
+
+  private String log(String name) throws IOException {
+    return Files.readString(folder.resolve(name + ".log"));
+  }
+
+  private void await(String name, Callable<?> probe) throws Exception {
+    Stopwatch waited = Stopwatch.createStarted();
+    while (true) {
+      try {
+        probe.call();
+        return;
+      } catch (IOException | SQLException e) {
+        assertThat(waited.elapsed()).as(log(name)).isLessThan(START_TIMEOUT);
+        Thread.sleep(100);
+      }
+    }
+  }
+
+  /** Returns the settings of the stores "legacy", which is MariaDB, and "influx". */
+  Map<String, String> settings() {
+    return Map.of(
+        "cistern.store.legacy.url",
+        "jdbc:mysql://127.0.0.1:" + sqlPort + "/water",
+        "cistern.store.legacy.user",
+        "reader",
+        "cistern.store.legacy.password",
+        PASSWORD,
+        "cistern.store.influx.url",
+        "http://127.0.0.1:" + httpPort + "/water");
+  }
+
+  /** Runs statements as root, in UTC. Tables need the prefix "water.". */
+  LegacyServers sql(String... statements) throws SQLException {
+    try (Connection connection =
+            DriverManager.getConnection(
+                "jdbc:mariadb://127.0.0.1:" + sqlPort + "/mysql", "root", "");
+        Statement statement = connection.createStatement()) {
+      statement.execute("SET time_zone = '+00:00'");
+      for (String sql : statements) {
+        statement.execute(sql);
+      }
+    }
+    return this;
+  }
+
+  /** Writes line protocol with times in seconds. */
+  LegacyServers write(String lines) throws IOException, InterruptedException {
+    return influx("write?db=water&precision=s", lines);
+  }
+
+  private LegacyServers influx(String path, String body) throws IOException, InterruptedException {
+    HttpResponse<String> reply =
+        http.send(
+            HttpRequest.newBuilder(URI.create("http://127.0.0.1:" + httpPort + "/" + path))
+                .header("Content-Type", "application/x-www-form-urlencoded")
+                .POST(HttpRequest.BodyPublishers.ofString(body))
+                .build(),
+            HttpResponse.BodyHandlers.ofString());
+    assertThat(reply.statusCode()).as(reply.body()).isIn(200, 204);
+    return this;
+  }
+
+  private static String encode(String text) {
+    return URLEncoder.encode(text, StandardCharsets.UTF_8);
+  }
+
+  /** Stops both servers. */
+  @Override
+  public void close() {
+    processes.forEach(process -> process.destroyForcibly().onExit().join());
+  }
+}

@@ -1,0 +1,2 @@
+/** Datastreams on real HBase, MariaDB and InfluxDB. */
+package io.cistern.datastream;
