@@ -28,6 +28,7 @@ final class Subject implements AutoCloseable {
   private final Workload workload;
   private final String name;
   private final Contender system;
+  private boolean evicted;
 
   Subject(Bench bench, Product product, Workload workload) throws Exception {
     this(bench, product, workload, workload.name());
@@ -86,8 +87,9 @@ final class Subject implements AutoCloseable {
     return trials.seconds(
         () -> {
           system.prepareTotals();
-          if (totals.isEmpty()) {
+          if (!evicted) {
             system.evict();
+            evicted = true;
           }
           totals.clear();
         },

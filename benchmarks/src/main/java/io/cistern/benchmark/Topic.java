@@ -6,7 +6,15 @@ enum Topic {
   BILL,
   SIZE,
   MONTH,
-  FEED;
+  FEED,
+  SINGLE_ROWS,
+  BY_TIME,
+  HISTORY,
+  PACKED,
+  REAL_FILES,
+  COMMANDS,
+  SCALE,
+  ACCOUNTS;
 
   boolean isFor(Product product) {
     return product == Product.CISTERN || compareTo(FEED) <= 0;
@@ -15,10 +23,18 @@ enum Topic {
   void measure(Bench bench, Product product) throws Exception {
     switch (this) {
       case IMPORT -> SideBySide.load(bench, product);
-      case SIZE -> SideBySide.size(bench, product);
       case BILL -> SideBySide.bill(bench, product);
+      case SIZE -> SideBySide.size(bench, product);
       case MONTH -> SideBySide.month(bench, product);
       case FEED -> SideBySide.feed(bench, product);
+      case SINGLE_ROWS -> new SingleRows(bench).measure();
+      case BY_TIME -> Variations.byTime(bench);
+      case HISTORY -> Variations.history(bench);
+      case PACKED -> Variations.packed(bench);
+      case REAL_FILES -> RealFiles.measure(bench);
+      case COMMANDS -> new Commands(bench).measure();
+      case SCALE -> Variations.scale(bench);
+      case ACCOUNTS -> Variations.accounts(bench);
     }
   }
 }

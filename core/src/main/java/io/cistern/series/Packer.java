@@ -1,6 +1,7 @@
 package io.cistern.series;
 
 import com.google.common.base.Suppliers;
+import com.google.common.collect.AbstractIterator;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Iterators;
@@ -21,10 +22,12 @@ import io.cistern.storage.Storage;
 import io.cistern.storage.StoredRow;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.LongSupplier;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Merges the small segments of a row into few large ones, and frees expired readings. No answer
@@ -32,6 +35,11 @@ import java.util.stream.IntStream;
  * readers and other packers, and when killed. Thread-safe.
  */
 public final class Packer {
+  /** How many rows to give {@link #pack} at once. */
+  public static final int ROWS_AT_A_TIME = 16;
+
+  private static final int ROWS_PER_GROUP = 256;
+  private static final int CELLS_PER_GROUP = 50_000;
   private static final CellQuery QUALIFIERS = SeriesTable.READINGS_ONLY.withoutValues();
 
   /** What packing did. {@code damaged} says, for each row that was left alone, what is wrong. */
@@ -70,11 +78,11 @@ public final class Packer {
    *
    * @param minSegments how many segments that were never packed make a row worth it
    */
-  public Cursor<byte[]> pending(RowRange range, int minSegments) {
+  public Cursor<byte[]> pending(List<RowRange> ranges, int minSegments) {
     LongSupplier now = Suppliers.memoize(storage::now)::get;
     RowDecoder decoder = new RowDecoder(storage, loads);
-    Cursor<StoredRow> rows = storage.scan(SeriesTable.NAME, RowScan.of(List.of(range), QUALIFIERS));
-    return Cursor.of(Iterators.partition(rows, 256), rows::close)
+    Cursor<StoredRow> rows = storage.scan(SeriesTable.NAME, RowScan.of(ranges, QUALIFIERS));
+    return Cursor.of(groups(rows), rows::close)
         .flatMap(
             group -> {
               List<Optional<Definition>> series =
@@ -89,11 +97,27 @@ public final class Packer {
             });
   }
 
+  /** Groups rows for the catalog's sake, but fewer of them the more cells they have. */
+  private static Iterator<List<StoredRow>> groups(Iterator<StoredRow> rows) {
+    return new AbstractIterator<>() {
+      @Override
+      protected @Nullable List<StoredRow> computeNext() {
+        List<StoredRow> group = new ArrayList<>();
+        int cells = 0;
+        while (group.size() < ROWS_PER_GROUP && cells < CELLS_PER_GROUP && rows.hasNext()) {
+          group.add(rows.next());
+          cells += group.get(group.size() - 1).cells().size();
+        }
+        return group.isEmpty() ? endOfData() : group;
+      }
+    };
+  }
+
   /** Packs every row in the range that has more than one segment, or expired readings. */
   public Outcome packAll(RowRange range) {
     Outcome total = Outcome.NONE;
-    try (Cursor<byte[]> rows = pending(range, 1)) {
-      for (var groups = Iterators.partition(rows, 16); groups.hasNext(); ) {
+    try (Cursor<byte[]> rows = pending(List.of(range), 1)) {
+      for (var groups = Iterators.partition(rows, ROWS_AT_A_TIME); groups.hasNext(); ) {
         total = total.plus(pack(groups.next()));
       }
     }

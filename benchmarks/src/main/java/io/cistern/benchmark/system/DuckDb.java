@@ -75,12 +75,19 @@ public final class DuckDb implements Contender {
     return sql.read(sensor);
   }
 
-  /** Writes a CSV file as Parquet with zstd, and returns the size of that. */
+  /** Writes a CSV file as Parquet with zstd, in both versions, and returns the smaller size. */
   public long parquetBytes(Path csv, Path parquet) throws IOException, SQLException {
-    sql.execute(
-        "COPY (FROM read_csv(%s, sample_size = -1)) TO %s (FORMAT parquet, COMPRESSION zstd)"
-            .formatted(literal(csv), literal(parquet)));
-    return Files.size(parquet);
+    long smallest = Long.MAX_VALUE;
+    for (String version : List.of("v1", "v2")) {
+      sql.execute(
+          """
+          COPY (FROM read_csv(%s, sample_size = -1))
+          TO %s (FORMAT parquet, COMPRESSION zstd, PARQUET_VERSION %s)
+          """
+              .formatted(literal(csv), literal(parquet), version));
+      smallest = Math.min(smallest, Files.size(parquet));
+    }
+    return smallest;
   }
 
   private static String literal(Path file) {

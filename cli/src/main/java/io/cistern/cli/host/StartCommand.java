@@ -3,6 +3,8 @@ package io.cistern.cli.host;
 import io.cistern.CisternException;
 import io.cistern.cli.CisternCommand;
 import io.cistern.cli.ExitStatus;
+import io.cistern.container.Store;
+import io.cistern.hbase.BackgroundPacker;
 import io.cistern.hbase.folder.Attachment;
 import io.cistern.hbase.folder.DataFolder;
 import java.io.IOException;
@@ -63,12 +65,16 @@ final class StartCommand extends CisternCommand {
 
   private ExitStatus reside(DataFolder folder) throws InterruptedException {
     AtomicBoolean told = new AtomicBoolean();
-    try (Attachment attachment = folder.reside(location().properties(), this::say)) {
+    try (Attachment attachment = folder.reside(location().properties(), this::say);
+        Store store = location().open();
+        BackgroundPacker packer = BackgroundPacker.start(store)) {
       Runtime.getRuntime()
           .addShutdownHook(
               new Thread(
                   () -> {
                     told.set(true);
+                    packer.close();
+                    store.close();
                     attachment.close();
                   }));
       say("The store in " + folder.path() + " is running.");

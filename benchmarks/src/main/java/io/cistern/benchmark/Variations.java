@@ -1,0 +1,141 @@
+package io.cistern.benchmark;
+
+import io.cistern.benchmark.report.Measurement;
+import io.cistern.benchmark.report.Work;
+import io.cistern.benchmark.system.CisternStore;
+import io.cistern.benchmark.system.Workload;
+import io.cistern.town.Town;
+import io.cistern.town.TownFiles;
+import java.time.Duration;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.DoubleUnaryOperator;
+
+/** The rows that compare Cistern with itself on other data. */
+final class Variations {
+  private static final int TIMES_LARGER = 10;
+  private static final int MONTHS = 12;
+
+  /** Sizes at which one more run would take minutes get a cold and a warm one. */
+  private static final Trials TWICE = new Trials(1, Duration.ofDays(1));
+
+  private static final Trials ONCE = new Trials(0, Duration.ZERO);
+
+  private Variations() {}
+
+  static void byTime(Bench bench) throws Exception {
+    for (TownFiles.Sort sort : List.of(TownFiles.Sort.TIME, TownFiles.Sort.METER)) {
+      Workload town = bench.workload(bench.workload().town(), sort);
+      String system = sort == TownFiles.Sort.TIME ? Measurement.CISTERN : "sorted by meter";
+      try (Subject subject = new Subject(bench, Product.CISTERN, town)) {
+        bench
+            .results()
+            .add(Work.BY_TIME_IMPORT, town.label(), system, subject.load(bench.trials()));
+        List<Double> size = List.of(subject.compacted().bytesPerReading());
+        bench.results().add(Work.BY_TIME_SIZE, town.label(), system, size);
+        subject.totals(ONCE);
+      }
+    }
+  }
+
+  /** The billed month is the seventh of the twelve, so that it has neighbours on both sides. */
+  static void history(Bench bench) throws Exception {
+    Workload month = bench.workload();
+    String name = "year_" + month.name();
+    bench.once(
+        name,
+        () -> {
+          try (CisternStore store = bench.cistern(name, month)) {
+            store.reset(month.sensors());
+            for (int other = -MONTHS / 2; other < MONTHS / 2; other++) {
+              LocalDate first = month.town().firstDay().plusMonths(other);
+              Town town = Town.of(bench.meters(), first.lengthOfMonth(), Bench.READINGS_PER_DAY);
+              store.write(
+                  other == 0
+                      ? month.town()
+                      : town.withSeed(other + MONTHS).startingOn(first, ZoneOffset.UTC));
+            }
+            store.compact();
+          }
+        });
+    compareBills(bench, Work.HISTORY, month, name, "one month stored");
+  }
+
+  static void packed(Bench bench) throws Exception {
+    Workload month = bench.liveWorkload();
+    String name = "packed_" + month.name();
+    bench.once(
+        name,
+        () -> {
+          try (CisternStore store = bench.cistern(name, month)) {
+            store.reset(month.sensors());
+            for (int slot = 0; slot < month.town().slots(); slot++) {
+              store.feed(month.inMemory(), slot);
+            }
+            List<Double> pack = ONCE.seconds(() -> store.run("pack"));
+            String call = "`pack` of a live-fed month, " + month.label();
+            bench.results().add(Work.CALL, call, Measurement.CISTERN, pack);
+          }
+        });
+    compareBills(bench, Work.PACKED, month, name, "imported");
+  }
+
+  private static void compareBills(
+      Bench bench, Work work, Workload month, String table, String baseline) throws Exception {
+    try (Subject plain = new Subject(bench, Product.CISTERN, month);
+        Subject varied = new Subject(bench, Product.CISTERN, month, table)) {
+      plain.compacted();
+      // The two take turns, so that neither has the better compiled code.
+      List<Double> variedRuns = new ArrayList<>();
+      List<Double> plainRuns = new ArrayList<>();
+      bench
+          .trials()
+          .seconds(
+              () -> {
+                variedRuns.addAll(varied.totals(ONCE));
+                plainRuns.addAll(plain.totals(ONCE));
+              });
+      bench.results().add(work, month.label(), Measurement.CISTERN, variedRuns);
+      bench.results().add(work, month.label(), baseline, plainRuns);
+    }
+  }
+
+  static void scale(Bench bench) throws Exception {
+    Workload small = bench.workload();
+    Workload large =
+        bench.workload(Town.of(TIMES_LARGER * bench.meters(), Bench.DAYS, Bench.READINGS_PER_DAY));
+    for (Workload town : List.of(small, large)) {
+      String system = town.equals(large) ? Measurement.CISTERN : small.label();
+      DoubleUnaryOperator each = seconds -> seconds * 1e9 / town.readings();
+      try (Subject subject = new Subject(bench, Product.CISTERN, town)) {
+        List<Double> load = subject.load(town.equals(large) ? ONCE : TWICE);
+        bench.results().add(Work.SCALE_IMPORT, large.label(), system, Trials.map(load, each));
+        List<Double> bill = subject.totals(town.equals(large) ? TWICE : bench.trials());
+        bench.results().add(Work.SCALE_BILL, large.label(), system, Trials.map(bill, each));
+      }
+    }
+  }
+
+  static void accounts(Bench bench) throws Exception {
+    int fewer = TIMES_LARGER * bench.meters();
+    int more = TIMES_LARGER * fewer;
+    for (int accounts : List.of(fewer, more)) {
+      Workload town = bench.workload(Town.of(accounts, Bench.DAYS, 1));
+      try (Subject subject = new Subject(bench, Product.CISTERN, town)) {
+        List<Double> runs = subject.loaded().totals(accounts == more ? ONCE : TWICE);
+        bench
+            .results()
+            .add(
+                Work.ACCOUNTS,
+                String.format(Locale.ROOT, "%,d accounts", more),
+                accounts == more
+                    ? Measurement.CISTERN
+                    : String.format(Locale.ROOT, "%,d accounts", fewer),
+                Trials.map(runs, seconds -> seconds * 1e6 / accounts));
+      }
+    }
+  }
+}

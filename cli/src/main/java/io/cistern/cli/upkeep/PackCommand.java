@@ -1,0 +1,49 @@
+package io.cistern.cli.upkeep;
+
+import io.cistern.NotFoundException;
+import io.cistern.cli.CisternCommand;
+import io.cistern.cli.ExitStatus;
+import io.cistern.cli.Progress;
+import io.cistern.hbase.BackgroundPacker;
+import io.cistern.hbase.Compaction;
+import io.cistern.job.pack.PackJob;
+import io.cistern.output.RecordWriter;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    name = "pack",
+    description = "Merges the small writes of a live feed, and frees expired readings.")
+final class PackCommand extends CisternCommand {
+  private static final int PERCENT = 100;
+
+  @Parameters(
+      paramLabel = "PREFIX",
+      defaultValue = "",
+      description = "Packs only the containers whose names begin with this.")
+  private String prefix = "";
+
+  @Override
+  protected ExitStatus run() throws InterruptedException {
+    boolean compact = BackgroundPacker.compacts(store().settings());
+    if (!prefix.isEmpty() && store().containers().list(prefix).first().isEmpty()) {
+      throw new NotFoundException("Cannot pack '" + prefix + "': no container's name begins so");
+    }
+    PackJob.Summary packed;
+    try (Progress progress = progress("Packing", PERCENT)) {
+      packed = PackJob.run(store(), prefix, done -> progress.set(Math.round(done * PERCENT)));
+    }
+    try (RecordWriter out = records("rows", "segments_before", "segments_after", "damaged_rows")) {
+      out.row(packed.rows(), packed.segmentsBefore(), packed.segmentsAfter(), packed.damagedRows());
+    }
+    if (compact && packed.rows() > 0) {
+      say("Compacting, to free the space of the old segments.");
+      Compaction.run(store());
+    }
+    if (packed.damagedRows() > 0) {
+      say("Damaged rows were left as they are. 'cistern verify' names them.");
+      return ExitStatus.PARTIAL;
+    }
+    return ExitStatus.DONE;
+  }
+}

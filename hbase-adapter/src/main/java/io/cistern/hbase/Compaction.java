@@ -1,0 +1,44 @@
+package io.cistern.hbase;
+
+import io.cistern.container.Store;
+import io.cistern.series.SeriesTable;
+import java.io.IOException;
+import java.time.Duration;
+import org.apache.hadoop.hbase.TableName;
+import org.apache.hadoop.hbase.client.Admin;
+import org.apache.hadoop.hbase.client.CompactionState;
+
+/**
+ * Makes HBase drop the cells that packing replaced. Until then they fill the disk, and every read
+ * of a packed row steps over them and their delete markers.
+ */
+public final class Compaction {
+  private static final Duration POLL = Duration.ofMillis(100);
+
+  private Compaction() {}
+
+  /** Flushes and major-compacts the table of readings, and returns when that is done. */
+  public static void run(Store store) {
+    HBaseStorage storage = HBaseStorage.of(store);
+    TableName table = storage.tableName(SeriesTable.NAME);
+    Failures.writing(
+        table,
+        () -> {
+          try (Admin admin = storage.connection().getAdmin()) {
+            admin.flush(table);
+            // A compaction that the flush set off would keep its files out of the major one.
+            awaitIdle(admin, table);
+            admin.majorCompact(table);
+            awaitIdle(admin, table);
+            return table;
+          }
+        });
+  }
+
+  private static void awaitIdle(Admin admin, TableName table)
+      throws IOException, InterruptedException {
+    while (admin.getCompactionState(table) != CompactionState.NONE) {
+      Thread.sleep(POLL.toMillis());
+    }
+  }
+}
