@@ -1,7 +1,6 @@
 package io.cistern.hbase;
 
 import com.google.common.base.Ascii;
-import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import com.google.common.util.concurrent.Uninterruptibles;
 import io.cistern.CisternException;
