@@ -51,6 +51,9 @@ final class ClassMapping<R> implements RowMapping<R> {
     this.type = type;
     this.isRecord = type.isRecord();
     List<Field> fields = fieldsOf(type);
+    if (type.getModule().equals(Object.class.getModule())) {
+      throw refusal(type, "it is a value, not a class with a field for each column");
+    }
     if (fields.isEmpty() || Modifier.isAbstract(type.getModifiers())) {
       throw refusal(type, "it is abstract or has no fields");
     }

@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import com.google.common.base.Splitter;
 import io.cistern.TimeRange;
 import io.cistern.container.RowKey;
 import io.cistern.container.Store;
@@ -14,9 +13,7 @@ import io.cistern.storage.MemoryStorage;
 import io.cistern.storage.RowChange;
 import io.cistern.store.MemoryStores;
 import java.io.IOException;
-import java.net.URL;
 import java.time.Instant;
-import java.util.HexFormat;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -34,18 +31,7 @@ class GoldenSeriesTest {
 
   @BeforeEach
   void restore() throws IOException {
-    URL fixture = com.google.common.io.Resources.getResource("golden/series-1.tsv");
-    for (String line : com.google.common.io.Resources.readLines(fixture, UTF_8)) {
-      List<String> field = Splitter.on('\t').splitToList(line);
-      Cell cell =
-          new Cell(
-              field.get(2),
-              field.get(3).getBytes(UTF_8),
-              Long.parseLong(field.get(4)),
-              HexFormat.of().parseHex(field.get(5)));
-      storage.write(
-          field.get(0), List.of(RowChange.put(field.get(1).getBytes(UTF_8), List.of(cell))));
-    }
+    storage.restore("golden/series-1.tsv");
   }
 
   @Test

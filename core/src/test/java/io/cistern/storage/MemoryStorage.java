@@ -1,16 +1,22 @@
 package io.cistern.storage;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.google.common.base.Preconditions;
+import com.google.common.base.Splitter;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
+import com.google.common.io.Resources;
 import io.cistern.CisternException;
 import io.cistern.Cursor;
 import io.cistern.NotFoundException;
 import io.cistern.Order;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
@@ -52,6 +58,23 @@ public final class MemoryStorage implements Storage {
   /** Replaces the server's clock, which gives epoch milliseconds. */
   public synchronized void setClock(LongSupplier millis) {
     clock = millis;
+  }
+
+  /**
+   * Writes the cells of a resource whose lines are table, row, family, qualifier, timestamp and the
+   * value in hexadecimal, with tabs between.
+   */
+  public void restore(String resource) throws IOException {
+    for (String line : Resources.readLines(Resources.getResource(resource), UTF_8)) {
+      List<String> field = Splitter.on('\t').splitToList(line);
+      Cell cell =
+          new Cell(
+              field.get(2),
+              field.get(3).getBytes(UTF_8),
+              Long.parseLong(field.get(4)),
+              HexFormat.of().parseHex(field.get(5)));
+      write(field.get(0), List.of(RowChange.put(field.get(1).getBytes(UTF_8), List.of(cell))));
+    }
   }
 
   /** Does what a major compaction does: forgets delete markers and surplus versions. */
