@@ -6,6 +6,7 @@ import com.google.common.base.Ascii;
 import io.cistern.CisternException;
 import io.cistern.CorruptStoreException;
 import io.cistern.catalog.Definition;
+import io.cistern.column.CellCodec;
 import io.cistern.column.CorruptDataException;
 import io.cistern.container.Column;
 import io.cistern.container.ContainerInfo;

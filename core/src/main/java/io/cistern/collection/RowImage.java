@@ -1,5 +1,6 @@
 package io.cistern.collection;
 
+import io.cistern.column.CellCodec;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import io.cistern.CisternException;
+import io.cistern.column.CellCodec;
 import io.cistern.storage.Cell;
 import io.cistern.storage.CellQuery;
 import io.cistern.storage.ConditionalChange;

@@ -3,6 +3,7 @@ package io.cistern.collection;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.cistern.CisternException;
+import io.cistern.column.CellCodec;
 import io.cistern.container.Column;
 import io.cistern.container.Row;
 import io.cistern.container.Schema;

@@ -121,7 +121,10 @@ final class CollectionScan extends Scan {
           ranges.score(),
           true,
           "key range " + ranges.describe(),
-          (rows, order) -> each(ranges.ranges(), order).flatMap(range -> rows.scan(range, order)));
+          (rows, order) ->
+              order == Order.ASCENDING
+                  ? rows.scan(ranges.ranges())
+                  : each(ranges.ranges(), order).flatMap(range -> rows.scan(range, order)));
     }
     return new Access(
         Integer.MAX_VALUE,

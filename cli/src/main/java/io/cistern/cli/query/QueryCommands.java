@@ -4,7 +4,9 @@ import java.util.List;
 
 /** The commands of this package, in the order that the help lists them. */
 public final class QueryCommands {
-  public static final List<Class<?>> ALL = List.of(QueryCommand.class, ContainersCommand.class);
+  public static final List<Class<?>> ALL =
+      List.of(
+          QueryCommand.class, ContainersCommand.class, ShellCommand.class, HBaseShellCommand.class);
 
   private QueryCommands() {}
 }

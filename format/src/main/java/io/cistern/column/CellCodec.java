@@ -1,7 +1,5 @@
-package io.cistern.collection;
+package io.cistern.column;
 
-import io.cistern.column.CellValues;
-import io.cistern.column.ColumnType;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -9,14 +7,14 @@ import org.jspecify.annotations.Nullable;
  * A column's value as a cell. The empty cell is null, so text or a blob that is nothing but zero or
  * more {@code 0xFF} bytes gets one more of them.
  */
-final class CellCodec {
-  static final byte[] NULL = {};
+public final class CellCodec {
+  public static final byte[] NULL = {};
 
   private static final byte PAD = (byte) 0xff;
 
   private CellCodec() {}
 
-  static byte[] encode(ColumnType type, @Nullable Object value) {
+  public static byte[] encode(ColumnType type, @Nullable Object value) {
     if (value == null) {
       return NULL;
     }
@@ -28,7 +26,7 @@ final class CellCodec {
     return bytes;
   }
 
-  static @Nullable Object decode(ColumnType type, byte @Nullable [] cell) {
+  public static @Nullable Object decode(ColumnType type, byte @Nullable [] cell) {
     if (cell == null || cell.length == 0) {
       return null;
     }

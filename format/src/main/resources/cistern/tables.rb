@@ -1,0 +1,198 @@
+require 'json'
+
+module Cistern
+  # A failure whose message says all there is to say.
+  class Error < StandardError; end
+
+  # A container's entry in the catalog.
+  class Container
+    FORMAT = 1
+
+    attr_reader :name
+
+    def initialize(name, json)
+      @name = name
+      @definition = JSON.parse(json)
+      return if @definition['format'] <= FORMAT
+
+      raise Error, "Cannot read #{name}: a newer Cistern wrote it, so load that one's jar"
+    end
+
+    def series?
+      @definition['kind'] == 'TIME_SERIES'
+    end
+
+    # Returns the name of the collection's own table, or nil.
+    def table
+      @definition['table']
+    end
+
+    def keys
+      fields.take(key_count).map { |field| name_of(field) }
+    end
+
+    # These three describe the columns besides the key, in the same order.
+    def columns
+      fields.drop(key_count).map { |field| name_of(field) }
+    end
+
+    def types
+      fields.drop(key_count).map { |field| field['cistern.type'] }
+    end
+
+    def stored_names
+      @definition['storedNames'].drop(key_count)
+    end
+
+    # Returns the key of the row that holds a time in nanoseconds.
+    def row_key(nanos)
+      length = { 'MONTH' => 7, 'DAY' => 10, 'HOUR' => 13 }.fetch(@definition['bucket'])
+      "#{name}##{Java::IoCisternColumn::Nanos.toInstant(nanos).toString[0, length]}"
+    end
+
+    # Returns the first reading time that has not expired, by this machine's clock.
+    def kept_from
+      age = @definition['expiry'] && java.time.Duration.parse(@definition['expiry'])
+      cutoff = age && Java::IoCisternColumn::Nanos.of(java.time.Instant.now.minus(age))
+      [@definition['expiredBefore'], cutoff].compact.max
+    end
+
+    private
+
+    def fields
+      @definition['schema']['fields']
+    end
+
+    def key_count
+      @definition['schema']['cistern.keys'].to_i
+    end
+
+    def name_of(field)
+      field['cistern.name'] || field['name']
+    end
+  end
+
+  # Reads the tables of one namespace through the shell's connection.
+  class Tables
+    Bytes = org.apache.hadoop.hbase.util.Bytes
+    Client = Java::OrgApacheHadoopHbaseClient
+    CellUtil = org.apache.hadoop.hbase.CellUtil
+    SegmentKey = Java::IoCisternSegment::SegmentKey
+
+    def initialize(shell, namespace)
+      @shell = shell
+      @namespace = namespace
+      @loads = {}
+    end
+
+    def containers(prefix)
+      scan('catalog', prefixed(fold(prefix))).map { |row| container_in(row) }.reject(&:nil?)
+    end
+
+    def container(name)
+      container_in(get('catalog', fold(name))) ||
+        raise(Error, "Cannot find the container '#{name}' in the namespace #{@namespace}")
+    end
+
+    # Yields the key and the SeriesCells of each row that may hold a time from..to, in nanoseconds.
+    def each_series_row(series, from, to)
+      from = [from, series.kept_from].max
+      return if from >= to
+
+      range = Client::Scan.new.withStartRow(bytes(series.row_key(from)))
+                          .withStopRow(bytes(series.row_key(to - 1)), true)
+      scan('series', range).each do |row|
+        cells = Java::IoCisternInspect::SeriesCells.new(series.stored_names, series.types, from, to)
+        naming(row) do
+          add_segments(row, cells)
+          yield Bytes.toString(row.getRow), cells
+        end
+      end
+    end
+
+    # Returns each row of a collection whose key begins so: its row key, and its values as text.
+    def rows(collection, prefix)
+      marker = bytes(collection.table ? 'cistern' : 'm')
+      scan(collection.table || 'collections', prefixed("#{collection.name}##{prefix}"))
+        .reject { |row| Bytes.toString(row.getValue(marker, bytes(''))).to_s.start_with?('1 removed') }
+        .map { |row| [Bytes.toString(row.getRow), naming(row) { values(collection, row) }] }
+    end
+
+    private
+
+    # A column has cells in two families after its collection's version count was changed.
+    def values(collection, row)
+      newest = row.rawCells.sort_by(&:getTimestamp).map do |cell|
+        [Bytes.toString(CellUtil.cloneQualifier(cell)), CellUtil.cloneValue(cell)]
+      end.to_h
+      collection.stored_names.zip(collection.types).map do |name, type|
+        Java::IoCisternInspect::CellText.ofCell(type, newest[name])
+      end
+    end
+
+    def add_segments(row, cells)
+      row.rawCells.each do |cell|
+        next unless CellUtil.matchingFamily(cell, bytes('r'))
+
+        qualifier = CellUtil.cloneQualifier(cell)
+        key = SegmentKey.parse(qualifier)
+        arrival = key.origin == SegmentKey::Origin::BULK ? commit_of(key.writer) : cell.getTimestamp
+        history = row.getValue(bytes('h'), qualifier)
+        cells.add(qualifier, arrival, CellUtil.cloneValue(cell), history) if arrival
+      end
+    end
+
+    # A bulk load's cells arrive when it is committed, and until then are not there.
+    def commit_of(load)
+      @loads.fetch(load) do
+        cell = get('catalog', "#load #{load}").getColumnLatestCell(bytes('c'), bytes('outcome'))
+        committed = cell && Bytes.toString(CellUtil.cloneValue(cell)) == 'committed'
+        @loads[load] = committed ? cell.getTimestamp : nil
+      end
+    end
+
+    def container_in(row)
+      state, name, json = %w[state name definition].map do |qualifier|
+        Bytes.toString(row.getValue(bytes('c'), bytes(qualifier)))
+      end
+      Container.new(name, json) if state.to_s.start_with?('live ')
+    end
+
+    def naming(row)
+      yield
+    rescue Java::IoCisternColumn::CorruptDataException => e
+      raise Error, "Cannot read the row #{Bytes.toString(row.getRow)}: #{e.message}"
+    end
+
+    def get(name, key)
+      table(name).get(Client::Get.new(bytes(key)))
+    end
+
+    def scan(name, range)
+      Enumerator.new do |rows|
+        scanner = table(name).getScanner(range)
+        begin
+          scanner.each { |row| rows << row }
+        ensure
+          scanner.close
+        end
+      end.lazy
+    end
+
+    def prefixed(prefix)
+      Client::Scan.new.setRowPrefixFilter(bytes(prefix))
+    end
+
+    def table(name)
+      @shell.hbase_table("#{@namespace}:#{name}").table
+    end
+
+    def fold(name)
+      name.to_java(:string).toLowerCase(java.util.Locale::ROOT)
+    end
+
+    def bytes(text)
+      text.to_java_bytes
+    end
+  end
+end

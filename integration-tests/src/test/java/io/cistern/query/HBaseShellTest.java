@@ -1,0 +1,92 @@
+package io.cistern.query;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.cistern.container.RowCollection;
+import io.cistern.container.RowKey;
+import io.cistern.container.Store;
+import io.cistern.container.TimeSeries;
+import io.cistern.container.Version;
+import io.cistern.hbase.HBaseStorage;
+import io.cistern.testing.Cli;
+import io.cistern.testing.Outcome;
+import io.cistern.testing.SharedCluster;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.time.Instant;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Drives the stock HBase shell, which Maven fetches on first use. */
+class HBaseShellTest {
+  record Reading(@RowKey Instant timestamp, Double liters, Double psi) {}
+
+  record Site(@RowKey String id, String town, long floors, String[] sensors) {}
+
+  private static final Instant FIRST = Instant.parse("2026-03-31T23:45:00Z");
+  private static final Instant SECOND = Instant.parse("2026-04-01T00:00:00Z");
+
+  @TempDir Path folder;
+
+  @Test
+  void showsWhatTheStoreHolds() throws IOException {
+    try (Store store = SharedCluster.newStore()) {
+      TimeSeries<Reading> meter = store.putTimeSeries("READING_m42", Reading.class);
+      meter.putAll(List.of(new Reading(FIRST, 12.5, 61.0), new Reading(SECOND, 0.0001, null)));
+      meter.put(new Reading(FIRST, 13.0, null));
+      List<Version<Reading>> history = meter.history(FIRST);
+      store.containers().renameColumn("READING_m42", "psi", "pressure");
+      store.putTimeSeries("READING_gone", Reading.class);
+      store.containers().drop("READING_gone");
+      RowCollection<Site> sites = store.putCollection("sites", Site.class);
+      sites.put(new Site("s1", "Zürich\u001b[2J", 3, new String[] {"m42", "m43"}));
+      sites.put(new Site("s2", "Bern", 1, new String[0]));
+      sites.remove("s2");
+      String script =
+          """
+          scan 'NS:series', {ROWPREFIXFILTER => 'READING_m42#'}
+          get 'NS:collections', 'sites#s1', 'd:floors:toLong'
+          cistern_containers 'reading_'
+          cistern_readings 'reading_M42'
+          cistern_versions 'READING_m42', to: '2026-04-01'
+          cistern_segments 'READING_m42', from: '2026-04-01'
+          cistern_rows 'sites'
+          cistern_readings 'READING_absent'
+          puts 'not ' + 'reached'
+          """
+              .replace("NS", HBaseStorage.of(store).namespace());
+
+      Outcome outcome =
+          Cli.on(store).run("hbase-shell", Files.writeString(folder.resolve("a b.rb"), script));
+
+      assertThat(outcome.expect(1).out().replaceAll(" +", " "))
+          .containsSubsequence(
+              "READING_m42#2026-03 column=r:2026-03-31T23:45:00Z put ",
+              "READING_m42#2026-04 column=r:2026-04-01T00:00:00Z put ",
+              "value=3\n",
+              "READING_m42 time series timestamp liters, pressure\n1 row(s)",
+              "2026-03-31T23:45:00Z 13 61\n2026-04-01T00:00:00Z 0.0001\n2 row(s)",
+              "2026-03-31T23:45:00Z 12.5 61 " + history.get(0).arrival(),
+              "2026-03-31T23:45:00Z 13 " + history.get(1).arrival(),
+              "READING_m42#2026-04 r:2026-04-01T00:00:00Z put ",
+              "sites#s1 Zürich\\x1B[2J 3 [m42, m43]\n1 row(s)",
+              "Cannot find the container 'READING_absent'")
+          .doesNotContain("not reached");
+    }
+  }
+
+  @Test
+  void prefersAnInstalledShell() throws IOException {
+    Path hbase = Files.createDirectory(folder.resolve("bin")).resolve("hbase");
+    Files.writeString(
+        hbase, "#!/bin/sh\necho \"$1 $2\"; cat \"$3\"; ls \"${HBASE_CLASSPATH_PREFIX%%:*}\"");
+    Files.setPosixFilePermissions(hbase, PosixFilePermissions.fromString("rwx------"));
+    Cli cli = Cli.onNewStore().withVariable("HBASE_HOME", folder.toString()).withInput("status");
+    assertThat(cli.run("hbase-shell").ok().out())
+        .containsSubsequence(
+            "shell --noninteractive", "require 'cistern'", "status", "hbase-site.xml");
+  }
+}
