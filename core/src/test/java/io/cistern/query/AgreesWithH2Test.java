@@ -129,7 +129,7 @@ class AgreesWithH2Test extends QueryFixture {
         && IntStream.range(0, actual.size())
             .allMatch(
                 i ->
-                    actual.get(i) instanceof Number a && expected.get(i) instanceof Number b
+                    (actual.get(i) instanceof Number a && expected.get(i) instanceof Number b)
                         ? Math.abs(a.doubleValue() - b.doubleValue())
                             <= 1e-9 * Math.max(1, Math.abs(b.doubleValue()))
                         : Objects.equals(actual.get(i), expected.get(i)));

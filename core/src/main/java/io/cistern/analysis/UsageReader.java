@@ -1,0 +1,117 @@
+package io.cistern.analysis;
+
+import com.google.common.collect.Iterables;
+import com.google.common.collect.LinkedListMultimap;
+import com.google.common.collect.ListMultimap;
+import com.google.common.collect.Lists;
+import com.google.common.primitives.Ints;
+import io.cistern.Cursor;
+import io.cistern.account.Account;
+import io.cistern.account.Meter;
+import io.cistern.account.Meters;
+import io.cistern.aggregate.Windows;
+import io.cistern.container.Store;
+import io.cistern.usage.MeterReader;
+import io.cistern.usage.MeterSpan;
+import io.cistern.usage.Rules;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Validated litres and pressure for each window of a period. The windows of an account add up to
+ * what its bill for that period measures. Use it from one thread, and close it.
+ */
+public final class UsageReader implements AutoCloseable {
+  /** How many windows of how many meters are held at once. */
+  private static final int MAX_HELD = 200_000;
+
+  private final Store store;
+  private final Survey survey;
+  private final UsageWindows windows;
+  private final MeterReader meters;
+  private final Consumer<String> problems;
+
+  /**
+   * Creates a reader.
+   *
+   * @param problems told, for each meter that would hold a bill, why
+   */
+  public UsageReader(
+      Store store,
+      Survey survey,
+      Windows.Unit unit,
+      String pressureColumn,
+      Consumer<String> problems) {
+    this.store = store;
+    this.survey = survey;
+    this.windows = new UsageWindows(survey, unit);
+    this.meters =
+        new MeterReader(
+            store, survey.asOf(), Rules.of(store.settings()), Optional.of(pressureColumn));
+    this.problems = problems;
+  }
+
+  /** Returns each sensor's windows, in the order given, whether an account pays for them or not. */
+  public Cursor<Usage> ofSensors(List<String> sensors) {
+    return inPages(sensors, page -> survey.spansOf(store, page));
+  }
+
+  /** Returns each account's windows, in the order given. A dated link counts only its own span. */
+  public Cursor<Usage> ofAccounts(List<Account> accounts) {
+    return inPages(accounts, page -> spansOf(page, Account::id));
+  }
+
+  /** Returns shares of each class's windows, which {@link Usage#plus} adds up. */
+  public Cursor<Usage> ofClasses(List<Account> accounts) {
+    return Cursor.<List<Account>>of(Lists.partition(accounts, MeterReader.PAGE))
+        .flatMap(page -> read(spansOf(page, Account::rateClass)));
+  }
+
+  @Override
+  public void close() {
+    meters.close();
+  }
+
+  private <T> Cursor<Usage> inPages(
+      List<T> all, Function<List<T>, ListMultimap<String, MeterSpan>> spans) {
+    int size = Ints.constrainToRange(MAX_HELD / Math.max(1, windows.size()), 1, MeterReader.PAGE);
+    return Cursor.<List<T>>of(Lists.partition(all, size)).flatMap(page -> read(spans.apply(page)));
+  }
+
+  private ListMultimap<String, MeterSpan> spansOf(
+      List<Account> accounts, Function<Account, String> id) {
+    ListMultimap<String, Meter> linked = new Meters(store).asOf(survey.asOf()).ofAccounts(accounts);
+    ListMultimap<String, MeterSpan> spans = LinkedListMultimap.create();
+    for (Account account : accounts) {
+      spans.putAll(
+          id.apply(account),
+          MeterSpan.of(linked.get(account.id()), survey.period(), survey.zone()));
+    }
+    return spans;
+  }
+
+  private Cursor<Usage> read(ListMultimap<String, MeterSpan> spans) {
+    Map<String, @Nullable Usage[]> totals = new LinkedHashMap<>();
+    spans.keySet().forEach(id -> totals.put(id, new Usage[windows.size()]));
+    for (List<Map.Entry<String, MeterSpan>> page :
+        Iterables.partition(spans.entries(), MeterReader.PAGE)) {
+      meters.read(
+          Lists.transform(page, Map.Entry::getValue),
+          (measurement, index) -> {
+            String id = page.get(index).getKey();
+            measurement.problem().ifPresent(problems);
+            windows.add(id, measurement, Objects.requireNonNull(totals.get(id)));
+          });
+    }
+    return Cursor.of(
+        totals.values().stream().flatMap(Arrays::stream).filter(Objects::nonNull).iterator(),
+        () -> {});
+  }
+}
