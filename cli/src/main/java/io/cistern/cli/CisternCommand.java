@@ -9,6 +9,7 @@ import io.cistern.output.RecordWriter;
 import io.cistern.output.TerminalText;
 import io.cistern.text.Times;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.io.PrintWriter;
 import java.time.DateTimeException;
 import java.time.Instant;
@@ -157,6 +158,11 @@ public abstract class CisternCommand implements Callable<Integer> {
   /** Returns standard output. It is buffered, and flushed when the command ends. */
   protected final PrintWriter out() {
     return invocation().out;
+  }
+
+  /** Returns standard output for bytes. It is not buffered, and must not be closed. */
+  protected final OutputStream rawOut() {
+    return new ResultStream(console().out());
   }
 
   /** Tells the user something, on standard error. */

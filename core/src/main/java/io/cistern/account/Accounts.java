@@ -60,8 +60,10 @@ public final class Accounts {
    * already gets no new version.
    *
    * @param columns named as for {@link Account#parse}
+   * @return how many accounts changed
    */
-  public void putAll(List<Account> accounts, Collection<String> columns) {
+  public int putAll(List<Account> accounts, Collection<String> columns) {
+    int count = 0;
     Schema schema = AccountRows.schemaOf(columns);
     Kept.put(store, CONTAINER, schema);
     RowCollection<Row> rows = store.collection(CONTAINER);
@@ -79,7 +81,9 @@ public final class Accounts {
       }
       new LinkIndex(store).addListed(page);
       rows.putAll(changed);
+      count += changed.size();
     }
+    return count;
   }
 
   public Optional<Account> get(String id) {

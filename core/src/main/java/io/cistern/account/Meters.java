@@ -75,8 +75,10 @@ public final class Meters {
    * or of the same span, and leaves the others. Rows that change nothing get no new version.
    *
    * @param columns the file's columns, named as for {@link Meter#parse}
+   * @return how many of the rows are of sensors that changed
    */
-  public void putAll(List<Meter> meters, Collection<String> columns) {
+  public int putAll(List<Meter> meters, Collection<String> columns) {
+    int count = 0;
     Set<String> given = new HashSet<>();
     columns.forEach(name -> Meter.columnFor(name).ifPresent(given::add));
     RowCollection<Row> rows = Kept.put(store, CONTAINER, SCHEMA);
@@ -92,6 +94,7 @@ public final class Meters {
         List<Meter> after = MeterMerge.merge(before, bySensor.get(sensor), given);
         if (!ImmutableMultiset.copyOf(after).equals(ImmutableMultiset.copyOf(before))) {
           changed.addAll(after);
+          count += bySensor.get(sensor).size();
           IntStream.range(0, after.size()).forEach(i -> puts.add(write(sensor, i, after.get(i))));
           IntStream.range(after.size(), before.size()).forEach(i -> spare.add(Key.of(sensor, i)));
         }
@@ -100,6 +103,7 @@ public final class Meters {
       rows.putAll(puts);
       rows.removeAll(spare);
     }
+    return count;
   }
 
   /** Returns a sensor's rows, or its {@link Meter#standard} meter if it has none. */

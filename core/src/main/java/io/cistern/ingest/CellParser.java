@@ -71,7 +71,9 @@ final class CellParser {
     }
     if ((number.isGrouped() && !value.markKnown())
         || (kind == Cells.Kind.TEXT && value.blank())
-        || (!value.measure() && number.isWhole() && ColumnEvidence.isPadded(row, cell))) {
+        || (!value.measure()
+            && number.isWhole()
+            && ColumnEvidence.isPadded(row.bytes(), row.start(cell), row.end(cell)))) {
       expectNoSurprise();
     }
     if (number.isRounded() && !hasRounded && !value.declared()) {

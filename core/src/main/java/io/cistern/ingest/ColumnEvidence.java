@@ -4,6 +4,7 @@ import com.google.common.primitives.Longs;
 import io.cistern.column.ColumnType;
 import io.cistern.table.Cells;
 import io.cistern.table.NumberScanner;
+import java.nio.charset.StandardCharsets;
 
 /** What the cells of one column show about its type and its decimal mark. */
 final class ColumnEvidence {
@@ -19,51 +20,57 @@ final class ColumnEvidence {
   private String eitherWay = "";
   private String firstText = "";
 
-  void see(Cells row, int cell) {
-    byte[] text = row.bytes();
-    int from = row.start(cell);
-    int to = row.end(cell);
-    Cells.Kind kind = row.kind(cell);
+  void see(byte[] text, int from, int to, Cells.Kind kind) {
     if (from == to) {
       return;
     }
     boolean point = scanner.scan(text, from, to, '.');
     if (point && (kind != Cells.Kind.TEXT || Double.isInfinite(scanner.value()))) {
-      seeNumber(row, cell);
+      seeNumber(text, from, to, kind);
     } else if (kind == Cells.Kind.TYPED && scanner.scan(text, from, to, ',')) {
       numbers++;
       commas++;
       beyondLong = true;
     } else if (!NumberScanner.isMissing(text, from, to)) {
-      if (kind == Cells.Kind.TYPED && TypedText.isBoolean(row.text(cell))) {
+      String word = string(text, from, to);
+      if (kind == Cells.Kind.TYPED && TypedText.isBoolean(word)) {
         booleans++;
       } else if (texts++ == 0) {
-        firstText = row.text(cell);
+        firstText = word;
       }
     }
   }
 
-  private void seeNumber(Cells row, int cell) {
+  private void seeNumber(byte[] text, int from, int to, Cells.Kind kind) {
     numbers++;
     double value = scanner.value();
     boolean digitsOnly = scanner.isWhole() && !scanner.isGrouped();
     longWholes |= digitsOnly && scanner.isRounded();
     beyondLong |=
-        !digitsOnly || (Math.abs(value) >= 0x1p63 && Longs.tryParse(row.text(cell)) == null);
-    padded |= digitsOnly && isPadded(row, cell);
-    if (digitsOnly || row.kind(cell) != Cells.Kind.TYPED) {
+        !digitsOnly
+            || (Math.abs(value) >= 0x1p63 && Longs.tryParse(string(text, from, to)) == null);
+    padded |= digitsOnly && isPadded(text, from, to);
+    if (digitsOnly || kind != Cells.Kind.TYPED) {
       return;
     }
-    if (!scanner.scan(row.bytes(), row.start(cell), row.end(cell), ',')) {
+    if (!scanner.scan(text, from, to, ',')) {
       points++;
     } else if (scanner.value() != value && eitherWay.isEmpty()) {
-      eitherWay = row.text(cell);
+      eitherWay = string(text, from, to);
     }
   }
 
+  private static String string(byte[] text, int from, int to) {
+    return new String(text, from, to - from, StandardCharsets.UTF_8);
+  }
+
   /** Returns whether a whole number has a zero in front, as an id may. */
-  static boolean isPadded(Cells row, int cell) {
-    return row.end(cell) - row.start(cell) > 1 && row.bytes()[row.start(cell)] == '0';
+  static boolean isPadded(byte[] text, int from, int to) {
+    return to - from > 1 && text[from] == '0';
+  }
+
+  boolean isNumbers() {
+    return numbers > 0 && type(true) == ColumnType.DOUBLE;
   }
 
   boolean isBlank() {

@@ -1,6 +1,7 @@
 package io.cistern.ingest;
 
 import io.cistern.CisternException;
+import io.cistern.account.Sensors;
 import io.cistern.column.Batch;
 import io.cistern.column.ColumnType;
 import io.cistern.column.Nanos;
@@ -53,7 +54,7 @@ final class Conformer {
   }
 
   private Optional<SeriesWrite> fit(String sensor, RowBuffer rows, @Nullable ContainerInfo stored) {
-    String name = SensorIds.container(sensor);
+    String name = Sensors.container(sensor);
     if (stored != null) {
       check(sensor, stored);
     }
@@ -101,7 +102,7 @@ final class Conformer {
   }
 
   private static void check(String sensor, ContainerInfo stored) {
-    String known = SensorIds.of(stored.name()).orElseThrow();
+    String known = Sensors.idOf(stored.name());
     if (!known.equals(sensor)) {
       throw new CisternException(
           "the sensor "
@@ -184,8 +185,7 @@ final class Conformer {
     sensors.forEach(
         (sensor, rows) -> {
           String folded = Names.fold(sensor);
-          ContainerInfo known =
-              stored.getOrDefault(SensorIds.container(sensor), created.get(folded));
+          ContainerInfo known = stored.getOrDefault(Sensors.container(sensor), created.get(folded));
           conform(sensor, rows, known)
               .ifPresent(
                   write -> {

@@ -78,7 +78,8 @@ final class GridSource implements Source {
             : layout.sensorColumn() < 0
                 ? layout.sensor()
                 : "in the column " + names.get(layout.sensorColumn()));
-    List<Layout.Value> values = layout.values().stream().filter(value -> !value.blank()).toList();
+    List<Layout.Value> values =
+        layout.values().stream().filter(value -> !value.blank() || !layout.complete()).toList();
     facts.put("columns", ColumnIds.describe(Lists.transform(values, Layout.Value::column)));
     if (values.stream()
         .anyMatch(value -> value.mark() == ',' && value.column().type() == ColumnType.DOUBLE)) {

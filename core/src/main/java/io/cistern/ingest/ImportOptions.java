@@ -1,8 +1,12 @@
 package io.cistern.ingest;
 
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.datatype.jdk8.Jdk8Module;
 import io.cistern.column.ColumnType;
 import io.cistern.table.TableOptions;
 import io.cistern.table.TimeStyle;
+import io.cistern.text.Json;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.time.ZoneId;
 import java.util.LinkedHashMap;
@@ -46,6 +50,19 @@ public record ImportOptions(
     Path scratch) {
   public static Builder builder() {
     return new Builder();
+  }
+
+  /** Returns the options as text, for a task of a job. */
+  public String toJson() {
+    return mapper().valueToTree(this).toString();
+  }
+
+  public static ImportOptions fromJson(String json) throws IOException {
+    return mapper().readValue(json, ImportOptions.class);
+  }
+
+  private static ObjectMapper mapper() {
+    return Json.MAPPER.rebuild().addModule(new Jdk8Module()).build();
   }
 
   /** Collects options. Null leaves one unset. */

@@ -1,6 +1,5 @@
 package io.cistern.ingest;
 
-import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 
@@ -9,10 +8,11 @@ import java.util.Map;
  *
  * @param sha256 the checksum of the file as it is stored
  * @param understanding how the file was read, as labels and their values in order
+ * @param sensors how many sensors the readings are of; 0 for accounts and meters
  * @param read the rows of data in the file. A wide file's row gives a reading for each column, and
  *     the other counts are of those
  * @param notes what the user should know, in sentences
- * @param firstRows as many of the first readings as the options asked for
+ * @param firstRows as many of the first rows as the options asked for, by column
  */
 public record ImportResult(
     String sha256,
@@ -23,7 +23,4 @@ public record ImportResult(
     long repeated,
     long rejected,
     List<String> notes,
-    List<Reading> firstRows) {
-  /** One row as it was understood, without its missing values. */
-  public record Reading(long line, String sensor, Instant time, Map<String, Object> values) {}
-}
+    List<Map<String, Object>> firstRows) {}

@@ -1,6 +1,7 @@
 package io.cistern.ingest;
 
 import io.cistern.CisternException;
+import io.cistern.account.Sensors;
 import io.cistern.container.ContainerInfo;
 import io.cistern.container.SeriesWrite;
 import java.time.Instant;
@@ -81,8 +82,7 @@ public final class LineProtocol {
     List<SeriesWrite> writes =
         new Conformer(Source.DEFAULT_TIME, rejections::add, note -> {})
             .conformAll(
-                sensors,
-                catalog.apply(sensors.keySet().stream().map(SensorIds::container).toList()));
+                sensors, catalog.apply(sensors.keySet().stream().map(Sensors::container).toList()));
     rejections.sort(Comparator.comparingLong(Rejection::line));
     return new Parsed(
         writes, rejections, writes.stream().mapToLong(write -> write.readings().size()).sum());

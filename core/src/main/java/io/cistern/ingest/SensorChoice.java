@@ -1,5 +1,6 @@
 package io.cistern.ingest;
 
+import io.cistern.account.Sensors;
 import io.cistern.column.ColumnType;
 import io.cistern.container.Column;
 import io.cistern.container.Names;
@@ -84,7 +85,7 @@ record SensorChoice(int column, String only) {
         ids.distinct()
             .filter(id -> SensorIds.fault(id) == null)
             .limit(SAMPLE_SENSORS)
-            .map(SensorIds::container)
+            .map(Sensors::container)
             .toList();
     return containers.isEmpty()
         ? Set.of()

@@ -3,30 +3,18 @@ package io.cistern.ingest;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.cistern.CisternException;
+import io.cistern.account.Sensors;
 import io.cistern.container.Names;
 import io.cistern.table.FileFault;
 import io.cistern.table.Labels;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** The rules for sensor ids, and the containers that they name. */
-public final class SensorIds {
-  private static final String PREFIX = "READING_";
-  private static final int MAX_LENGTH = Names.MAX_LENGTH - PREFIX.length();
+/** The rules for sensor ids. */
+final class SensorIds {
+
+  private static final int MAX_LENGTH = Names.MAX_LENGTH - Sensors.PREFIX.length();
 
   private SensorIds() {}
-
-  /** Returns the name of a sensor's time series. */
-  public static String container(String sensor) {
-    return PREFIX + sensor;
-  }
-
-  /** Returns the sensor of a time series, if its name is that of a sensor's. */
-  public static Optional<String> of(String container) {
-    return container.regionMatches(true, 0, PREFIX, 0, PREFIX.length())
-        ? Optional.of(container.substring(PREFIX.length()))
-        : Optional.empty();
-  }
 
   /** Returns why text cannot be a sensor id, if it cannot. */
   static @Nullable String fault(String id) {
@@ -37,7 +25,7 @@ public final class SensorIds {
       return "the sensor id " + Labels.garbled(id);
     }
     try {
-      Names.checkContainer(container(id));
+      Names.checkContainer(Sensors.container(id));
       return null;
     } catch (CisternException e) {
       return e.getMessage();

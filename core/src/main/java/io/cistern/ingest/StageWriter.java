@@ -1,5 +1,6 @@
 package io.cistern.ingest;
 
+import io.cistern.account.Sensors;
 import io.cistern.container.Column;
 import io.cistern.container.SeriesLoader;
 import io.cistern.container.SeriesWrite;
@@ -76,7 +77,7 @@ final class StageWriter {
     if (sensors.isEmpty() || workers.isStopped()) {
       return;
     }
-    List<String> names = sensors.keySet().stream().map(SensorIds::container).toList();
+    List<String> names = sensors.keySet().stream().map(Sensors::container).toList();
     List<SeriesWrite> writes = conformer.conformAll(sensors, destination.catalog().apply(names));
     if (!writes.isEmpty()) {
       SeriesLoader.Counts counts = destination.loader().write(writes);

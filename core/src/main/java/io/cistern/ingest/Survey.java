@@ -31,7 +31,7 @@ final class Survey {
   private final ImportOptions options;
   private final Destination destination;
   private final boolean thorough;
-  private final List<ColumnEvidence> columns = new ArrayList<>();
+  private final DecimalMarks marks;
   private final TimeEvidence times;
   private final List<String> notes = new ArrayList<>();
   private long rows;
@@ -44,6 +44,8 @@ final class Survey {
     this.destination = destination;
     this.thorough = thorough;
     this.times = new TimeEvidence(options.dateOrder(), options.precision(), options.zone());
+    boolean semicolons = grid instanceof DelimitedGrid text && text.delimiter() == ';';
+    this.marks = new DecimalMarks(options.decimalMark(), semicolons, times);
   }
 
   Layout layout() throws IOException {
@@ -101,27 +103,15 @@ final class Survey {
         shortRows += row.size() < width ? 1 : 0;
         for (int cell = 0; cell < Math.min(row.size(), width); cell++) {
           if (!time.has(cell) && cell != sensors.column()) {
-            column(cell).see(row, cell);
+            marks.column(cell).see(row.bytes(), row.start(cell), row.end(cell), row.kind(cell));
           }
         }
-        if (++rows % ROUND_ROWS == 0 && !thorough && !times.isOpen() && !isMarkOpen()) {
+        if (++rows % ROUND_ROWS == 0 && !thorough && !times.isOpen() && !marks.isOpen()) {
           return false;
         }
       }
     }
     return true;
-  }
-
-  private ColumnEvidence column(int cell) {
-    while (columns.size() <= cell) {
-      columns.add(new ColumnEvidence());
-    }
-    return columns.get(cell);
-  }
-
-  private boolean isMarkOpen() {
-    return columns.stream()
-        .anyMatch(column -> column.type(true) == ColumnType.DOUBLE && markOf(column).isEmpty());
   }
 
   private List<Layout.Value> values(Header header, TimeColumns time, SensorChoice sensors)
@@ -157,7 +147,7 @@ final class Survey {
     if (declared.isPresent()) {
       return new Layout.Value(cell, declared.get().withName(name), true, '.', true, false, true);
     }
-    ColumnEvidence evidence = column(cell);
+    ColumnEvidence evidence = marks.column(cell);
     boolean measure =
         chosen.isPresent() || options.wide().isPresent() || ColumnNames.isMeasure(name);
     ColumnType type = chosen.orElse(evidence.type(measure));
@@ -167,51 +157,15 @@ final class Survey {
               + FileFault.quote(name)
               + " is kept as text. To read it as numbers, pass --number-column.");
     }
-    Optional<Character> mark = markOf(evidence);
-    if (mark.isEmpty() && type == ColumnType.DOUBLE) {
-      throw new FileFault(
-          "numbers like %s in the column %s could have a decimal mark or a thousands mark: pass --decimal comma or --decimal point"
-              .formatted(FileFault.quote(evidence.eitherWay()), FileFault.quote(name)));
-    }
-    boolean markKnown =
-        options.decimalMark().isPresent()
-            || evidence.lean() != 0
-            || !evidence.eitherWay().isEmpty();
+    char mark = type == ColumnType.DOUBLE ? marks.require(cell, name) : '.';
     Column column = Column.of(name, type).withUnit(header.unit(cell));
     return new Layout.Value(
         cell,
         column,
         false,
-        mark.orElse('.'),
-        markKnown,
+        mark,
+        marks.isKnown(cell),
         evidence.isBlank() && chosen.isEmpty(),
         measure);
-  }
-
-  /**
-   * Takes the mark from the user, the column, the other columns, or what the file's style implies.
-   */
-  private Optional<Character> markOf(ColumnEvidence column) {
-    if (options.decimalMark().isPresent()) {
-      return options.decimalMark();
-    }
-    long lean =
-        column.lean() != 0
-            ? column.lean()
-            : columns.stream()
-                .filter(other -> other.type(true) == ColumnType.DOUBLE)
-                .mapToLong(ColumnEvidence::lean)
-                .sum();
-    if (lean != 0) {
-      return Optional.of(lean > 0 ? '.' : ',');
-    }
-    boolean semicolons = grid instanceof DelimitedGrid text && text.delimiter() == ';';
-    String doubt = column.eitherWay();
-    if (doubt.isEmpty() || (doubt.contains(".") && !semicolons && !times.isDotted())) {
-      return Optional.of('.');
-    }
-    return doubt.contains(",") && semicolons && times.isDotted()
-        ? Optional.of(',')
-        : Optional.empty();
   }
 }

@@ -1,13 +1,17 @@
 package io.cistern.ingest;
 
+import com.google.common.collect.ImmutableMap;
 import io.cistern.column.Batch;
 import io.cistern.column.Nanos;
 import io.cistern.table.FileFault;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.IntStream;
@@ -16,13 +20,21 @@ import java.util.stream.IntStream;
 final class Tally {
   private static final int MAX_NOTES = 30;
 
+  private record Reading(long line, String sensor, Instant time, Map<String, Object> values) {
+    Map<String, Object> cells() {
+      Map<String, Object> cells =
+          new LinkedHashMap<>(ImmutableMap.of("sensor", sensor, "time", time));
+      values.forEach(
+          (name, value) -> cells.put(cells.containsKey(name) ? name + " (2)" : name, value));
+      return cells;
+    }
+  }
+
   private final ImportListener listener;
   private final int previewRows;
   private final Set<String> notes = new LinkedHashSet<>();
-  private final TreeSet<ImportResult.Reading> firstRows =
-      new TreeSet<>(
-          Comparator.comparingLong(ImportResult.Reading::line)
-              .thenComparing(ImportResult.Reading::sensor));
+  private final TreeSet<Reading> firstRows =
+      new TreeSet<>(Comparator.comparingLong(Reading::line).thenComparing(Reading::sensor));
   private long sensors;
   private long stored;
   private long repeated;
@@ -45,8 +57,12 @@ final class Tally {
     if (!isFooter) {
       reject(rejection);
     } else if (footerLines++ == 0) {
-      footer = "line " + rejection.line() + ", " + FileFault.quote(rejection.row());
+      footer = footerNote(rejection.line(), rejection.row());
     }
+  }
+
+  static String footerNote(long line, String row) {
+    return "The footer was passed over, from line " + line + ", " + FileFault.quote(row) + ".";
   }
 
   synchronized void note(String note) {
@@ -78,8 +94,7 @@ final class Tally {
     for (int row = 0; row < rows.size() && previewRows > 0; row++) {
       if (firstRows.size() < previewRows || rows.line(row) <= firstRows.last().line()) {
         firstRows.add(
-            new ImportResult.Reading(
-                rows.line(row), sensor, Nanos.toInstant(rows.time(row)), rows.values(row)));
+            new Reading(rows.line(row), sensor, Nanos.toInstant(rows.time(row)), rows.values(row)));
         if (firstRows.size() > previewRows) {
           firstRows.pollLast();
         }
@@ -101,7 +116,7 @@ final class Tally {
     List<String> all = new ArrayList<>(source.notes());
     all.addAll(notes);
     if (footerLines > 0) {
-      all.add("The footer was passed over, from " + footer + ".");
+      all.add(footer);
     }
     if (sharedTimes > 0) {
       all.add(
@@ -121,6 +136,6 @@ final class Tally {
         repeated,
         rejected,
         all,
-        List.copyOf(firstRows));
+        firstRows.stream().map(Reading::cells).toList());
   }
 }

@@ -78,6 +78,16 @@ public final class Table implements Cursor<TableRow> {
     return List.copyOf(footer);
   }
 
+  /** Returns the file's format in words. */
+  public String format() {
+    return grid.format();
+  }
+
+  /** Returns what the user should know about how the file is read, in sentences. */
+  public List<String> notes() {
+    return grid.notes();
+  }
+
   /** Returns the character between cells, if the file is delimited text. */
   public Optional<Character> delimiter() {
     return grid instanceof DelimitedGrid text ? Optional.of(text.delimiter()) : Optional.empty();

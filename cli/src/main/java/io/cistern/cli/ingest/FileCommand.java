@@ -1,16 +1,27 @@
 package io.cistern.cli.ingest;
 
+import com.google.common.base.Strings;
 import io.cistern.cli.CisternCommand;
 import io.cistern.cli.ExitStatus;
+import io.cistern.cli.Progress;
+import io.cistern.container.Store;
+import io.cistern.ingest.ImportListener;
+import io.cistern.ingest.ImportOptions;
+import io.cistern.ingest.ImportResult;
 import io.cistern.ingest.Rejection;
 import io.cistern.ingest.RejectsFile;
+import io.cistern.output.Format;
 import io.cistern.output.RecordWriter;
+import io.cistern.output.TerminalText;
 import io.cistern.table.UnreadableFileException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import picocli.CommandLine.Mixin;
@@ -19,6 +30,8 @@ import picocli.CommandLine.Parameters;
 /** A command that imports files one after another. A faulty file does not stop the others. */
 abstract class FileCommand extends CisternCommand {
   private static final int SHOWN_REJECTIONS = 5;
+  private static final int LABEL_WIDTH = 14;
+  private static final int PROGRESS_STEPS = 1000;
 
   @Parameters(
       paramLabel = "FILE",
@@ -30,11 +43,20 @@ abstract class FileCommand extends CisternCommand {
 
   private long rejected;
 
-  /** Imports one file, and returns its values for the {@link #summaryColumns}. */
-  abstract List<Object> importFile(
-      InputFiles.Entry file, boolean oneOfMany, Consumer<Rejection> rejections);
+  /** Imports one file into the store, which is empty in a dry run. */
+  abstract ImportResult importFile(
+      InputFiles.Entry file, boolean oneOfMany, Optional<Store> store, ImportListener listener);
 
-  abstract List<String> summaryColumns();
+  /** Returns the options that every kind of file takes. */
+  final ImportOptions.Builder commonOptions() {
+    return ImportOptions.builder()
+        .table(files.table())
+        .zone(optionalZone().orElse(null))
+        .dateOrder(files.dateOrder())
+        .decimalMark(files.decimalMark())
+        .previewRows(files.dryRun ? files.rows : 0)
+        .scratch(files.scratch);
+  }
 
   @Override
   protected ExitStatus run() throws IOException {
@@ -58,7 +80,7 @@ abstract class FileCommand extends CisternCommand {
       }
     }
     if (!files.dryRun && !summaries.isEmpty()) {
-      try (RecordWriter table = records(summaryColumns())) {
+      try (RecordWriter table = records("file", "read", "stored", "repeated", "rejected")) {
         summaries.forEach(table::write);
       }
     }
@@ -78,24 +100,63 @@ abstract class FileCommand extends CisternCommand {
   private List<Object> importFile(InputFiles.Entry file, boolean oneOfMany, RejectsFile rejects) {
     String name = file.input().name();
     List<Rejection> first = new ArrayList<>();
-    long before = rejected;
-    List<Object> summary =
-        importFile(
-            file,
-            oneOfMany,
-            rejection -> {
-              if (rejected++ - before < SHOWN_REJECTIONS) {
+    Optional<Store> store = files.dryRun ? Optional.empty() : Optional.of(store());
+    ImportResult result;
+    try (Progress bar = progress(file.fileName(), PROGRESS_STEPS)) {
+      ImportListener listener =
+          new ImportListener() {
+            @Override
+            public void rejected(Rejection rejection) {
+              if (first.size() < SHOWN_REJECTIONS) {
                 first.add(rejection);
               }
               if (!files.dryRun || files.rejects != null) {
                 rejects.add(name, rejection);
               }
-            });
+            }
+
+            @Override
+            public void progress(double share) {
+              bar.set(Math.round(share * PROGRESS_STEPS));
+            }
+          };
+      result = importFile(file, oneOfMany, store, listener);
+    }
+    if (files.dryRun) {
+      show(name, result);
+    }
+    result.notes().forEach(note -> say(name + ": " + note));
     first.forEach(rejection -> say(name + ", line " + rejection.line() + ": " + rejection.cause()));
-    if (!first.isEmpty()) {
+    if (result.rejected() > 0) {
       rejects.path().ifPresent(path -> say("Rejected rows are in " + path));
     }
-    return summary;
+    rejected += result.rejected();
+    return List.of(name, result.read(), result.stored(), result.repeated(), result.rejected());
+  }
+
+  /** Prints a dry run. Where its rows are for a program, the rest goes to standard error. */
+  private void show(String file, ImportResult result) {
+    Map<String, String> facts = new LinkedHashMap<>();
+    facts.put("file", file);
+    facts.putAll(result.understanding());
+    if (result.sensors() > 0) {
+      facts.put("sensors", Long.toString(result.sensors()));
+    }
+    facts.put(
+        "rows",
+        result.read() + " read, " + result.rejected() + " rejected, none stored in a dry run");
+    Consumer<String> print =
+        format() == Format.TABLE ? line -> out().println(TerminalText.oneLine(line)) : this::say;
+    facts.forEach(
+        (label, value) -> print.accept(Strings.padEnd(label + ":", LABEL_WIDTH, ' ') + value));
+    print.accept("");
+    List<String> names =
+        result.firstRows().stream().flatMap(row -> row.keySet().stream()).distinct().toList();
+    if (!names.isEmpty()) {
+      try (RecordWriter table = records(names)) {
+        result.firstRows().forEach(row -> table.write(names.stream().map(row::get).toList()));
+      }
+    }
   }
 
   /**

@@ -19,6 +19,12 @@ final class FileOptions {
   boolean dryRun;
 
   @Option(
+      names = "--rows",
+      paramLabel = "N",
+      description = "How many rows --dry-run shows. Default: 10.")
+  int rows = 10;
+
+  @Option(
       names = "--delimiter",
       paramLabel = "CHAR",
       description = "A character, or comma, semicolon, tab or space. Default: detected.")

@@ -2,13 +2,13 @@ package io.cistern.cli.ingest;
 
 import com.google.common.collect.Lists;
 import io.cistern.NotFoundException;
+import io.cistern.account.Sensors;
 import io.cistern.cli.CisternCommand;
 import io.cistern.cli.ExitStatus;
 import io.cistern.container.Column;
 import io.cistern.container.Row;
 import io.cistern.container.Version;
 import io.cistern.ingest.ImportLog;
-import io.cistern.ingest.SensorIds;
 import io.cistern.output.RecordWriter;
 import java.time.Instant;
 import java.util.LinkedHashMap;
@@ -48,7 +48,7 @@ final class ImportsCommand extends CisternCommand {
   }
 
   private void trace(String id, Instant time) {
-    List<Version<Row>> history = store().timeSeries(SensorIds.container(id)).history(time);
+    List<Version<Row>> history = store().timeSeries(Sensors.container(id)).history(time);
     if (history.isEmpty()) {
       throw new NotFoundException("Cannot find a reading of " + id + " at " + time);
     }

@@ -54,6 +54,11 @@ final class InputFiles implements Closeable {
     this.scratch = scratch;
   }
 
+  /** Returns whether a name is that of a file on one of Hadoop's file systems. */
+  static boolean isAddress(String name) {
+    return URI_START.matcher(name).matches();
+  }
+
   List<Entry> entries() {
     return entries;
   }
@@ -69,7 +74,7 @@ final class InputFiles implements Closeable {
     try {
       if (argument.equals(STDIN)) {
         addCopy("stdin", stdin);
-      } else if (URI_START.matcher(argument).matches()) {
+      } else if (isAddress(argument)) {
         HadoopInput.list(argument, hadoop.get()).stream()
             .map(input -> new Entry(input, Optional.empty()))
             .filter(entry -> !entry.fileName().endsWith(RejectsFile.SUFFIX))
