@@ -23,7 +23,23 @@
         <!-- Only the commands that this jar leaves out need these. -->
         <exclusion><groupId>io.cistern</groupId><artifactId>cistern-embedded-hbase</artifactId></exclusion>
         <exclusion><groupId>io.cistern</groupId><artifactId>cistern-server</artifactId></exclusion>
+        <!-- It comes back below, without its dependencies. -->
         <exclusion><groupId>org.apache.hbase</groupId><artifactId>hbase-mapreduce</artifactId></exclusion>
+      </exclusions>
+    </dependency>
+    <!-- A bulk load writes HFiles and hands them over. It needs none of what a server does. -->
+    <dependency>
+      <groupId>org.apache.hbase</groupId>
+      <artifactId>hbase-mapreduce</artifactId>
+      <exclusions>
+        <exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.hbase</groupId>
+      <artifactId>hbase-server</artifactId>
+      <exclusions>
+        <exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion>
       </exclusions>
     </dependency>
   </dependencies>

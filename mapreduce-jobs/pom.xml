@@ -20,7 +20,7 @@
       <groupId>io.cistern</groupId>
       <artifactId>cistern-hbase-adapter</artifactId>
     </dependency>
-    <!-- Only backups need it, and it brings HBase's server with it. -->
+    <!-- Only backups and bulk loads need it, and it brings HBase's server with it. -->
     <dependency>
       <groupId>org.apache.hbase</groupId>
       <artifactId>hbase-mapreduce</artifactId>

@@ -57,12 +57,14 @@ public final class ImportLog {
         Suppliers.memoize(() -> store.putCollection(ContainerInfo.collection(CONTAINER, SCHEMA)));
   }
 
-  void begin(String id, String file, String sha256, String format) {
+  /** Records an import whose readings are about to be written. */
+  public void begin(String id, String file, String sha256, String format) {
     rows.get()
         .put(BEGUN.row(id, file, sha256, format, Instant.now().truncatedTo(ChronoUnit.MILLIS)));
   }
 
-  void finish(String id, ImportResult result) {
+  /** Records that an import has ended. */
+  public void finish(String id, ImportResult result) {
     Instant now = Instant.now().truncatedTo(ChronoUnit.MILLIS);
     rows.get()
         .put(

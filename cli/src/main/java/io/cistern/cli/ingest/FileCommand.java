@@ -14,6 +14,7 @@ import io.cistern.output.Format;
 import io.cistern.output.RecordWriter;
 import io.cistern.output.TerminalText;
 import io.cistern.table.UnreadableFileException;
+import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -31,7 +32,7 @@ import picocli.CommandLine.Parameters;
 abstract class FileCommand extends CisternCommand {
   private static final int SHOWN_REJECTIONS = 5;
   private static final int LABEL_WIDTH = 14;
-  private static final int PROGRESS_STEPS = 1000;
+  static final int PROGRESS_STEPS = 1000;
 
   @Parameters(
       paramLabel = "FILE",
@@ -47,6 +48,11 @@ abstract class FileCommand extends CisternCommand {
   abstract ImportResult importFile(
       InputFiles.Entry file, boolean oneOfMany, Optional<Store> store, ImportListener listener);
 
+  /** Does what comes before the first file, and returns what to close after the last. */
+  Closeable prepare(InputFiles inputs) throws InterruptedException {
+    return () -> {};
+  }
+
   /** Returns the options that every kind of file takes. */
   final ImportOptions.Builder commonOptions() {
     return ImportOptions.builder()
@@ -59,7 +65,7 @@ abstract class FileCommand extends CisternCommand {
   }
 
   @Override
-  protected ExitStatus run() throws IOException {
+  protected ExitStatus run() throws IOException, InterruptedException {
     List<List<Object>> summaries = new ArrayList<>();
     boolean failed = false;
     try (InputFiles inputs = new InputFiles(files.scratch);
@@ -70,12 +76,14 @@ abstract class FileCommand extends CisternCommand {
       for (InputFiles.Entry file : inputs.entries()) {
         checkRejectsAreElsewhere(file);
       }
-      for (InputFiles.Entry file : inputs.entries()) {
-        try (RejectsFile own = new RejectsFile(rejectsPlaces(file))) {
-          summaries.add(importFile(file, inputs.isMany(), files.rejects == null ? own : chosen));
-        } catch (UnreadableFileException e) {
-          say(String.valueOf(e.getMessage()));
-          failed = true;
+      try (Closeable prepared = prepare(inputs)) {
+        for (InputFiles.Entry file : inputs.entries()) {
+          try (RejectsFile own = new RejectsFile(rejectsPlaces(file))) {
+            summaries.add(importFile(file, inputs.isMany(), files.rejects == null ? own : chosen));
+          } catch (UnreadableFileException e) {
+            say(String.valueOf(e.getMessage()));
+            failed = true;
+          }
         }
       }
     }

@@ -2,6 +2,7 @@ package io.cistern.cli.ingest;
 
 import com.google.common.collect.ImmutableMap;
 import com.google.common.primitives.Booleans;
+import io.cistern.cli.Progress;
 import io.cistern.column.ColumnType;
 import io.cistern.container.Store;
 import io.cistern.ingest.Destination;
@@ -9,6 +10,10 @@ import io.cistern.ingest.ImportListener;
 import io.cistern.ingest.ImportOptions;
 import io.cistern.ingest.ImportResult;
 import io.cistern.ingest.Importer;
+import io.cistern.job.bulk.BulkFile;
+import io.cistern.job.bulk.BulkImport;
+import io.cistern.job.transfer.HadoopInput;
+import java.io.Closeable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -81,9 +86,42 @@ final class ImportCommand extends FileCommand {
       description = "Make the file's values current, even those that were corrected since.")
   private boolean replace;
 
+  @Option(
+      names = "--bulk",
+      description = "Load all the files at once through HFiles, as MapReduce jobs.")
+  private boolean bulk;
+
+  private @Nullable BulkImport loaded;
+  private int reported;
+
+  @Override
+  Closeable prepare(InputFiles inputs) throws InterruptedException {
+    if (!bulk || files.dryRun) {
+      return super.prepare(inputs);
+    }
+    if (replace) {
+      throw wrongCall("Cannot use both --bulk and --replace: a bulk load undoes no correction");
+    }
+    List<BulkFile> all = new ArrayList<>();
+    for (InputFiles.Entry file : inputs.entries()) {
+      if (file.local().isEmpty() && !(file.input() instanceof HadoopInput)) {
+        throw wrongCall("Cannot use --bulk on " + file.input().name() + ": save it as a file");
+      }
+      all.add(new BulkFile(file.input().location(), options(file, inputs.isMany())));
+    }
+    Store store = store();
+    try (Progress bar = progress("Loading", PROGRESS_STEPS)) {
+      loaded = BulkImport.run(store, all, done -> bar.set(Math.round(done * PROGRESS_STEPS)));
+      return loaded;
+    }
+  }
+
   @Override
   ImportResult importFile(
       InputFiles.Entry file, boolean oneOfMany, Optional<Store> store, ImportListener listener) {
+    if (loaded != null) {
+      return loaded.result(reported++, listener::rejected);
+    }
     ImportOptions options = options(file, oneOfMany);
     return store.isPresent()
         ? Importer.run(file.input(), options, store.get(), replace, listener)
