@@ -2,6 +2,7 @@ package io.cistern.collection;
 
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
+import io.cistern.Finding;
 import io.cistern.catalog.Catalog;
 import io.cistern.catalog.Definition;
 import io.cistern.container.ContainerInfo;
@@ -16,6 +17,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 
 /** All the collections of a store. Thread-safe. */
 public final class CollectionStore {
@@ -98,6 +100,12 @@ public final class CollectionStore {
     for (Index index : layout.indexes()) {
       new IndexReader(reader, layout, index).scan(List.of(index.allEntries())).forEach(row -> {});
     }
+  }
+
+  /** Checks a collection's rows and indexes, and returns how many rows it has. */
+  public long check(Definition collection, boolean repair, Consumer<Finding> findings) {
+    return new CollectionCheck(reader.storage(), layouts.of(collection), indexing.writer(), repair)
+        .run(findings);
   }
 
   Layouts layouts() {

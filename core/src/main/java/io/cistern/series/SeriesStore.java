@@ -120,6 +120,10 @@ public final class SeriesStore {
     return new BulkLoad(this, id);
   }
 
+  public SeriesCheck check() {
+    return new SeriesCheck(storage, catalog, loads);
+  }
+
   public Packer packer() {
     return packer;
   }

@@ -1,0 +1,110 @@
+package io.cistern.series;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Iterators;
+import com.google.common.collect.Maps;
+import io.cistern.CorruptStoreException;
+import io.cistern.Cursor;
+import io.cistern.Finding;
+import io.cistern.catalog.Catalog;
+import io.cistern.catalog.Definition;
+import io.cistern.column.ColumnType;
+import io.cistern.column.Nanos;
+import io.cistern.segment.SeriesRow;
+import io.cistern.segment.VersionLog;
+import io.cistern.storage.CellQuery;
+import io.cistern.storage.RowRange;
+import io.cistern.storage.RowScan;
+import io.cistern.storage.Storage;
+import io.cistern.storage.StoredRow;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+
+/** Decodes everything that time series hold, and compares it with the catalog. */
+public final class SeriesCheck {
+  private final Storage storage;
+  private final Catalog catalog;
+  private final BulkLoads loads;
+
+  SeriesCheck(Storage storage, Catalog catalog, BulkLoads loads) {
+    this.storage = storage;
+    this.catalog = catalog;
+    this.loads = loads;
+  }
+
+  /** Checks every row of the given series in one scan, and returns how many rows there were. */
+  public long check(List<Definition> series, Consumer<Finding> findings) {
+    Map<String, Definition> byName = Maps.uniqueIndex(series, Definition::name);
+    List<RowRange> ranges = byName.keySet().stream().map(SeriesTable::rowsOf).toList();
+    RowDecoder decoder = new RowDecoder(storage, loads);
+    long count = 0;
+    try (Cursor<StoredRow> rows =
+        storage.scan(SeriesTable.NAME, RowScan.of(ranges, CellQuery.LATEST))) {
+      for (; rows.hasNext(); count++) {
+        StoredRow row = rows.next();
+        Definition owner = requireNonNull(byName.get(SeriesTable.containerOf(row.key())));
+        try {
+          RowDecoder.naming(row, () -> decodeAll(owner, row, decoder));
+        } catch (CorruptStoreException e) {
+          findings.accept(new Finding(owner.name(), String.valueOf(e.getMessage()), false));
+        }
+      }
+    }
+    return count;
+  }
+
+  /**
+   * Reports readings that no container owns. A drop that was cut short leaves them, and dropping
+   * the name again deletes them. Readings are not derived, so a check never does.
+   */
+  public void findOrphans(Consumer<Finding> findings) {
+    RowScan keys = RowScan.of(List.of(RowRange.ALL), SeriesTable.READINGS_ONLY.withoutValues());
+    Set<String> reported = new HashSet<>();
+    try (Cursor<String> owners =
+        storage.scan(SeriesTable.NAME, keys).map(row -> SeriesTable.containerOf(row.key()))) {
+      for (var pages = Iterators.partition(owners, 5000); pages.hasNext(); ) {
+        List<String> names = pages.next().stream().distinct().toList();
+        List<Optional<Definition>> found = catalog.findAll(names);
+        for (int i = 0; i < names.size(); i++) {
+          String name = names.get(i);
+          if (!found.get(i).map(Definition::name).equals(Optional.of(name)) && reported.add(name)) {
+            findings.accept(
+                new Finding(name, "It has readings, but the catalog has no such series", false));
+          }
+        }
+      }
+    }
+  }
+
+  private static VersionLog decodeAll(Definition series, StoredRow row, RowDecoder decoder) {
+    decoder.forEachSegment(
+        row,
+        (cell, stored) -> {
+          for (long time : List.of(stored.segment().firstTime(), stored.segment().lastTime())) {
+            if (!Arrays.equals(SeriesTable.rowKey(series.info(), time), row.key())) {
+              throw misplaced(row, "a reading of " + Nanos.toInstant(time) + " belongs elsewhere");
+            }
+          }
+        });
+    SeriesRow segments = decoder.open(row);
+    Map<String, ColumnType> known = new Projection(series, Optional.empty()).stored();
+    for (String column : segments.columns().keySet()) {
+      if (!known.containsKey(column) && !series.retiredNames().contains(column)) {
+        throw misplaced(row, "the catalog does not know its column '" + column + "'");
+      }
+    }
+    return segments.replay(known).build();
+  }
+
+  private static CorruptStoreException misplaced(StoredRow row, String problem) {
+    return new CorruptStoreException(
+        "Cannot trust the row " + new String(row.key(), UTF_8) + ": " + problem);
+  }
+}
