@@ -15,7 +15,7 @@ import org.apache.hadoop.hbase.client.Table;
 /** Reads a region server's clock, which HBase shows only in the timestamps of cells. */
 final class ServerClock {
   private static final String FAMILY = "c";
-  private static final TableSpec TABLE =
+  static final TableSpec TABLE =
       new TableSpec("clock", List.of(new TableSpec.Family(FAMILY, 1, false)));
   private static final byte[] CELL = FAMILY.getBytes(UTF_8);
 

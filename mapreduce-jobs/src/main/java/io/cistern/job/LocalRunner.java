@@ -63,7 +63,7 @@ final class LocalRunner implements Runner {
     job.set("mapreduce.jobtracker.system.dir", folder + "/system");
     job.set("mapreduce.cluster.local.dir", folder + "/local");
     job.set("hadoop.tmp.dir", folder.toString());
-    job.set("fs.file.impl", CheckedPosixFileSystem.class.getName());
+    job.set("fs.file.impl", TaskFileSystem.class.getName());
     job.setBoolean("fs.file.impl.disable.cache", true);
     job.setBoolean("mapreduce.client.genericoptionsparser.used", true);
     job.setInt("mapreduce.task.progress-report.interval", 250);
@@ -120,10 +120,14 @@ final class LocalRunner implements Runner {
     MoreFiles.deleteRecursively(folder, RecursiveDeleteOption.ALLOW_INSECURE);
   }
 
-  /** The checksummed local file system, which Hadoop's tasks insist on. */
-  static final class CheckedPosixFileSystem extends LocalFileSystem {
-    CheckedPosixFileSystem() {
+  /**
+   * Of the type that Hadoop's tasks insist on, but without its {@code .crc} file beside each file.
+   */
+  static final class TaskFileSystem extends LocalFileSystem {
+    TaskFileSystem() {
       super(new PosixFileSystem());
+      setWriteChecksum(false);
+      setVerifyChecksum(false);
     }
   }
 }

@@ -30,13 +30,23 @@ public final class StoreJob implements AutoCloseable {
 
   /** Returns a job with {@link #parallelism()} reducers and no output files. */
   public static StoreJob create(Store store, String name) {
+    return create(store, name, true);
+  }
+
+  /** Returns a job that runs in this process, also where the cluster has YARN. */
+  public static StoreJob createLocal(Store store, String name) {
+    return create(store, name, false);
+  }
+
+  private static StoreJob create(Store store, String name, boolean mayUseYarn) {
     HBaseStorage storage = HBaseStorage.of(store);
     try {
       Job job = Job.getInstance(storage.configuration(), "cistern " + name);
       Secrets.moveToCredentials(job);
       job.setOutputFormatClass(NullOutputFormat.class);
       boolean yarn =
-          storage.dataFolder().isEmpty()
+          mayUseYarn
+              && storage.dataFolder().isEmpty()
               && "yarn".equals(job.getConfiguration().getTrimmed("mapreduce.framework.name"));
       return new StoreJob(job, yarn ? new YarnRunner(job, storage) : new LocalRunner(job, store));
     } catch (IOException e) {

@@ -1,29 +1,75 @@
 package io.cistern.cli.host;
 
+import com.google.common.collect.EnumMultiset;
+import com.google.common.collect.Iterators;
+import com.google.common.collect.Multiset;
+import io.cistern.Cursor;
 import io.cistern.cli.CisternCommand;
 import io.cistern.cli.ExitStatus;
+import io.cistern.container.ContainerInfo;
+import io.cistern.container.Store;
 import io.cistern.hbase.HBaseStorage;
+import io.cistern.hbase.StoreTables;
 import io.cistern.hbase.folder.DataFolder;
+import io.cistern.output.Format;
 import io.cistern.output.RecordWriter;
+import io.cistern.storage.RowRange;
+import io.cistern.store.StorageStore;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
 
-@Command(name = "status", description = "Shows whether the store runs, and what it holds.")
+@Command(name = "status", description = "Shows whether the store runs, its size and the last runs.")
 final class StatusCommand extends CisternCommand {
+  @Option(names = "--brief", description = "Only says whether it runs, without starting it.")
+  boolean brief;
+
   @Override
   protected ExitStatus run() {
     Optional<DataFolder> folder = location().dataFolder();
+    Map<String, Object> items = new LinkedHashMap<>();
+    if (folder.isPresent()) {
+      Optional<DataFolder.Host> host = folder.get().host();
+      items.put("folder", folder.get().path());
+      items.put("state", host.isPresent() ? "running" : "stopped");
+      host.ifPresent(running -> items.put("process", running.endpoint().pid()));
+    } else {
+      items.put("namespace", HBaseStorage.of(store()).namespace());
+      items.put("state", "running");
+    }
+    if (!brief && folder.map(DataFolder::exists).orElse(true)) {
+      addFigures(store(), items);
+    }
     try (RecordWriter out = records("item", "value")) {
-      if (folder.isPresent()) {
-        Optional<DataFolder.Host> host = folder.get().host();
-        out.row("folder", folder.get().path());
-        out.row("state", host.isPresent() ? "running" : "stopped");
-        host.ifPresent(running -> out.row("process", running.endpoint().pid()));
-      } else {
-        out.row("namespace", HBaseStorage.of(store()).namespace());
-        out.row("state", "running");
-      }
+      // Aligned to the right, the numbers would stand far from their names.
+      items.forEach(
+          (item, value) -> out.row(item, format() == Format.TABLE ? value.toString() : value));
     }
     return ExitStatus.DONE;
+  }
+
+  private static void addFigures(Store store, Map<String, Object> items) {
+    Multiset<ContainerInfo.Kind> kinds = EnumMultiset.create(ContainerInfo.Kind.class);
+    store.containers().list("").forEach(container -> kinds.add(container.kind()));
+    items.put("time series", kinds.count(ContainerInfo.Kind.TIME_SERIES));
+    items.put("collections", kinds.count(ContainerInfo.Kind.COLLECTION));
+    for (String table : StoreTables.of(store)) {
+      StoreTables.Extent extent = StoreTables.extent(store, table);
+      items.put(
+          "table " + table,
+          "%d MiB in files, %d MiB in memory, %d region%s"
+              .formatted(
+                  extent.fileMebibytes(),
+                  extent.memoryMebibytes(),
+                  extent.regions(),
+                  extent.regions() == 1 ? "" : "s"));
+    }
+    try (Cursor<byte[]> rows =
+        StorageStore.of(store).series().packer().pending(List.of(RowRange.ALL), 1)) {
+      items.put("rows to pack", Iterators.size(rows));
+    }
   }
 }

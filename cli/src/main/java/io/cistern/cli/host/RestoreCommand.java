@@ -1,0 +1,21 @@
+package io.cistern.cli.host;
+
+import io.cistern.backup.Manifest;
+import io.cistern.backup.Restore;
+import io.cistern.cli.CisternCommand;
+import io.cistern.cli.ExitStatus;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Parameters;
+
+@Command(name = "restore", description = "Fills an empty store from a backup.")
+final class RestoreCommand extends CisternCommand {
+  @Parameters(paramLabel = "FOLDER", description = "What 'backup' wrote.")
+  String folder;
+
+  @Override
+  protected ExitStatus run() {
+    Manifest backup = Restore.into(store(), folder);
+    say("Restored " + backup.tables().size() + " tables, as of " + backup.taken() + ".");
+    return ExitStatus.DONE;
+  }
+}

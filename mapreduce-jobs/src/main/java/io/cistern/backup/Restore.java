@@ -1,0 +1,70 @@
+package io.cistern.backup;
+
+import io.cistern.container.Store;
+import io.cistern.hbase.HBaseStorage;
+import io.cistern.storage.CellQuery;
+import io.cistern.storage.RowRange;
+import io.cistern.storage.RowScan;
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.List;
+import java.util.regex.Pattern;
+import org.apache.hadoop.hbase.NamespaceDescriptor;
+import org.apache.hadoop.hbase.TableName;
+import org.apache.hadoop.hbase.client.Admin;
+
+/** Fills an empty store from a backup. It never replaces data. */
+public final class Restore {
+  private Restore() {}
+
+  /**
+   * Restores a backup, embedded or on a cluster and in any namespace, wherever it was taken. Nobody
+   * else may use the store meanwhile. Open it anew afterwards.
+   *
+   * @param folder a local path or a Hadoop URI
+   */
+  public static Manifest into(Store store, String folder) {
+    HBaseStorage storage = HBaseStorage.of(store);
+    try (SnapshotCopier copier = new SnapshotCopier(store, folder);
+        Admin admin = storage.connection().getAdmin()) {
+      Manifest manifest = Manifest.read(copier.files(), copier.folder());
+      for (Manifest.Entry entry : manifest.tables()) {
+        checkEmpty(storage, entry.table());
+      }
+      try {
+        for (Manifest.Entry entry : manifest.tables()) {
+          copier.copyIn(entry.snapshot());
+        }
+        // The catalog is last, so a store that has containers has their data too.
+        for (Manifest.Entry entry : manifest.tables()) {
+          TableName table = storage.tableName(entry.table());
+          checkEmpty(storage, entry.table());
+          storage.dropTable(entry.table());
+          if (!Arrays.asList(admin.listNamespaces()).contains(table.getNamespaceAsString())) {
+            admin.createNamespace(NamespaceDescriptor.create(table.getNamespaceAsString()).build());
+          }
+          admin.cloneSnapshot(entry.snapshot(), table);
+        }
+      } finally {
+        for (Manifest.Entry entry : manifest.tables()) {
+          admin.deleteSnapshots(Pattern.compile(Pattern.quote(entry.snapshot())));
+        }
+      }
+      return manifest;
+    } catch (IOException e) {
+      throw Backup.failure("Cannot restore from " + folder, e);
+    }
+  }
+
+  private static void checkEmpty(HBaseStorage storage, String table) throws IOException {
+    RowScan anyRow =
+        RowScan.of(List.of(RowRange.ALL), CellQuery.LATEST.withoutValues()).withLimit(1);
+    if (storage.describeTable(table).isPresent()
+        && storage.scan(table, anyRow).first().isPresent()) {
+      throw new IOException(
+          "the table "
+              + storage.tableName(table)
+              + " holds data. Restore into a new --data folder or --namespace");
+    }
+  }
+}
