@@ -5,12 +5,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.time.Instant;
 import java.time.ZoneId;
-import java.util.function.Supplier;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class TimesTest {
-  private static final Supplier<ZoneId> MADRID = () -> ZoneId.of("Europe/Madrid");
+  private static final ZoneId MADRID = ZoneId.of("Europe/Madrid");
 
   @ParameterizedTest
   @CsvSource({
@@ -20,7 +19,7 @@ class TimesTest {
     "2016-07-01t00:00:00.000000001z, 2016-07-01T00:00:00.000000001Z"
   })
   void readsDatesLocalTimesAndInstants(String text, Instant expected) {
-    assertThat(Times.parse(text, MADRID)).isEqualTo(expected);
+    assertThat(Times.parse(text, () -> MADRID)).isEqualTo(expected);
   }
 
   @ParameterizedTest
@@ -31,6 +30,6 @@ class TimesTest {
     "2016-02-30, Cannot read the time 2016-02-30"
   })
   void neverGuesses(String text, String message) {
-    assertThatThrownBy(() -> Times.parse(text, MADRID)).hasMessageContaining(message);
+    assertThatThrownBy(() -> Times.parse(text, () -> MADRID)).hasMessageContaining(message);
   }
 }
