@@ -13,6 +13,7 @@ enum Topic {
   PACKED,
   REAL_FILES,
   COMMANDS,
+  OTHER_CALLS,
   SCALE,
   ACCOUNTS;
 
@@ -33,6 +34,7 @@ enum Topic {
       case PACKED -> Variations.packed(bench);
       case REAL_FILES -> RealFiles.measure(bench);
       case COMMANDS -> new Commands(bench).measure();
+      case OTHER_CALLS -> OtherCalls.measure(bench);
       case SCALE -> Variations.scale(bench);
       case ACCOUNTS -> Variations.accounts(bench);
     }

@@ -25,14 +25,19 @@ public final class Compaction {
         table,
         () -> {
           try (Admin admin = storage.connection().getAdmin()) {
-            admin.flush(table);
-            // A compaction that the flush set off would keep its files out of the major one.
-            awaitIdle(admin, table);
-            admin.majorCompact(table);
-            awaitIdle(admin, table);
+            run(admin, table);
             return table;
           }
         });
+  }
+
+  /** Flushes and major-compacts any table, and returns when that is done. */
+  public static void run(Admin admin, TableName table) throws IOException, InterruptedException {
+    admin.flush(table);
+    // A compaction that the flush set off would keep its files out of the major one.
+    awaitIdle(admin, table);
+    admin.majorCompact(table);
+    awaitIdle(admin, table);
   }
 
   private static void awaitIdle(Admin admin, TableName table)

@@ -1,5 +1,6 @@
 package io.cistern.benchmark.system;
 
+import io.cistern.hbase.Compaction;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.List;
@@ -10,11 +11,8 @@ import org.apache.hadoop.fs.LocatedFileStatus;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.fs.RemoteIterator;
 import org.apache.hadoop.hbase.HBaseConfiguration;
-import org.apache.hadoop.hbase.RegionMetrics;
-import org.apache.hadoop.hbase.ServerName;
 import org.apache.hadoop.hbase.TableName;
 import org.apache.hadoop.hbase.client.Admin;
-import org.apache.hadoop.hbase.client.CompactionState;
 import org.apache.hadoop.hbase.client.Connection;
 import org.apache.hadoop.hbase.client.ConnectionFactory;
 import org.apache.hadoop.hbase.util.CommonFSUtils;
@@ -60,25 +58,9 @@ public final class Tables implements Closeable {
 
   /** Flushes and major-compacts a table, and closes its regions so that replaced files go. */
   void compact(TableName table) throws IOException, InterruptedException {
-    admin.flush(table);
-    long asked = System.currentTimeMillis();
-    admin.majorCompact(table);
-    while (admin.getCompactionState(table) != CompactionState.NONE || !compacted(table, asked)) {
-      Thread.sleep(200);
-    }
+    Compaction.run(admin, table);
     admin.disableTable(table);
     admin.enableTable(table);
-  }
-
-  private boolean compacted(TableName table, long since) throws IOException {
-    for (ServerName server : admin.getRegionServers()) {
-      for (RegionMetrics region : admin.getRegionMetrics(server, table)) {
-        if (region.getStoreFileCount() > 0 && region.getLastMajorCompactionTimestamp() < since) {
-          return false;
-        }
-      }
-    }
-    return true;
   }
 
   /** Returns the size of a table's HFiles. */
