@@ -110,12 +110,8 @@ public final class Accounts {
           "Cannot choose accounts by '" + column + "': it holds " + found.type() + ", not text");
     }
     String index = "by_" + Names.fold(found.name());
-    if (rows.info().indexes().stream().noneMatch(known -> known.name().equals(index))) {
-      rows.createIndex(index, found.name());
-    }
-    return store
-        .collection(CONTAINER)
-        .scanIndex(index, KeyRange.equalTo(value))
+    rows.createIndex(index, found.name());
+    return rows.scanIndex(index, KeyRange.equalTo(value))
         .map(row -> String.valueOf(row.get(0)))
         .toList();
   }

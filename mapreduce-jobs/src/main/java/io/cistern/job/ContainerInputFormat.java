@@ -1,6 +1,5 @@
 package io.cistern.job;
 
-import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterators;
 import io.cistern.Cursor;
 import io.cistern.container.ContainerInfo;
@@ -12,7 +11,6 @@ import org.apache.hadoop.mapreduce.Job;
 import org.apache.hadoop.mapreduce.JobContext;
 import org.apache.hadoop.mapreduce.RecordReader;
 import org.apache.hadoop.mapreduce.TaskAttemptContext;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Gives mappers containers, a batch at a time, so that one skip-scan reads a whole batch.
@@ -44,57 +42,13 @@ public final class ContainerInputFormat extends InputFormat<NullWritable, List<C
   @Override
   public RecordReader<NullWritable, List<ContainerInfo>> createRecordReader(
       InputSplit split, TaskAttemptContext context) {
-    return new Reader((NameRange) split, TaskStore.open(context));
-  }
-
-  private static final class Reader extends RecordReader<NullWritable, List<ContainerInfo>> {
-    private final NameRange range;
-    private final TaskStore task;
-    private @Nullable Cursor<ContainerInfo> containers;
-    private List<ContainerInfo> batch = List.of();
-    private long done;
-
-    Reader(NameRange range, TaskStore task) {
-      this.range = range;
-      this.task = task;
-    }
-
-    /** Reading starts inside the mapper's run, from where a failure reaches the submitter. */
-    @Override
-    public void initialize(InputSplit split, TaskAttemptContext context) {}
-
-    @Override
-    public boolean nextKeyValue() {
-      if (containers == null) {
-        containers = task.store().containers().list(range.from(), range.to());
-      }
-      done += batch.size();
-      batch = ImmutableList.copyOf(Iterators.limit(containers, BATCH));
-      return !batch.isEmpty();
-    }
-
-    @Override
-    public NullWritable getCurrentKey() {
-      return NullWritable.get();
-    }
-
-    @Override
-    public List<ContainerInfo> getCurrentValue() {
-      return batch;
-    }
-
-    @Override
-    public float getProgress() {
-      return Math.min(1, done / (float) Math.max(1, range.getLength()));
-    }
-
-    @Override
-    public void close() {
-      try (task) {
-        if (containers != null) {
-          containers.close();
-        }
-      }
-    }
+    NameRange range = (NameRange) split;
+    return new PageReader<>(
+        range,
+        context,
+        store -> {
+          Cursor<ContainerInfo> all = store.containers().list(range.from(), range.to());
+          return Cursor.of(Iterators.partition(all, BATCH), all::close);
+        });
   }
 }

@@ -1,0 +1,112 @@
+package io.cistern.cli.billing;
+
+import io.cistern.Cursor;
+import io.cistern.billing.Bill;
+import io.cistern.billing.BillingPeriod;
+import io.cistern.billing.Bills;
+import io.cistern.billing.Run;
+import io.cistern.billing.Totals;
+import io.cistern.cli.CisternCommand;
+import io.cistern.cli.ExitStatus;
+import io.cistern.output.RecordWriter;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(name = "bills", description = "List the bills of earlier runs, or the runs themselves.")
+final class BillsCommand extends CisternCommand {
+  @Mixin private PeriodOptions dates = new PeriodOptions();
+
+  @Option(names = "--account", paramLabel = "ID", description = "Only this account's bills.")
+  private @Nullable String account;
+
+  @Option(names = "--revisions", description = "Every revision and hold, not only the latest.")
+  private boolean revisions;
+
+  @Option(names = "--held", description = "Only the accounts that are held.")
+  private boolean held;
+
+  @Option(names = "--runs", description = "The runs, each with its totals.")
+  private boolean runs;
+
+  @Override
+  protected ExitStatus run() {
+    if (runs && (account != null || revisions || held)) {
+      throw wrongCall("Cannot use --runs with --account, --revisions or --held");
+    }
+    Bills bills = new Bills(store());
+    List<BillingPeriod> periods = dates.among(bills.periods());
+    if (runs) {
+      listRuns(bills.runs().stream().filter(run -> periods.contains(run.period())).toList());
+    } else {
+      try (RecordWriter records = records(Bill.COLUMNS)) {
+        Cursor.of(periods)
+            .flatMap(period -> select(bills, period))
+            .filter(bill -> !held || bill.isHeld())
+            .forEach(bill -> records.write(bill.values()));
+      }
+    }
+    if (periods.isEmpty()) {
+      say(dates.isGiven() ? "That period has not been billed." : "Nothing has been billed yet.");
+    }
+    return ExitStatus.DONE;
+  }
+
+  private Cursor<Bill> select(Bills bills, BillingPeriod period) {
+    if (account == null) {
+      return revisions ? bills.revisions(period) : bills.of(period);
+    }
+    return Cursor.of(
+        revisions
+            ? bills.revisions(account, period)
+            : bills.find(account, period).stream().toList());
+  }
+
+  private void listRuns(List<Run> all) {
+    try (RecordWriter records =
+        records(
+            "run",
+            "as_of",
+            "period_start",
+            "period_end",
+            "zone",
+            "accounts",
+            "billed",
+            "estimated",
+            "held",
+            "issued",
+            "revised",
+            "total",
+            "adjustments",
+            "metered_liters",
+            "billed_liters",
+            "estimated_liters",
+            "held_liters",
+            "unbilled_liters")) {
+      for (Run run : all) {
+        Totals totals = run.totals();
+        records.row(
+            run.number(),
+            run.asOf(),
+            run.period().from().toString(),
+            run.period().to().toString(),
+            run.period().zone().getId(),
+            totals.accounts(),
+            totals.billed(),
+            totals.estimated(),
+            totals.held(),
+            totals.issued(),
+            totals.revised(),
+            totals.amount(),
+            totals.adjustments(),
+            totals.meteredLiters(),
+            totals.billedLiters(),
+            totals.estimatedLiters(),
+            totals.heldLiters(),
+            totals.unbilledLiters());
+      }
+    }
+  }
+}

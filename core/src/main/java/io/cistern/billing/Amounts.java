@@ -1,0 +1,22 @@
+package io.cistern.billing;
+
+import io.cistern.formula.Rational;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+
+/** Money and litres in the one form in which equal amounts are equal objects. */
+final class Amounts {
+  static final BigDecimal NO_MONEY = new BigDecimal("0.00");
+
+  private Amounts() {}
+
+  static BigDecimal cents(Rational amount) {
+    return amount.round(2, RoundingMode.HALF_UP);
+  }
+
+  /** Drops the zeros at the end of the decimals. */
+  static BigDecimal trim(BigDecimal liters) {
+    BigDecimal stripped = liters.scale() > 0 ? liters.stripTrailingZeros() : liters;
+    return stripped.scale() < 0 ? stripped.setScale(0) : stripped;
+  }
+}

@@ -1,0 +1,90 @@
+package io.cistern.billing;
+
+import com.google.common.base.Ascii;
+import java.math.BigDecimal;
+import java.nio.ByteBuffer;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What one run decided about one account and period.
+ *
+ * @param liters those charged for, estimates included; if it is held, those that are certain
+ * @param total to the cent; empty if it is held
+ * @param revision counts from 1. A hold has that of the bill that still stands, or 0
+ * @param adjustment the total less that of the revision before; 0 for the first
+ * @param reason why it is held and what to do, or empty
+ * @param flags the kinds of thing that validation and annotations found
+ * @param asOf the last arrival time that it saw
+ * @param evidence its {@link #basis}, encoded, because a list of bills has no need of that
+ */
+public record Bill(
+    String accountId,
+    BillingPeriod period,
+    Status status,
+    BigDecimal liters,
+    BigDecimal estimatedLiters,
+    Optional<BigDecimal> total,
+    int revision,
+    BigDecimal adjustment,
+    String reason,
+    List<String> flags,
+    Instant asOf,
+    ByteBuffer evidence) {
+  /** The names of {@link #values}. */
+  public static final List<String> COLUMNS =
+      List.of(
+          "account_id",
+          "period_start",
+          "period_end",
+          "status",
+          "liters",
+          "estimated_liters",
+          "total",
+          "revision",
+          "adjustment",
+          "flags",
+          "reason");
+
+  /** How a bill came out. The order of the constants is stored: only ever append. */
+  public enum Status {
+    BILLED,
+    ESTIMATED,
+    HELD;
+
+    private final String label = Ascii.toLowerCase(name());
+
+    @Override
+    public String toString() {
+      return label;
+    }
+  }
+
+  public boolean isHeld() {
+    return status == Status.HELD;
+  }
+
+  /** Decodes everything that it used. */
+  public Basis basis() {
+    return BasisCodec.decode(evidence, period);
+  }
+
+  /** Returns it as a line of a list. A hold shows no amounts. */
+  public List<@Nullable Object> values() {
+    return Arrays.<@Nullable Object>asList(
+        accountId,
+        period.from().toString(),
+        period.to().toString(),
+        status.toString(),
+        isHeld() ? null : liters,
+        isHeld() ? null : estimatedLiters,
+        total.orElse(null),
+        revision,
+        isHeld() ? null : adjustment,
+        flags.isEmpty() ? null : String.join(" ", flags),
+        reason.isEmpty() ? null : reason);
+  }
+}

@@ -1,0 +1,193 @@
+package io.cistern.billing;
+
+import com.google.common.collect.Iterators;
+import io.cistern.CisternException;
+import io.cistern.Cursor;
+import io.cistern.NotFoundException;
+import io.cistern.account.Accounts;
+import io.cistern.container.Key;
+import io.cistern.container.Store;
+import io.cistern.usage.MeterReader;
+import io.cistern.usage.Rules;
+import java.security.SecureRandom;
+import java.util.Base64;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * A finished run. Its tasks wrote bills that nobody could see, and one conditional write made them
+ * all count; so a run that is killed leaves nothing, and of two at once the later starts again.
+ * Close it when its bills have been read.
+ */
+public final class BillRun implements AutoCloseable {
+  private static final int MAX_ATTEMPTS = 20;
+  private static final int TOKEN_BYTES = 9;
+  private static final SecureRandom RANDOM = new SecureRandom();
+
+  private final Store store;
+  private final RunPlan plan;
+  private final Tasks.Reports reports;
+  private final Tally tally;
+  private final UnbilledWater unbilled;
+  private Optional<Run> committed = Optional.empty();
+
+  private BillRun(Store store, RunPlan plan, Tasks.Reports reports) {
+    this.store = store;
+    this.plan = plan;
+    this.reports = reports;
+    this.tally = new Tally(plan);
+    this.unbilled = new UnbilledWater(plan);
+  }
+
+  /** Bills a period, and commits the result unless it is a dry run or changes nothing. */
+  public static BillRun execute(Store store, BillRequest request, Tasks tasks) {
+    if (store.containers().find(Accounts.CONTAINER).isEmpty()) {
+      throw new NotFoundException("Cannot bill without accounts: add them with accounts import");
+    }
+    if (!request.dryRun()) {
+      new BillTable(store).create();
+    }
+    for (int attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
+      RunPlan plan = plan(store, request);
+      BillRun run = new BillRun(store, plan, tasks.run(plan));
+      boolean done = false;
+      try {
+        done = run.finish();
+      } finally {
+        if (!done) {
+          run.close();
+        }
+      }
+      if (done) {
+        return run;
+      }
+    }
+    throw new CisternException(
+        "Cannot bill " + request.period() + ": other runs keep committing first. Try again later");
+  }
+
+  public BillingPeriod period() {
+    return plan.request().period();
+  }
+
+  /** Returns the run as it was recorded, unless it was dry or changed nothing. */
+  public Optional<Run> committed() {
+    return committed;
+  }
+
+  public Totals totals() {
+    return tally.totals(unbilled);
+  }
+
+  /** Returns the largest 10,000 cases of unbilled water; none for a chosen set of accounts. */
+  public List<Unbilled> unbilled() {
+    return unbilled.largest();
+  }
+
+  /** Returns each account's bill as it now stands, followed by its revised neighbours. */
+  public Cursor<Bill> bills() {
+    return outcomes().map(Report.Outcome::bill);
+  }
+
+  /** Returns the bills, revisions and holds that this run made. */
+  public Cursor<Bill> made() {
+    return outcomes()
+        .filter(Report.Outcome::written)
+        .map(Report.Outcome::bill)
+        .filter(bill -> bill.asOf().equals(plan.asOf()));
+  }
+
+  /** Returns each bill beside its price under the request's proposal, if that has one. */
+  public Cursor<Comparison> comparisons() {
+    return read().flatMap(report -> Cursor.of(report.comparisons()));
+  }
+
+  @Override
+  public void close() {
+    reports.close();
+  }
+
+  private static RunPlan plan(Store store, BillRequest request) {
+    Bills ledger = new Bills(store);
+    // Zones have several names, and the same instants are the same period under any of them.
+    BillingPeriod period =
+        ledger.periods().stream()
+            .filter(known -> known.range().equals(request.period().range()))
+            .findFirst()
+            .orElse(request.period());
+    byte[] token = new byte[TOKEN_BYTES];
+    RANDOM.nextBytes(token);
+    // The time is taken last, so that this run sees all that the runs before it saw.
+    return new RunPlan(
+        request.withPeriod(period),
+        Base64.getUrlEncoder().encodeToString(token),
+        ledger.lastRun(),
+        store.now(),
+        Rules.of(store.settings()));
+  }
+
+  /** Returns false if another run came between, and this one's work is void. */
+  private boolean finish() {
+    read()
+        .forEach(
+            report -> {
+              tally.add(report);
+              unbilled.add(report);
+            });
+    if (plan.request().accounts().isEmpty()) {
+      unbilled.search(store);
+    }
+    if (plan.request().dryRun() || !tally.changed) {
+      return true;
+    }
+    committed = commit();
+    if (committed.isEmpty()) {
+      remove(
+          outcomes()
+              .filter(Report.Outcome::written)
+              .map(
+                  own -> BillTable.key(own.bill().period(), own.bill().accountId(), plan.token())));
+    } else if (tally.hasStrays) {
+      // Their runs began before this commit, which therefore stops them from committing.
+      remove(
+          read()
+              .flatMap(report -> Cursor.of(report.strays()))
+              .map(stray -> BillTable.key(period(), stray.accountId(), stray.token())));
+    }
+    return committed.isPresent();
+  }
+
+  /** Takes the next free number, unless a run that took one since touches the same periods. */
+  private Optional<Run> commit() {
+    List<BillingPeriod> periods = List.copyOf(tally.periods);
+    List<Unbilled> listed = unbilled().stream().limit(Run.MAX_UNBILLED).toList();
+    boolean chosen = plan.request().accounts().isPresent();
+    RunLog log = new RunLog(store);
+    for (long number = plan.lastRun() + 1; ; number++) {
+      Run holder =
+          log.claim(
+              new Run(
+                  number, plan.token(), period(), periods, plan.asOf(), chosen, totals(), listed));
+      if (holder.token().equals(plan.token())) {
+        return Optional.of(holder);
+      }
+      if (holder.periods().stream().anyMatch(other -> periods.stream().anyMatch(other::touches))) {
+        return Optional.empty();
+      }
+    }
+  }
+
+  private void remove(Cursor<Key> keys) {
+    try (keys) {
+      Iterators.partition(keys, MeterReader.PAGE).forEachRemaining(new BillTable(store)::removeAll);
+    }
+  }
+
+  private Cursor<Report.Outcome> outcomes() {
+    return read().flatMap(report -> Cursor.of(report.outcomes()));
+  }
+
+  private Cursor<Report> read() {
+    return reports.open().map(Report::fromBytes);
+  }
+}

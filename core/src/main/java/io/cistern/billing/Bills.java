@@ -1,0 +1,152 @@
+package io.cistern.billing;
+
+import com.google.common.collect.AbstractIterator;
+import com.google.common.collect.Iterators;
+import com.google.common.collect.PeekingIterator;
+import io.cistern.Cursor;
+import io.cistern.container.Key;
+import io.cistern.container.KeyRange;
+import io.cistern.container.Store;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.SortedMap;
+import java.util.SortedSet;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The bills of the runs that had committed when it was created: a later run is not seen, not even
+ * in part. Unless it says otherwise, a method gives the latest word on each account and period.
+ * Thread-safe.
+ */
+public final class Bills {
+  public static final String CONTAINER = "BILLS";
+
+  private final BillTable table;
+  private final List<Run> runs;
+  private final Map<String, Long> numbers = new HashMap<>();
+  private final SortedSet<BillingPeriod> periods = new TreeSet<>();
+
+  public Bills(Store store) {
+    this(store, Long.MAX_VALUE);
+  }
+
+  Bills(Store store, long lastRun) {
+    this.table = new BillTable(store);
+    this.runs = new RunLog(store).all().stream().filter(run -> run.number() <= lastRun).toList();
+    for (Run run : runs) {
+      numbers.put(run.token(), run.number());
+      periods.addAll(run.periods());
+    }
+  }
+
+  /** Returns the runs, oldest first. */
+  public List<Run> runs() {
+    return runs;
+  }
+
+  /** Returns the periods that have bills, oldest first. */
+  public List<BillingPeriod> periods() {
+    return List.copyOf(periods);
+  }
+
+  /** Returns a period's bills, by rising account id. */
+  public Cursor<Bill> of(BillingPeriod period) {
+    return from(period, "");
+  }
+
+  /** Returns a period's bills from an account id on, for paging. */
+  public Cursor<Bill> from(BillingPeriod period, String firstAccountId) {
+    return latest(histories(List.of(rangeOf(period, firstAccountId))));
+  }
+
+  /** Returns every revision and hold of a period, by rising account id and then oldest first. */
+  public Cursor<Bill> revisions(BillingPeriod period) {
+    return histories(List.of(rangeOf(period, ""))).flatMap(history -> Cursor.of(history.bills()));
+  }
+
+  /** Returns every revision and hold of one account in a period, oldest first. */
+  public List<Bill> revisions(String accountId, BillingPeriod period) {
+    return histories(List.of(period), List.of(accountId)).stream()
+        .flatMap(history -> history.bills().stream())
+        .toList();
+  }
+
+  /** Returns an account's bills, oldest period first. */
+  public List<Bill> ofAccount(String accountId) {
+    return latest(Cursor.of(histories(periods, List.of(accountId)))).toList();
+  }
+
+  public Optional<Bill> find(String accountId, BillingPeriod period) {
+    return latest(Cursor.of(histories(List.of(period), List.of(accountId)))).first();
+  }
+
+  /** Returns the bills, revisions and holds that one run made. */
+  public Cursor<Bill> madeBy(Run run) {
+    return table
+        .scan(run.periods().stream().map(period -> rangeOf(period, "")).toList())
+        .filter(entry -> entry.token().equals(run.token()))
+        .map(BillTable.Entry::bill)
+        .filter(bill -> bill.asOf().equals(run.asOf()));
+  }
+
+  long lastRun() {
+    return runs.isEmpty() ? 0 : runs.get(runs.size() - 1).number();
+  }
+
+  /** Reads what there is for any of the accounts in any of the periods, in one scan. */
+  List<History> histories(Collection<BillingPeriod> among, Collection<String> accountIds) {
+    List<KeyRange> ranges = new ArrayList<>();
+    for (BillingPeriod period : among) {
+      accountIds.forEach(id -> ranges.add(KeyRange.equalTo(Key.of(period.key(), id))));
+    }
+    return histories(ranges).toList();
+  }
+
+  private Cursor<History> histories(List<KeyRange> ranges) {
+    Cursor<BillTable.Entry> rows = table.scan(ranges);
+    PeekingIterator<BillTable.Entry> entries = Iterators.peekingIterator(rows);
+    Iterator<History> histories =
+        new AbstractIterator<>() {
+          @Override
+          protected @Nullable History computeNext() {
+            return entries.hasNext() ? readHistory(entries) : endOfData();
+          }
+        };
+    return Cursor.of(histories, rows::close);
+  }
+
+  private History readHistory(PeekingIterator<BillTable.Entry> entries) {
+    BillTable.Entry first = entries.peek();
+    SortedMap<Long, Bill> committed = new TreeMap<>();
+    List<String> strays = new ArrayList<>(0);
+    while (entries.hasNext()
+        && entries.peek().accountId().equals(first.accountId())
+        && entries.peek().period().equals(first.period())) {
+      BillTable.Entry entry = entries.next();
+      Long number = numbers.get(entry.token());
+      if (number == null) {
+        strays.add(entry.token());
+      } else {
+        committed.put(number, entry.bill());
+      }
+    }
+    return new History(first.period(), first.accountId(), List.copyOf(committed.values()), strays);
+  }
+
+  private static Cursor<Bill> latest(Cursor<History> histories) {
+    return histories.map(History::latest).filter(Optional::isPresent).map(Optional::orElseThrow);
+  }
+
+  private static KeyRange rangeOf(BillingPeriod period, String firstAccountId) {
+    return new KeyRange.Between(
+        Optional.of(new KeyRange.Bound(Key.of(period.key(), firstAccountId), true)),
+        Optional.of(new KeyRange.Bound(Key.of(period.key()), true)));
+  }
+}

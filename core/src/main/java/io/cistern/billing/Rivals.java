@@ -1,0 +1,139 @@
+package io.cistern.billing;
+
+import com.google.common.collect.ListMultimap;
+import com.google.common.collect.Maps;
+import com.google.common.collect.MultimapBuilder;
+import com.google.common.collect.Multimaps;
+import com.google.common.collect.SetMultimap;
+import io.cistern.account.Account;
+import io.cistern.account.Accounts;
+import io.cistern.account.LinkIndex;
+import io.cistern.container.Store;
+import io.cistern.usage.MeterSpan;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+
+/** Holds the accounts whose water another account has a claim on, or has been billed for. */
+final class Rivals {
+  private final Store store;
+  private final RunPlan plan;
+  private final Bills ledger;
+  private final Drafter drafter;
+
+  Rivals(Store store, RunPlan plan, Bills ledger, Drafter drafter) {
+    this.store = store;
+    this.plan = plan;
+    this.ledger = ledger;
+    this.drafter = drafter;
+  }
+
+  /** Checks measured drafts of the run's own period. */
+  void check(List<Draft> drafts) {
+    Set<String> sensors = new HashSet<>();
+    drafts.forEach(draft -> draft.spans.forEach(span -> sensors.add(span.sensorKey())));
+    SetMultimap<String, String> claims = new LinkIndex(store).accountsOf(sensors);
+    SetMultimap<Draft, String> rivals = MultimapBuilder.linkedHashKeys().treeSetValues().build();
+    for (Draft draft : drafts) {
+      for (MeterSpan span : draft.spans) {
+        for (String id : claims.get(span.sensorKey())) {
+          if (!id.equals(draft.account.id())) {
+            rivals.put(draft, id);
+          }
+        }
+      }
+    }
+    if (!rivals.isEmpty()) {
+      compare(rivals);
+    }
+  }
+
+  private void compare(SetMultimap<Draft, String> rivals) {
+    BillingPeriod period = plan.request().period();
+    Set<String> ids = Set.copyOf(rivals.values());
+    ListMultimap<String, History> histories =
+        Multimaps.index(
+            ledger.histories(ledger.periods().stream().filter(period::touches).toList(), ids),
+            History::accountId);
+    Map<String, Account> accounts =
+        Maps.uniqueIndex(new Accounts(store).asOf(plan.asOf()).getAll(ids), Account::id);
+    Map<String, Draft> others = new HashMap<>();
+    for (String id : ids) {
+      // A link may name an account that ACCOUNTS lacks.
+      Account account =
+          accounts.getOrDefault(id, new Account(id, "", "", "", List.of(), "", "", Map.of()));
+      Optional<History> own =
+          histories.get(id).stream().filter(history -> history.period().equals(period)).findAny();
+      others.put(id, new Draft(account, period, own, plan));
+    }
+    drafter.link(others.values());
+    rivals.forEach(
+        (draft, id) -> {
+          checkLinks(draft, Objects.requireNonNull(others.get(id)));
+          boolean inRun = accounts.containsKey(id) && plan.request().includes(id);
+          histories
+              .get(id)
+              .forEach(of -> of.issued().ifPresent(bill -> checkBill(draft, bill, inRun)));
+        });
+  }
+
+  private static void checkLinks(Draft draft, Draft other) {
+    for (MeterSpan span : draft.spans) {
+      for (MeterSpan claim : other.spans) {
+        if (span.meets(claim) && !prevails(draft, span, other, claim)) {
+          String id = other.account.id();
+          draft.holdShared(
+              span,
+              prevails(other, claim, draft, span) || id.compareTo(draft.account.id()) < 0,
+              "account "
+                  + id
+                  + " has it at the same time. Give each a dated link with meters import");
+        }
+      }
+    }
+  }
+
+  /** A bill stands against a newcomer's undated claim, which may only describe today. */
+  private static boolean prevails(Draft draft, MeterSpan span, Draft other, MeterSpan claim) {
+    return !claim.meter().isLink() && !wasBilled(other, claim) && wasBilled(draft, span);
+  }
+
+  private static boolean wasBilled(Draft draft, MeterSpan span) {
+    return draft.earlier.stream()
+        .flatMap(basis -> basis.uses().stream())
+        .anyMatch(use -> use.source().meets(span));
+  }
+
+  /** Checks against an issued bill, unless this run is about to bring that into line. */
+  private void checkBill(Draft draft, Bill bill, boolean inRun) {
+    if (inRun && (bill.period().equals(draft.period) || !bill.period().overlaps(draft.period))) {
+      return;
+    }
+    for (Basis.Use theirs : bill.basis().uses()) {
+      for (Basis.Use ours : draft.uses()) {
+        MeterSpan span = ours.source();
+        String advice =
+            bill.period().overlaps(draft.period) && !bill.period().equals(draft.period)
+                ? "Correct the links, and bill that period again first"
+                : "Bill both accounts in one run";
+        if (span.meets(theirs.source())) {
+          draft.holdShared(
+              span,
+              false,
+              "account %s has been billed for the same water, in %s. %s"
+                  .formatted(bill.accountId(), bill.period(), advice));
+        } else if (Neighbours.disagree(ours, theirs)) {
+          draft.holdShared(
+              span,
+              false,
+              "the read that it shares with the bill of account %s for %s has changed. %s"
+                  .formatted(bill.accountId(), bill.period(), advice));
+        }
+      }
+    }
+  }
+}

@@ -1,0 +1,121 @@
+package io.cistern.billing;
+
+import com.google.common.collect.ImmutableSortedSet;
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Iterators;
+import com.google.common.collect.Lists;
+import com.google.common.collect.Maps;
+import io.cistern.Cursor;
+import io.cistern.NotFoundException;
+import io.cistern.account.Account;
+import io.cistern.account.Accounts;
+import io.cistern.account.LinkIndex;
+import io.cistern.container.KeyRange;
+import io.cistern.container.Store;
+import io.cistern.usage.MeterReader;
+import io.cistern.usage.Rules;
+import java.io.IOException;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableSet;
+import java.util.Optional;
+
+/**
+ * All that the tasks of one attempt at a run must agree on.
+ *
+ * @param token marks the rows that they write
+ * @param lastRun the number of the last run whose bills they see
+ * @param asOf the last arrival time that they see
+ */
+public record RunPlan(BillRequest request, String token, long lastRun, Instant asOf, Rules rules) {
+  public byte[] toBytes() {
+    return Wire.encode(this, RunPlan::write);
+  }
+
+  public static RunPlan fromBytes(byte[] bytes) {
+    return Wire.decode(bytes, RunPlan::read, () -> "the plan of a bill run");
+  }
+
+  /**
+   * Returns the ids of the accounts to bill, in order, to be cut into ranges for tasks. Read it to
+   * its end before they start: it also notes the sensors of accounts that a program wrote.
+   */
+  public Cursor<String> survey(Store store) {
+    LinkIndex links = new LinkIndex(store);
+    return pages(store, "", "", 10 * MeterReader.PAGE)
+        .flatMap(
+            page -> {
+              links.addListed(page);
+              return Cursor.of(Lists.transform(page, Account::id));
+            });
+  }
+
+  /** Returns the accounts with ids from one up to, but without, another. An empty bound is open. */
+  public Cursor<List<Account>> pages(Store store, String from, String to) {
+    return pages(store, from, to, MeterReader.PAGE);
+  }
+
+  private Cursor<List<Account>> pages(Store store, String from, String to, int size) {
+    Accounts accounts = new Accounts(store).asOf(asOf);
+    if (request.accounts().isEmpty()) {
+      Cursor<Account> all =
+          accounts.scan(new KeyRange.Between(bound(from, true), bound(to, false)));
+      return Cursor.of(Iterators.partition(all, size), all::close);
+    }
+    NavigableSet<String> rest = request.accounts().get().tailSet(from, true);
+    return Cursor.of(Iterables.partition(to.isEmpty() ? rest : rest.headSet(to), size))
+        .map(ids -> requireAll(accounts, ids));
+  }
+
+  private static List<Account> requireAll(Accounts accounts, List<String> ids) {
+    Map<String, Account> found = Maps.uniqueIndex(accounts.getAll(ids), Account::id);
+    List<Account> all = new ArrayList<>(ids.size());
+    for (String id : ids) {
+      Account account = found.get(id);
+      if (account == null) {
+        throw new NotFoundException("Cannot find the account " + id);
+      }
+      all.add(account);
+    }
+    return all;
+  }
+
+  private static Optional<KeyRange.Bound> bound(String id, boolean included) {
+    return id.isEmpty() ? Optional.empty() : Optional.of(new KeyRange.Bound(id, included));
+  }
+
+  private static void write(Wire.Out out, RunPlan plan) throws IOException {
+    BillRequest request = plan.request;
+    out.text(request.period().key());
+    out.optional(request.accounts(), (to, ids) -> to.list(ids, Wire.Out::text));
+    out.text(request.tariff());
+    out.text(request.rateClass());
+    out.truth(request.currentTerms());
+    out.truth(request.dryRun());
+    out.optional(
+        request.proposal(),
+        (to, proposal) -> {
+          to.text(proposal.owrs());
+          to.text(proposal.replaces());
+        });
+    out.text(plan.token);
+    out.number(plan.lastRun);
+    out.time(plan.asOf);
+    BasisCodec.writeRules(out, plan.rules);
+  }
+
+  private static RunPlan read(Wire.In in) throws IOException {
+    BillRequest request =
+        new BillRequest(
+            BillingPeriod.fromKey(in.text()),
+            in.optional(ids -> ImmutableSortedSet.copyOf(ids.list(Wire.In::text))),
+            in.text(),
+            in.text(),
+            in.truth(),
+            in.truth(),
+            in.optional(of -> new BillRequest.Proposal(of.text(), of.text())));
+    return new RunPlan(request, in.text(), in.number(), in.time(), BasisCodec.readRules(in));
+  }
+}

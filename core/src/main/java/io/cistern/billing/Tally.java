@@ -1,0 +1,77 @@
+package io.cistern.billing;
+
+import com.google.common.collect.EnumMultiset;
+import com.google.common.collect.Multiset;
+import java.math.BigDecimal;
+import java.util.LinkedHashSet;
+import java.util.Set;
+
+/** Adds up the reports of a run. */
+final class Tally {
+  /** The periods that the run has rows in, its own first. */
+  final Set<BillingPeriod> periods = new LinkedHashSet<>();
+
+  boolean changed;
+  boolean hasStrays;
+
+  private final RunPlan plan;
+  private final Multiset<Bill.Status> statuses = EnumMultiset.create(Bill.Status.class);
+  private long issued;
+  private long revised;
+  private BigDecimal billedLiters = BigDecimal.ZERO;
+  private BigDecimal estimatedLiters = BigDecimal.ZERO;
+  private BigDecimal heldLiters = BigDecimal.ZERO;
+  private BigDecimal amount = Amounts.NO_MONEY;
+  private BigDecimal adjustments = Amounts.NO_MONEY;
+
+  Tally(RunPlan plan) {
+    this.plan = plan;
+    periods.add(plan.request().period());
+  }
+
+  void add(Report report) {
+    hasStrays |= !report.strays().isEmpty();
+    for (Report.Outcome outcome : report.outcomes()) {
+      Bill bill = outcome.bill();
+      if (outcome.written()) {
+        changed = true;
+        periods.add(bill.period());
+      }
+      if (outcome.written() && !bill.isHeld() && bill.asOf().equals(plan.asOf())) {
+        issued += bill.revision() == 1 ? 1 : 0;
+        revised += bill.revision() > 1 ? 1 : 0;
+        adjustments = adjustments.add(bill.adjustment());
+      }
+      if (bill.period().equals(plan.request().period())) {
+        count(bill);
+      }
+    }
+  }
+
+  Totals totals(UnbilledWater unbilled) {
+    return new Totals(
+        statuses.count(Bill.Status.BILLED),
+        statuses.count(Bill.Status.ESTIMATED),
+        statuses.count(Bill.Status.HELD),
+        issued,
+        revised,
+        unbilled.count(),
+        Amounts.trim(billedLiters),
+        Amounts.trim(estimatedLiters),
+        Amounts.trim(heldLiters),
+        unbilled.liters(),
+        amount,
+        adjustments);
+  }
+
+  private void count(Bill bill) {
+    statuses.add(bill.status());
+    if (bill.isHeld()) {
+      heldLiters = heldLiters.add(bill.liters());
+    } else {
+      billedLiters = billedLiters.add(bill.liters()).subtract(bill.estimatedLiters());
+      estimatedLiters = estimatedLiters.add(bill.estimatedLiters());
+      amount = amount.add(bill.total().orElseThrow());
+    }
+  }
+}

@@ -1,0 +1,159 @@
+package io.cistern.billing;
+
+import com.google.common.collect.ArrayListMultimap;
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Iterators;
+import com.google.common.collect.ListMultimap;
+import com.google.common.collect.MinMaxPriorityQueue;
+import com.google.common.collect.Range;
+import com.google.common.collect.RangeSet;
+import com.google.common.collect.TreeRangeSet;
+import com.google.common.hash.Hashing;
+import io.cistern.CorruptStoreException;
+import io.cistern.Cursor;
+import io.cistern.TimeRange;
+import io.cistern.account.Meter;
+import io.cistern.account.Meters;
+import io.cistern.account.Sensors;
+import io.cistern.container.ContainerInfo;
+import io.cistern.container.SeriesChunk;
+import io.cistern.container.SeriesRead;
+import io.cistern.container.Store;
+import io.cistern.usage.Measurement;
+import io.cistern.usage.MeterReader;
+import io.cistern.usage.MeterSpan;
+import java.math.BigDecimal;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Queue;
+import java.util.stream.LongStream;
+
+/**
+ * Finds the water of the sensors that no account had. A sensor that was served throughout is kept
+ * as a hash of eight bytes, so that a run never holds the sensors' names.
+ */
+final class UnbilledWater {
+  /** The most cases that are listed. All are counted. */
+  static final int MAX_LISTED = 10_000;
+
+  private static final Comparator<Unbilled> LARGEST_FIRST =
+      Comparator.comparing(Unbilled::liters).reversed().thenComparing(Unbilled::sensorId);
+
+  private final RunPlan plan;
+  private final TimeRange period;
+  private final LongStream.Builder throughout = LongStream.builder();
+  private final ListMultimap<String, TimeRange> inPart = ArrayListMultimap.create();
+  private final Queue<Unbilled> largest =
+      MinMaxPriorityQueue.orderedBy(LARGEST_FIRST).maximumSize(MAX_LISTED).create();
+  private long count;
+  private BigDecimal liters = BigDecimal.ZERO;
+
+  UnbilledWater(RunPlan plan) {
+    this.plan = plan;
+    this.period = plan.request().period().range();
+  }
+
+  void add(Report report) {
+    for (Report.Served served : report.served()) {
+      served
+          .span()
+          .ifPresentOrElse(
+              span -> inPart.put(served.sensorKey(), span),
+              () -> throughout.add(hash(served.sensorKey())));
+    }
+  }
+
+  /** Measures every sensor for the times that the reports leave it without an account. */
+  void search(Store store) {
+    long[] hashes = throughout.build().sorted().toArray();
+    try (Cursor<String> sensors =
+            store
+                .containers()
+                .list(Sensors.PREFIX)
+                .filter(container -> container.kind() == ContainerInfo.Kind.TIME_SERIES)
+                .map(container -> Sensors.idOf(container.name()))
+                .filter(id -> Arrays.binarySearch(hashes, hash(Sensors.key(id))) < 0);
+        MeterReader reader = new MeterReader(store, plan.asOf(), plan.rules())) {
+      Iterators.partition(sensors, MeterReader.PAGE)
+          .forEachRemaining(
+              page -> reader.read(unserved(store, page), (measured, i) -> note(measured)));
+    }
+  }
+
+  long count() {
+    return count;
+  }
+
+  BigDecimal liters() {
+    return Amounts.trim(liters);
+  }
+
+  List<Unbilled> largest() {
+    return ImmutableList.sortedCopyOf(LARGEST_FIRST, largest);
+  }
+
+  /** Returns the spans in which the sensors have readings but no account. */
+  private List<MeterSpan> unserved(Store store, List<String> sensors) {
+    ListMultimap<String, Meter> rows = new Meters(store).asOf(plan.asOf()).ofSensors(sensors);
+    ZoneId zone = plan.request().period().zone();
+    List<MeterSpan> spans = new ArrayList<>();
+    List<SeriesRead> reads = new ArrayList<>();
+    for (String sensor : sensors) {
+      List<Meter> known = rows.get(Sensors.key(sensor));
+      Meter meter = known.isEmpty() ? Meter.standard(sensor) : known.get(known.size() - 1);
+      RangeSet<Instant> free =
+          TreeRangeSet.create(List.of(Range.closedOpen(period.from(), period.to())));
+      inPart
+          .get(Sensors.key(sensor))
+          .forEach(span -> free.remove(Range.closedOpen(span.from(), span.to())));
+      for (Range<Instant> gap : free.asRanges()) {
+        TimeRange span = new TimeRange(gap.lowerEndpoint(), gap.upperEndpoint());
+        spans.add(MeterSpan.whole(meter, span, zone));
+        TimeRange withEnd =
+            new TimeRange(
+                span.from(),
+                span.to().plusNanos(meter.isRegister() || meter.isEndStamped() ? 1 : 0));
+        reads.add(
+            SeriesRead.of(Sensors.container(sensor), withEnd)
+                .withColumns(List.of())
+                .withAsOf(plan.asOf()));
+      }
+    }
+    BitSet active = new BitSet();
+    store
+        .read(reads)
+        .filter(UnbilledWater::mayHaveReadings)
+        .forEach(chunk -> active.set(chunk.index()));
+    return active.stream().mapToObj(spans::get).toList();
+  }
+
+  private static boolean mayHaveReadings(SeriesChunk chunk) {
+    try {
+      return !chunk.readings().isEmpty();
+    } catch (CorruptStoreException e) {
+      return true;
+    }
+  }
+
+  private void note(Measurement measured) {
+    MeterSpan source = measured.source();
+    BigDecimal water = Amounts.trim(measured.liters(source.span()));
+    // A meter that stands still before or after its links has lost nobody anything.
+    if (water.signum() != 0 || !source.meter().isLink()) {
+      count++;
+      liters = liters.add(water);
+      largest.add(
+          new Unbilled(
+              source.meter().sensorId(), source.span(), water, measured.problem().orElse("")));
+    }
+  }
+
+  private static long hash(String sensorKey) {
+    return Hashing.murmur3_128().hashUnencodedChars(sensorKey).asLong();
+  }
+}

@@ -1,0 +1,198 @@
+package io.cistern.billing;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.cistern.CorruptStoreException;
+import io.cistern.TimeRange;
+import io.cistern.formula.Rational;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.apache.avro.io.BinaryDecoder;
+import org.apache.avro.io.BinaryEncoder;
+import org.apache.avro.io.DecoderFactory;
+import org.apache.avro.io.EncoderFactory;
+
+/** Values in Avro's binary encoding, after a format version. */
+final class Wire {
+  private static final int VERSION = 1;
+
+  private Wire() {}
+
+  interface Writing<T> {
+    void write(Out out, T value) throws IOException;
+  }
+
+  interface Reading<T> {
+    T read(In in) throws IOException;
+  }
+
+  static <T> byte[] encode(T value, Writing<T> writing) {
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream(256);
+    try {
+      Out out = new Out(EncoderFactory.get().directBinaryEncoder(bytes, null));
+      out.number(VERSION);
+      writing.write(out, value);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    return bytes.toByteArray();
+  }
+
+  /** Decodes bytes. An error names them as {@code what}. */
+  static <T> T decode(byte[] bytes, Reading<T> reading, Supplier<String> what) {
+    In in = new In(DecoderFactory.get().binaryDecoder(bytes, null), bytes.length);
+    long version;
+    try {
+      version = in.number();
+      if (version == VERSION) {
+        return reading.read(in);
+      }
+    } catch (IOException | RuntimeException e) {
+      throw new CorruptStoreException("Cannot read " + what.get() + ": it is damaged", e);
+    }
+    throw new CorruptStoreException(
+        "Cannot read %s: its format is %d, and this Cistern knows %d"
+            .formatted(what.get(), version, VERSION));
+  }
+
+  record Out(BinaryEncoder encoder) {
+    void number(long value) throws IOException {
+      encoder.writeLong(value);
+    }
+
+    void truth(boolean value) throws IOException {
+      encoder.writeBoolean(value);
+    }
+
+    void text(String value) throws IOException {
+      encoder.writeString(value);
+    }
+
+    void bytes(byte[] value) throws IOException {
+      encoder.writeBytes(value);
+    }
+
+    void decimal(BigDecimal value) throws IOException {
+      number(value.scale());
+      bytes(value.unscaledValue().toByteArray());
+    }
+
+    void rational(Rational value) throws IOException {
+      bytes(value.numerator().toByteArray());
+      bytes(value.denominator().toByteArray());
+    }
+
+    void time(Instant value) throws IOException {
+      number(value.getEpochSecond());
+      number(value.getNano());
+    }
+
+    void range(TimeRange value) throws IOException {
+      time(value.from());
+      time(value.to());
+    }
+
+    void texts(Map<String, String> values) throws IOException {
+      number(values.size());
+      for (Map.Entry<String, String> entry : values.entrySet()) {
+        text(entry.getKey());
+        text(entry.getValue());
+      }
+    }
+
+    <T> void list(Collection<T> values, Writing<T> writing) throws IOException {
+      number(values.size());
+      for (T value : values) {
+        writing.write(this, value);
+      }
+    }
+
+    <T> void optional(Optional<T> value, Writing<T> writing) throws IOException {
+      list(value.map(List::of).orElse(List.of()), writing);
+    }
+
+    void constant(Enum<?> value, List<? extends Enum<?>> all) throws IOException {
+      number(all.indexOf(value));
+    }
+  }
+
+  /** Reads values. No count may exceed the length of the input, so damage allocates little. */
+  record In(BinaryDecoder decoder, int length) {
+    long number() throws IOException {
+      return decoder.readLong();
+    }
+
+    int count() throws IOException {
+      return decoder.readInt();
+    }
+
+    boolean truth() throws IOException {
+      return decoder.readBoolean();
+    }
+
+    String text() throws IOException {
+      return new String(bytes(), UTF_8);
+    }
+
+    byte[] bytes() throws IOException {
+      byte[] bytes = new byte[size()];
+      decoder.readFixed(bytes);
+      return bytes;
+    }
+
+    BigDecimal decimal() throws IOException {
+      int scale = count();
+      return new BigDecimal(new BigInteger(bytes()), scale);
+    }
+
+    Rational rational() throws IOException {
+      return Rational.of(new BigInteger(bytes()), new BigInteger(bytes()));
+    }
+
+    Instant time() throws IOException {
+      return Instant.ofEpochSecond(number(), number());
+    }
+
+    TimeRange range() throws IOException {
+      return new TimeRange(time(), time());
+    }
+
+    Map<String, String> texts() throws IOException {
+      Map<String, String> values = new LinkedHashMap<>();
+      for (int left = size(); left > 0; left--) {
+        values.put(text(), text());
+      }
+      return values;
+    }
+
+    <T> List<T> list(Reading<T> reading) throws IOException {
+      int size = size();
+      List<T> values = new ArrayList<>(size);
+      for (int i = 0; i < size; i++) {
+        values.add(reading.read(this));
+      }
+      return Collections.unmodifiableList(values);
+    }
+
+    <T> Optional<T> optional(Reading<T> reading) throws IOException {
+      return count() != 0 ? Optional.of(reading.read(this)) : Optional.empty();
+    }
+
+    private int size() throws IOException {
+      return Objects.checkIndex(count(), length);
+    }
+  }
+}

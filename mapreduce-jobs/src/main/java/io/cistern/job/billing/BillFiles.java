@@ -1,0 +1,103 @@
+package io.cistern.job.billing;
+
+import io.cistern.CisternException;
+import io.cistern.Cursor;
+import io.cistern.billing.Bill;
+import io.cistern.billing.BillAvro;
+import io.cistern.billing.BillRun;
+import io.cistern.billing.Bills;
+import io.cistern.billing.Run;
+import io.cistern.container.Store;
+import io.cistern.hbase.HBaseStorage;
+import java.io.IOException;
+import java.net.URI;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.UUID;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.LocalFileSystem;
+import org.apache.hadoop.fs.Path;
+
+/**
+ * A folder with an Avro file for each run, such as {@code 2016-07-01_2016-08-01/run-000001.avro}.
+ */
+public final class BillFiles {
+  /** The setting that names the folder, as a path of the cluster's file system or as a URI. */
+  public static final String FOLDER = "cistern.bills.folder";
+
+  private final Store store;
+  private final Configuration configuration;
+  private final Path folder;
+
+  /**
+   * Names the folder: the given one, else that of the setting, else {@code bills} in an embedded
+   * store's folder or {@code cistern/NAMESPACE/bills} in the user's home on a cluster.
+   */
+  public BillFiles(Store store, Optional<String> given) {
+    HBaseStorage storage = HBaseStorage.of(store);
+    this.store = store;
+    this.configuration = storage.configuration();
+    this.folder =
+        given
+            .or(() -> store.settings().get(FOLDER))
+            .map(Path::new)
+            .or(
+                () ->
+                    storage
+                        .dataFolder()
+                        .map(
+                            data ->
+                                new Path("file", null, data.path().resolve("bills").toString())))
+            .orElseGet(() -> new Path("cistern/" + storage.namespace() + "/bills"));
+  }
+
+  /**
+   * Writes the file of a committed run, and those of the period's earlier runs that are missing.
+   * Each appears whole or not at all.
+   *
+   * @return where the period's files are
+   */
+  public String publish(BillRun run) {
+    Path periodFolder = new Path(folder, run.period().from() + "_" + run.period().to());
+    try {
+      FileSystem files = fileSystem();
+      Bills ledger = new Bills(store);
+      for (Run known : ledger.runs()) {
+        Path file =
+            new Path(periodFolder, String.format(Locale.ROOT, "run-%06d.avro", known.number()));
+        if (known.period().equals(run.period()) && !files.exists(file)) {
+          boolean own = run.committed().map(Run::token).equals(Optional.of(known.token()));
+          write(files, file, known, own ? run.made() : ledger.madeBy(known));
+        }
+      }
+      URI place = files.makeQualified(periodFolder).toUri();
+      return "file".equals(place.getScheme()) ? place.getPath() : place.toString();
+    } catch (IOException e) {
+      throw new CisternException(
+          "Cannot write the Avro files in %s: %s. The bills are stored; bill the period again to get the files"
+              .formatted(periodFolder, e.getMessage()),
+          e);
+    }
+  }
+
+  /** Local files go without Hadoop's checksum files, which only Hadoop would keep right. */
+  private FileSystem fileSystem() throws IOException {
+    FileSystem files = folder.getFileSystem(configuration);
+    return files instanceof LocalFileSystem local ? local.getRawFileSystem() : files;
+  }
+
+  private static void write(FileSystem files, Path file, Run run, Cursor<Bill> bills)
+      throws IOException {
+    // Hadoop and Spark skip a name that begins with an underscore.
+    Path draft = new Path(file.getParent(), "_" + UUID.randomUUID());
+    try (bills) {
+      BillAvro.write(run, bills, files.create(draft));
+      if (!files.rename(draft, file) && !files.exists(file)) {
+        throw new IOException("renaming " + draft.getName() + " failed");
+      }
+    } finally {
+      files.delete(draft, false);
+    }
+  }
+}
