@@ -10,6 +10,7 @@ import io.cistern.cli.CisternCommand;
 import io.cistern.cli.Progress;
 import io.cistern.container.Store;
 import io.cistern.job.billing.BillingJob;
+import io.cistern.table.Table;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;

@@ -4,6 +4,7 @@ import io.cistern.billing.Bill;
 import io.cistern.billing.BillRun;
 import io.cistern.billing.Totals;
 import io.cistern.billing.Unbilled;
+import io.cistern.usage.LocalTimes;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
