@@ -1,6 +1,7 @@
 package io.cistern.billing;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import io.cistern.testing.Cli;
 import java.io.IOException;
