@@ -55,8 +55,8 @@ public record Basis(
     boolean agreesWith(Use other) {
       return source.sensorKey().equals(other.source.sensorKey())
           && source.span().equals(other.source.span())
-          && liters.equals(other.liters)
-          && estimated.equals(other.estimated)
+          && liters.compareTo(other.liters) == 0
+          && estimated.compareTo(other.estimated) == 0
           && boundaries.equals(other.boundaries);
     }
 

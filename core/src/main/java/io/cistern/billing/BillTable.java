@@ -34,6 +34,10 @@ final class BillTable {
 
   /** A stored row. Its other columns repeat part of the detail, for queries. */
   record Entry(BillingPeriod period, String accountId, String token, Row row) {
+    boolean sharesHistory(Entry other) {
+      return accountId.equals(other.accountId) && period.equals(other.period);
+    }
+
     Bill bill() {
       return BillCodec.decode(accountId, period, row.require("detail", byte[].class));
     }

@@ -13,6 +13,7 @@ import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.SortedSet;
@@ -123,13 +124,11 @@ public final class Bills {
   }
 
   private History readHistory(PeekingIterator<BillTable.Entry> entries) {
-    BillTable.Entry first = entries.peek();
+    BillTable.Entry first = Objects.requireNonNull(entries.peek());
     SortedMap<Long, Bill> committed = new TreeMap<>();
     List<String> strays = new ArrayList<>(0);
-    while (entries.hasNext()
-        && entries.peek().accountId().equals(first.accountId())
-        && entries.peek().period().equals(first.period())) {
-      BillTable.Entry entry = entries.next();
+    while (entries.hasNext() && first.sharesHistory(Objects.requireNonNull(entries.peek()))) {
+      BillTable.Entry entry = Objects.requireNonNull(entries.next());
       Long number = numbers.get(entry.token());
       if (number == null) {
         strays.add(entry.token());

@@ -179,7 +179,9 @@ final class Draft {
     if (isHeld()) {
       Bill hold = toBill(basis, Optional.empty(), issued.map(Bill::revision).orElse(0));
       return latest
-          .filter(old -> old.reason().equals(hold.reason()) && old.liters().equals(hold.liters()))
+          .filter(
+              old ->
+                  old.reason().equals(hold.reason()) && old.liters().compareTo(hold.liters()) == 0)
           .orElse(hold);
     }
     Optional<BigDecimal> total = Optional.of(price.total());

@@ -23,7 +23,7 @@ class AlicanteBillsTest {
     assumeFalse(data.isBlank(), "cistern.realData does not name the folder of real files");
     Path folder = Path.of(data, "water", "alicante");
     Cli cli = Cli.onNewStore();
-    String[] importing = {
+    Object[] importing = {
       "import", folder + "/readings.csv", "--sensor-column=user key", "--time-column=datetime", ZONE
     };
     cli.run(importing).ok();
