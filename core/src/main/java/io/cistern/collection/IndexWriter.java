@@ -14,10 +14,10 @@ import java.util.function.Predicate;
 
 /**
  * Keeps indexes whole. An entry is written before its row, so a crash between the two leaves only a
- * surplus entry, which {@link IndexReader} sees through.
+ * surplus entry, which {@link IndexScan} sees through.
  */
 final class IndexWriter {
-  /** How long an entry may wait for its row before readers may clear it away. */
+  /** How long an entry must have been without its row before readers clear it away. */
   static final Duration GRACE = Duration.ofMinutes(10);
 
   /** Writes whose entries are stored, while their rows are on the way. */

@@ -35,6 +35,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.BooleanSupplier;
 
 /**
@@ -50,6 +51,11 @@ public final class StorageStore implements Store {
 
   private static final Duration DEFAULT_LEASE = Duration.ofMillis(200);
   private static final Duration DEFAULT_SETTLING_WINDOW = Duration.ofSeconds(5);
+
+  /**
+   * Bills are recalculated from these, so they keep every version when a program makes them too.
+   */
+  private static final Set<String> BILLED_FROM = Set.of("accounts", "meters");
 
   private final Storage storage;
   private final Settings settings;
@@ -101,7 +107,11 @@ public final class StorageStore implements Store {
 
   @Override
   public <R> RowCollection<R> putCollection(String name, Class<R> type) {
-    put(ContainerInfo.collection(name, RowMapping.of(type).schema()));
+    ContainerInfo info = ContainerInfo.collection(name, RowMapping.of(type).schema());
+    put(
+        BILLED_FROM.contains(Names.fold(name))
+            ? info.withVersions(ContainerInfo.ALL_VERSIONS)
+            : info);
     return collection(name, type);
   }
 

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.cistern.CorruptStoreException;
+import io.cistern.Cursor;
 import io.cistern.container.KeyRange;
 import io.cistern.container.RowCollection;
 import io.cistern.container.RowKey;
@@ -21,6 +22,7 @@ import io.cistern.storage.Storage;
 import io.cistern.store.MemoryStores;
 import io.cistern.store.StorageStore;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 /** Crashes, lost replies, slow writers and damaged cells. */
@@ -146,5 +148,26 @@ class FaultsTest {
 
   private void overwrite(Cell cell) {
     storage.write("collections", List.of(RowChange.put("V#v".getBytes(UTF_8), List.of(cell))));
+  }
+
+  @Test
+  void aRowThatMovesWithinTheRangeDuringAScanComesOnce() {
+    valves.createIndex("turns", "turns");
+    valves.putAll(IntStream.range(0, 1600).mapToObj(i -> new Valve("v" + i, "", i)).toList());
+    Cursor<Valve> scan = valves.scanIndex("turns", KeyRange.ALL);
+    assertThat(scan.next().id()).isEqualTo("v0");
+    valves.putAll(
+        List.of(
+            new Valve("v0", "", 1500), new Valve("v1400", "", -1), new Valve("v1200", "", 9999)));
+    assertThat(inOrder("turns")).hasSize(1600).isSorted();
+    assertThat(scan.map(Valve::id).toList())
+        .hasSize(1599)
+        .doesNotHaveDuplicates()
+        .contains("v1400")
+        .endsWith("v1200");
+  }
+
+  private List<Integer> inOrder(String index) {
+    return valves.scanIndex(index, KeyRange.ALL).map(Valve::turns).toList();
   }
 }
