@@ -37,7 +37,7 @@ public record Survey(TimeRange period, ZoneId zone, Instant asOf) {
   }
 
   /** Returns each sensor's whole period once, cut where its links change. */
-  ListMultimap<String, MeterSpan> spansOf(Store store, List<String> sensors) {
+  public ListMultimap<String, MeterSpan> spansOf(Store store, List<String> sensors) {
     ListMultimap<String, Meter> rows = new Meters(store).asOf(asOf).ofSensors(sensors);
     ListMultimap<String, MeterSpan> spans = LinkedListMultimap.create();
     for (String sensor : new LinkedHashSet<>(sensors)) {

@@ -1,23 +1,15 @@
 package io.cistern.cli.tariff;
 
-import com.google.common.collect.Lists;
-import com.google.common.primitives.Ints;
 import io.cistern.CisternException;
 import io.cistern.Cursor;
 import io.cistern.Order;
 import io.cistern.aggregate.Aggregate;
-import io.cistern.aggregate.Window;
 import io.cistern.aggregate.Windows;
 import io.cistern.cli.ExitStatus;
-import io.cistern.container.Names;
-import io.cistern.datastream.AnnotationRef;
+import io.cistern.datastream.Datapoints;
 import io.cistern.datastream.DatastreamRead;
-import io.cistern.datastream.Datastreams;
-import io.cistern.datastream.Points;
 import io.cistern.output.RecordWriter;
 import java.util.ArrayList;
-import java.util.Collections;
-import java.util.Iterator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -80,10 +72,10 @@ final class DatapointsCommand extends DatastreamCommand {
     DatastreamRead read = parse(this::request);
     if (window != null) {
       Windows windows = parse(this::windows);
-      List<Aggregate> wanted = parse(this::aggregates);
-      return with(asOf, all -> printWindows(all, read, windows, wanted));
+      List<Aggregate> wanted = parse(() -> Datapoints.aggregates(aggregates));
+      return with(asOf, all -> print(Datapoints.byWindow(all, read, windows, wanted)));
     }
-    return with(asOf, all -> printPoints(all, read));
+    return with(asOf, all -> print(Datapoints.of(all, read)));
   }
 
   private <T> T parse(java.util.function.Supplier<T> options) {
@@ -111,63 +103,16 @@ final class DatapointsCommand extends DatastreamCommand {
     return new Windows(Windows.Unit.parse(String.valueOf(window)), zone());
   }
 
-  private List<Aggregate> aggregates() {
-    List<String> names =
-        aggregates.isEmpty() ? List.of("count", "min", "mean", "max", "sum") : aggregates;
-    return names.stream().map(Aggregate::parse).distinct().toList();
-  }
-
-  /** A limited read may never get as far as a server that is down. */
-  private void reach(Datastreams all, DatastreamRead read) {
-    if (limit == Long.MAX_VALUE) {
-      all.reach(read);
-    }
-  }
-
-  private ExitStatus printPoints(Datastreams all, DatastreamRead read) {
-    reach(all, read);
-    try (Cursor<Points> batches = all.read(read)) {
-      Iterator<Points> started = start(batches);
-      RecordWriter out = records("time", "value", "flags", "annotations");
-      while (started.hasNext()) {
-        Points points = started.next();
-        String flags = cell(String.join(";", points.flags()));
-        String ids =
-            cell(String.join(";", Lists.transform(points.annotations(), AnnotationRef::id)));
-        for (int i = 0; i < points.size(); i++) {
-          out.row(points.time(i), points.values()[i], flags, ids);
-        }
+  private ExitStatus print(Datapoints points) {
+    try (Cursor<List<@Nullable Object>> found = points.records()) {
+      // The first is fetched first, so that a read that fails at once prints not even a header.
+      boolean any = found.hasNext();
+      RecordWriter out = records(points.columns());
+      if (any) {
+        found.forEachRemaining(out::write);
       }
       out.close();
     }
     return ExitStatus.DONE;
-  }
-
-  private ExitStatus printWindows(
-      Datastreams all, DatastreamRead read, Windows windows, List<Aggregate> wanted) {
-    reach(all, read);
-    List<String> columns = new ArrayList<>(List.of("time", "ends_before"));
-    wanted.forEach(aggregate -> columns.add(Names.fold(aggregate.name())));
-    try (Cursor<Window> found =
-        all.windows(read.withLimit(Long.MAX_VALUE), windows, wanted)
-            .limit(Ints.saturatedCast(limit))) {
-      Iterator<Window> started = start(found);
-      RecordWriter out = records(columns);
-      while (started.hasNext()) {
-        Window next = started.next();
-        List<@Nullable Object> cells = new ArrayList<>();
-        cells.add(next.range().from().atZone(windows.zone()));
-        cells.add(next.range().to().atZone(windows.zone()));
-        wanted.forEach(aggregate -> cells.add(next.summary().get(aggregate).orElse(null)));
-        out.write(cells);
-      }
-      out.close();
-    }
-    return ExitStatus.DONE;
-  }
-
-  /** Fetches the first item, so that a read that fails at once prints not even a header. */
-  private static <T> Iterator<T> start(Iterator<T> items) {
-    return items.hasNext() ? items : Collections.emptyIterator();
   }
 }

@@ -1,0 +1,111 @@
+package io.cistern.server;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.cistern.container.Store;
+import io.cistern.server.http.Tokens;
+import io.cistern.text.Json;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.nio.charset.StandardCharsets;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.zip.GZIPOutputStream;
+
+/** Calls a server under test with one Authorization header, or none if that is empty. */
+record Client(URI base, String authorization) {
+  static final String TOKEN = "full-token-for-tests";
+  static final String INGEST_TOKEN = "ingest-token-for-tests";
+  static final HttpClient HTTP =
+      HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+
+  static Server serve(Store store) {
+    return Server.start(store, Listener.onLoopback(0), tokens(), Optional.empty());
+  }
+
+  static Tokens tokens() {
+    return new Tokens(TOKEN, Optional.of(INGEST_TOKEN));
+  }
+
+  static Client of(Server server) {
+    return new Client(server.uri(), "Token " + TOKEN);
+  }
+
+  Client as(String other) {
+    return new Client(base, other);
+  }
+
+  HttpResponse<String> get(String path) {
+    return send("GET", path, new byte[0]);
+  }
+
+  HttpResponse<String> post(String path, String body) {
+    return send("POST", path, body.getBytes(StandardCharsets.UTF_8));
+  }
+
+  /** Returns the body of a GET that must succeed. */
+  String text(String path) {
+    HttpResponse<String> response = get(path);
+    assertThat(response.statusCode()).as(response.body()).isEqualTo(200);
+    return response.body();
+  }
+
+  JsonNode json(String path) {
+    return parse(text(path));
+  }
+
+  /** Posts what must be accepted. */
+  String store(String path, String body) {
+    HttpResponse<String> response = post(path, body);
+    assertThat(response.statusCode()).as(response.body()).isIn(200, 204);
+    return response.body();
+  }
+
+  HttpRequest.Builder request(String path) {
+    HttpRequest.Builder request =
+        HttpRequest.newBuilder(base.resolve(path)).timeout(Duration.ofMinutes(2));
+    return authorization.isEmpty() ? request : request.header("Authorization", authorization);
+  }
+
+  HttpResponse<String> send(String method, String path, byte[] body, String... headers) {
+    HttpRequest.Builder request =
+        request(path).method(method, HttpRequest.BodyPublishers.ofByteArray(body));
+    try {
+      return HTTP.send(
+          (headers.length == 0 ? request : request.headers(headers)).build(),
+          HttpResponse.BodyHandlers.ofString());
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    } catch (InterruptedException e) {
+      throw new IllegalStateException(e);
+    }
+  }
+
+  static JsonNode parse(String json) {
+    try {
+      return Json.MAPPER.readTree(json);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  static void assertFails(HttpResponse<String> response, int status, String message) {
+    assertThat(response.statusCode()).as(response.body()).isEqualTo(status);
+    assertThat(parse(response.body()).path("message").asText()).contains(message);
+  }
+
+  static byte[] gzip(byte[] plain) throws IOException {
+    ByteArrayOutputStream packed = new ByteArrayOutputStream();
+    try (OutputStream out = new GZIPOutputStream(packed)) {
+      out.write(plain);
+    }
+    return packed.toByteArray();
+  }
+}

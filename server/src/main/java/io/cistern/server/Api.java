@@ -1,0 +1,53 @@
+package io.cistern.server;
+
+import io.cistern.container.Store;
+import io.cistern.datastream.Datastreams;
+import io.cistern.push.GroupCommit;
+import io.cistern.server.api.AccountRoutes;
+import io.cistern.server.api.ContainerRoutes;
+import io.cistern.server.api.DatapointRoutes;
+import io.cistern.server.api.DefinitionRoutes;
+import io.cistern.server.api.ServiceRoutes;
+import io.cistern.server.api.WriteRoutes;
+import io.cistern.server.http.Metrics;
+import io.cistern.server.http.Route;
+import io.cistern.server.http.Tokens;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Every route of the API, with what they share. */
+final class Api implements AutoCloseable {
+  private final GroupCommit commits;
+  private final Datastreams streams;
+  private final List<Route> routes;
+
+  Api(Store store, Tokens tokens, Metrics metrics) {
+    commits =
+        new GroupCommit(
+            writes -> {
+              store.write(writes);
+              metrics.committed(writes.stream().mapToLong(write -> write.readings().size()).sum());
+            });
+    streams = Datastreams.open(store);
+    routes =
+        Stream.of(
+                new ServiceRoutes(store, tokens, metrics).routes(),
+                new WriteRoutes(store, commits, metrics).routes(),
+                new ContainerRoutes(store).routes(),
+                new DatapointRoutes(store, streams).routes(),
+                new DefinitionRoutes(store, streams).routes(),
+                new AccountRoutes(store).routes())
+            .flatMap(List::stream)
+            .toList();
+  }
+
+  List<Route> routes() {
+    return routes;
+  }
+
+  @Override
+  public void close() {
+    commits.close();
+    streams.close();
+  }
+}

@@ -1,0 +1,78 @@
+package io.cistern.server.api;
+
+import com.google.common.collect.Lists;
+import io.cistern.NotFoundException;
+import io.cistern.account.Account;
+import io.cistern.account.Accounts;
+import io.cistern.account.Meter;
+import io.cistern.account.Meters;
+import io.cistern.browse.Finder;
+import io.cistern.browse.Sensor;
+import io.cistern.browse.UsageChart;
+import io.cistern.container.Store;
+import io.cistern.server.http.Reply;
+import io.cistern.server.http.Request;
+import io.cistern.server.http.Route;
+import io.cistern.server.http.Table;
+import java.io.IOException;
+import java.util.List;
+
+/** Accounts, and the sensors that serve them. */
+public final class AccountRoutes {
+  private static final Table<Account> ACCOUNTS =
+      Table.<Account>of()
+          .with("account_id", Account::id)
+          .with("billing_name", Account::name)
+          .with("billing_address", Account::address)
+          .with("billing_email", Account::email)
+          .with("sensor_ids", Account::sensorIds)
+          .with("tariff", Account::tariff)
+          .with("class", Account::rateClass)
+          .with("attributes", Account::attributes);
+  private static final Table<Sensor> SENSORS =
+      Table.<Sensor>of()
+          .with("sensor_id", Sensor::id)
+          .with("billed_datastream", sensor -> sensor.billed().orElse(null))
+          .with("other_datastreams", Sensor::others)
+          .with("meters", sensor -> Lists.transform(sensor.meters(), Meter::fields))
+          .with("accounts", sensor -> Lists.transform(sensor.accounts(), ACCOUNTS::object));
+
+  private final Store store;
+
+  public AccountRoutes(Store store) {
+    this.store = store;
+  }
+
+  public List<Route> routes() {
+    return List.of(
+        Route.get("/api/accounts", this::list).paged().taking("q"),
+        Route.get("/api/accounts/{id}", this::account),
+        Route.get(
+            "/api/sensors/{id}",
+            (request, reply) -> reply.json(SENSORS.object(Sensor.of(store, request.path("id"))))),
+        Route.get("/api/sensors/{id}/usage", this::usage).ranged());
+  }
+
+  static Account require(Store store, String id) {
+    return new Accounts(store)
+        .get(id)
+        .orElseThrow(() -> new NotFoundException("Cannot find the account " + id));
+  }
+
+  private void list(Request request, Reply reply) throws IOException {
+    Finder finder = new Finder(store, request.parameter("q").orElse(""));
+    reply.page(ACCOUNTS, finder.accounts(request.parameter("after")), Account::id);
+  }
+
+  private void account(Request request, Reply reply) throws IOException {
+    Account account = require(store, request.path("id"));
+    List<Meter> meters = new Meters(store).ofAccounts(List.of(account)).get(account.id());
+    reply.json(
+        ACCOUNTS.with("meters", unused -> Lists.transform(meters, Meter::fields)).object(account));
+  }
+
+  private void usage(Request request, Reply reply) throws IOException {
+    String id = Sensor.of(store, request.path("id")).id();
+    reply.json(UsageChart.of(store, id, request.closedRange(), request.zone()));
+  }
+}

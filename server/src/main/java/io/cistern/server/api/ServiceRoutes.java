@@ -1,0 +1,61 @@
+package io.cistern.server.api;
+
+import com.google.common.io.Resources;
+import io.cistern.CisternException;
+import io.cistern.UnavailableException;
+import io.cistern.container.Store;
+import io.cistern.server.http.Access;
+import io.cistern.server.http.Metrics;
+import io.cistern.server.http.Reply;
+import io.cistern.server.http.Request;
+import io.cistern.server.http.Route;
+import io.cistern.server.http.Tokens;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+
+/** The server itself: health, metrics, its description, and console sessions. */
+public final class ServiceRoutes {
+  private final Store store;
+  private final Tokens tokens;
+  private final Metrics metrics;
+
+  public ServiceRoutes(Store store, Tokens tokens, Metrics metrics) {
+    this.store = store;
+    this.tokens = tokens;
+    this.metrics = metrics;
+  }
+
+  public List<Route> routes() {
+    return List.of(
+        Route.get("/health", this::health).withAccess(Access.OPEN),
+        Route.get("/metrics", (request, reply) -> metrics.send(reply)).withAccess(Access.INGEST),
+        Route.get("/openapi.yaml", ServiceRoutes::describe).withAccess(Access.OPEN),
+        Route.of(
+            "POST",
+            "/api/session",
+            (request, reply) -> reply.json(Map.of("key", tokens.openSession(request)))),
+        Route.get(
+            "/api/session",
+            (request, reply) ->
+                reply.json(
+                    request.optionalZone().map(z -> Map.of("zone", z.getId())).orElse(Map.of()))),
+        Route.of("DELETE", "/api/session", (request, reply) -> tokens.closeSession(request)));
+  }
+
+  private void health(Request request, Reply reply) throws IOException {
+    try {
+      store.now();
+    } catch (CisternException e) {
+      // The cause names hosts and folders, and this route needs no token.
+      throw new UnavailableException("Cannot reach the store", e);
+    }
+    reply.json(Map.of("name", "cistern", "status", "pass"));
+  }
+
+  private static void describe(Request request, Reply reply) throws IOException {
+    Resources.copy(
+        Resources.getResource(ServiceRoutes.class, "openapi.yaml"),
+        reply.begin("application/yaml"));
+  }
+}

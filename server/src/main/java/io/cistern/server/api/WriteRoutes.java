@@ -1,0 +1,99 @@
+package io.cistern.server.api;
+
+import io.cistern.CisternException;
+import io.cistern.container.Store;
+import io.cistern.ingest.LineProtocol;
+import io.cistern.push.GroupCommit;
+import io.cistern.server.http.Access;
+import io.cistern.server.http.Metrics;
+import io.cistern.server.http.Reply;
+import io.cistern.server.http.Request;
+import io.cistern.server.http.Route;
+import java.io.IOException;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Line protocol, on the routes and with the answers that InfluxDB's clients expect. */
+public final class WriteRoutes {
+  private static final int CAUSES_SHOWN = 10;
+  private static final Map<String, TimeUnit> PRECISIONS =
+      Map.of(
+          "n", TimeUnit.NANOSECONDS,
+          "ns", TimeUnit.NANOSECONDS,
+          "u", TimeUnit.MICROSECONDS,
+          "us", TimeUnit.MICROSECONDS,
+          "ms", TimeUnit.MILLISECONDS,
+          "s", TimeUnit.SECONDS,
+          "m", TimeUnit.MINUTES,
+          "h", TimeUnit.HOURS);
+  private static final Pattern CREATE_DATABASE =
+      Pattern.compile("(^|&)q=CREATE(\\+|%20| )DATABASE", Pattern.CASE_INSENSITIVE);
+
+  private final Store store;
+  private final GroupCommit commits;
+  private final Metrics metrics;
+
+  public WriteRoutes(Store store, GroupCommit commits, Metrics metrics) {
+    this.store = store;
+    this.commits = commits;
+    this.metrics = metrics;
+  }
+
+  public List<Route> routes() {
+    return List.of(
+        Route.of("POST", "/write", this::write).withAccess(Access.INGEST).taking("precision", "p"),
+        Route.of("POST", "/api/v2/write", this::write)
+            .withAccess(Access.INGEST)
+            .taking("precision"),
+        Route.of("POST", "/query", WriteRoutes::createDatabase)
+            .withAccess(Access.INGEST)
+            .taking("q", "p"),
+        Route.get("/ping", WriteRoutes::ping).withAccess(Access.OPEN),
+        Route.of("HEAD", "/ping", WriteRoutes::ping).withAccess(Access.OPEN));
+  }
+
+  private void write(Request request, Reply reply) throws IOException {
+    TimeUnit precision = request.choice("precision", PRECISIONS).orElse(TimeUnit.NANOSECONDS);
+    LineProtocol.Parsed parsed =
+        LineProtocol.parse(
+            request.body(), Optional.of(precision), Instant.now(), store.containers()::findAll);
+    List<GroupCommit.Refusal> refusals = commits.write(parsed.writes());
+    long refused = refusals.stream().mapToLong(each -> each.write().readings().size()).sum();
+    long dropped = refused + parsed.rejections().size();
+    if (dropped > 0) {
+      metrics.refused(dropped);
+      String causes =
+          Stream.concat(
+                  parsed.rejections().stream()
+                      .map(bad -> "line " + bad.line() + ": " + bad.cause()),
+                  refusals.stream().map(GroupCommit.Refusal::cause))
+              .limit(CAUSES_SHOWN)
+              .collect(Collectors.joining("; "));
+      // InfluxDB's clients look for these first words to know that trying again is no use.
+      String outcome = parsed.points() > refused ? "partial write: " : "unable to parse: ";
+      throw new CisternException(outcome + causes + " dropped=" + dropped);
+    }
+  }
+
+  /** Collectors create their database when they start. Cistern needs none, so that succeeds. */
+  private static void createDatabase(Request request, Reply reply) throws IOException {
+    String form =
+        request.parameter("q").isPresent()
+            ? "q=" + request.parameter("q").get()
+            : request.document();
+    if (!CREATE_DATABASE.matcher(form).find()) {
+      throw new CisternException("Cannot run InfluxQL: send TQL to /api/query");
+    }
+    reply.json(Map.of("results", List.of(Map.of("statement_id", 0))));
+  }
+
+  private static void ping(Request request, Reply reply) {
+    reply.header("X-Influxdb-Version", "1.8-cistern");
+  }
+}

@@ -1,0 +1,2 @@
+/** What all routes share: tokens, limits, parameters, answers, failures and metrics. */
+package io.cistern.server.http;

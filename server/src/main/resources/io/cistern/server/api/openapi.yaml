@@ -1,0 +1,818 @@
+openapi: 3.0.3
+info:
+  title: Cistern
+  version: 0.1.0
+  description: >-
+    Readings in, by InfluxDB line protocol; datapoints, accounts and bills out. Ranges include their
+    start and exclude their end. Percent-encode each name in a path, such as `#` as `%23`.
+security: [{fullToken: []}]
+paths:
+  /write:
+    post:
+      summary: Store line protocol, as InfluxDB 1 does
+      description: >-
+        Answers 204 once every point is durable. A 400 names the bad lines; the others are stored.
+        The body may be gzipped. Other parameters, such as `db`, `org` and `bucket`, are ignored.
+      security: [{ingestToken: []}, {fullToken: []}]
+      parameters:
+        - $ref: '#/components/parameters/precision'
+        - $ref: '#/components/parameters/p'
+      requestBody:
+        required: true
+        content:
+          text/plain: {schema: {type: string}, example: "water,sensor=m42 liters=12.5,psi=61.2"}
+      responses:
+        '204': {description: Done.}
+        default: {$ref: '#/components/responses/Failure'}
+  /api/v2/write:
+    post:
+      summary: Store line protocol, as InfluxDB 2 does
+      description: >-
+        The same as `/write`.
+      security: [{ingestToken: []}, {fullToken: []}]
+      parameters:
+        - $ref: '#/components/parameters/precision'
+      requestBody:
+        required: true
+        content:
+          text/plain: {schema: {type: string}, example: "water,sensor=m42 liters=12.5,psi=61.2"}
+      responses:
+        '204': {description: Done.}
+        default: {$ref: '#/components/responses/Failure'}
+  /query:
+    post:
+      summary: Accept a collector's CREATE DATABASE, which does nothing
+      security: [{ingestToken: []}, {fullToken: []}]
+      parameters:
+        - $ref: '#/components/parameters/influxql'
+        - $ref: '#/components/parameters/p'
+      responses:
+        '200': {description: Done., content: {application/json: {}}}
+        default: {$ref: '#/components/responses/Failure'}
+  /ping:
+    get:
+      summary: Answer as InfluxDB does
+      security: []
+      responses:
+        '204': {description: Done.}
+        default: {$ref: '#/components/responses/Failure'}
+    head:
+      summary: Answer as InfluxDB does
+      security: []
+      responses:
+        '204': {description: Done.}
+        default: {$ref: '#/components/responses/Failure'}
+  /health:
+    get:
+      summary: Tell whether the store answers; 503 if not
+      security: []
+      responses:
+        '200': {description: Done., content: {application/json: {}}}
+        default: {$ref: '#/components/responses/Failure'}
+  /metrics:
+    get:
+      summary: Prometheus metrics
+      security: [{ingestToken: []}, {fullToken: []}]
+      responses:
+        '200': {description: Done., content: {text/plain: {}}}
+        default: {$ref: '#/components/responses/Failure'}
+  /openapi.yaml:
+    get:
+      summary: This document
+      security: []
+      responses:
+        '200': {description: Done., content: {application/yaml: {}}}
+        default: {$ref: '#/components/responses/Failure'}
+  /api/session:
+    post:
+      summary: Exchange the full token for a `key` that stands for it for 12 hours
+      responses:
+        '200': {description: Done., content: {application/json: {}}}
+        default: {$ref: '#/components/responses/Failure'}
+    get:
+      summary: Check a token or key, and get the server's `zone` if it has one
+      responses:
+        '200': {description: Done., content: {application/json: {}}}
+        default: {$ref: '#/components/responses/Failure'}
+    delete:
+      summary: End the session whose key is sent
+      responses:
+        '204': {description: Done.}
+        default: {$ref: '#/components/responses/Failure'}
+  /api/containers:
+    get:
+      summary: List containers by name
+      parameters:
+        - $ref: '#/components/parameters/prefix'
+        - $ref: '#/components/parameters/q'
+        - $ref: '#/components/parameters/limit'
+        - $ref: '#/components/parameters/after'
+        - $ref: '#/components/parameters/format'
+      responses:
+        '200':
+          description: Done.
+          content:
+            application/json: {schema: {type: array, items: {$ref: '#/components/schemas/Container'}}}
+            text/csv: {}
+            application/x-ndjson: {}
+        default: {$ref: '#/components/responses/Failure'}
+  /api/containers/{name}:
+    get:
+      summary: Describe a container
+      parameters:
+        - $ref: '#/components/parameters/name'
+      responses:
+        '200':
+          description: Done.
+          content: {application/json: {schema: {$ref: '#/components/schemas/Container'}}}
+        default: {$ref: '#/components/responses/Failure'}
+  /api/containers/{name}/datapoints:
+    get:
+      summary: Read one numeric column, with its annotations applied
+      description: >-
+        Without `limit`, the whole range is streamed, and a failure partway breaks the connection.
+      parameters:
+        - $ref: '#/components/parameters/name'
+        - $ref: '#/components/parameters/column'
+        - $ref: '#/components/parameters/from'
+        - $ref: '#/components/parameters/to'
+        - $ref: '#/components/parameters/zone'
+        - $ref: '#/components/parameters/order'
+        - $ref: '#/components/parameters/unit'
+        - $ref: '#/components/parameters/raw'
+        - $ref: '#/components/parameters/as_of'
+        - $ref: '#/components/parameters/window'
+        - $ref: '#/components/parameters/aggregate'
+        - $ref: '#/components/parameters/limit'
+        - $ref: '#/components/parameters/after'
+        - $ref: '#/components/parameters/format'
+      responses:
+        '200':
+          description: Done.
+          content:
+            application/json: {schema: {type: array, items: {$ref: '#/components/schemas/Datapoint'}}}
+            text/csv: {}
+            application/x-ndjson: {}
+        default: {$ref: '#/components/responses/Failure'}
+  /api/query:
+    get:
+      summary: Run TQL
+      parameters:
+        - $ref: '#/components/parameters/tql'
+        - $ref: '#/components/parameters/as_of'
+        - $ref: '#/components/parameters/zone'
+        - $ref: '#/components/parameters/format'
+      responses:
+        '200':
+          description: Done.
+          content:
+            application/json: {schema: {type: array, items: {$ref: '#/components/schemas/Row'}}}
+            text/csv: {}
+            application/x-ndjson: {}
+        default: {$ref: '#/components/responses/Failure'}
+    post:
+      summary: Run TQL, perhaps with values for its parameters
+      parameters:
+        - $ref: '#/components/parameters/as_of'
+        - $ref: '#/components/parameters/zone'
+        - $ref: '#/components/parameters/format'
+      requestBody:
+        required: true
+        content:
+          text/plain: {schema: {type: string}}
+          application/json: {schema: {$ref: '#/components/schemas/BoundQuery'}}
+      responses:
+        '200':
+          description: Done.
+          content:
+            application/json: {schema: {type: array, items: {$ref: '#/components/schemas/Row'}}}
+            text/csv: {}
+            application/x-ndjson: {}
+        default: {$ref: '#/components/responses/Failure'}
+  /api/datastreams:
+    get:
+      summary: List datastreams
+      parameters:
+        - $ref: '#/components/parameters/q'
+      responses:
+        '200':
+          description: Done.
+          content:
+            application/json: {schema: {type: array, items: {$ref: '#/components/schemas/Datastream'}}}
+        default: {$ref: '#/components/responses/Failure'}
+    post:
+      summary: Store a datastream, or a list of them
+      parameters:
+        - $ref: '#/components/parameters/zone'
+      requestBody:
+        required: true
+        content:
+          application/json: {schema: {$ref: '#/components/schemas/Datastream'}}
+          application/yaml: {schema: {$ref: '#/components/schemas/Datastream'}}
+      responses:
+        '200':
+          description: Done.
+          content:
+            application/json: {schema: {type: array, items: {$ref: '#/components/schemas/Datastream'}}}
+        default: {$ref: '#/components/responses/Failure'}
+  /api/datastreams/{id}:
+    get:
+      summary: Get a datastream; `CONTAINER#column` is one without a definition
+      parameters:
+        - $ref: '#/components/parameters/id'
+      responses:
+        '200':
+          description: Done.
+          content: {application/json: {schema: {$ref: '#/components/schemas/Datastream'}}}
+        default: {$ref: '#/components/responses/Failure'}
+  /api/datastreams/{id}/datapoints:
+    get:
+      summary: Read a datastream, stitched and corrected
+      description: >-
+        Without `limit`, the whole range is streamed, and a failure partway breaks the connection.
+      parameters:
+        - $ref: '#/components/parameters/id'
+        - $ref: '#/components/parameters/from'
+        - $ref: '#/components/parameters/to'
+        - $ref: '#/components/parameters/zone'
+        - $ref: '#/components/parameters/order'
+        - $ref: '#/components/parameters/unit'
+        - $ref: '#/components/parameters/raw'
+        - $ref: '#/components/parameters/as_of'
+        - $ref: '#/components/parameters/window'
+        - $ref: '#/components/parameters/aggregate'
+        - $ref: '#/components/parameters/limit'
+        - $ref: '#/components/parameters/after'
+        - $ref: '#/components/parameters/format'
+      responses:
+        '200':
+          description: Done.
+          content:
+            application/json: {schema: {type: array, items: {$ref: '#/components/schemas/Datapoint'}}}
+            text/csv: {}
+            application/x-ndjson: {}
+        default: {$ref: '#/components/responses/Failure'}
+  /api/datastreams/{id}/extent:
+    get:
+      summary: Get the range that holds every point; empty if there is none
+      parameters:
+        - $ref: '#/components/parameters/id'
+      responses:
+        '200':
+          description: Done.
+          content: {application/json: {schema: {$ref: '#/components/schemas/Span'}}}
+        default: {$ref: '#/components/responses/Failure'}
+  /api/datastreams/{id}/chart:
+    get:
+      summary: Get the first, lowest, highest and last point of each step of a range
+      parameters:
+        - $ref: '#/components/parameters/id'
+        - $ref: '#/components/parameters/width'
+        - $ref: '#/components/parameters/from'
+        - $ref: '#/components/parameters/to'
+        - $ref: '#/components/parameters/zone'
+      responses:
+        '200':
+          description: Done.
+          content: {application/json: {schema: {$ref: '#/components/schemas/Chart'}}}
+        default: {$ref: '#/components/responses/Failure'}
+  /api/annotations:
+    get:
+      summary: List annotations, in the order in which they apply
+      parameters:
+        - $ref: '#/components/parameters/datastream'
+      responses:
+        '200':
+          description: Done.
+          content:
+            application/json: {schema: {type: array, items: {$ref: '#/components/schemas/Annotation'}}}
+        default: {$ref: '#/components/responses/Failure'}
+    post:
+      summary: Store an annotation, or a list of them
+      parameters:
+        - $ref: '#/components/parameters/zone'
+      requestBody:
+        required: true
+        content:
+          application/json: {schema: {$ref: '#/components/schemas/Annotation'}}
+          application/yaml: {schema: {$ref: '#/components/schemas/Annotation'}}
+      responses:
+        '200':
+          description: Done.
+          content:
+            application/json: {schema: {type: array, items: {$ref: '#/components/schemas/Annotation'}}}
+        default: {$ref: '#/components/responses/Failure'}
+  /api/annotations/{id}:
+    get:
+      summary: Get an annotation
+      parameters:
+        - $ref: '#/components/parameters/id'
+      responses:
+        '200':
+          description: Done.
+          content: {application/json: {schema: {$ref: '#/components/schemas/Annotation'}}}
+        default: {$ref: '#/components/responses/Failure'}
+  /api/annotations/{id}/enable:
+    post:
+      summary: Switch an annotation on
+      parameters:
+        - $ref: '#/components/parameters/id'
+      responses:
+        '200':
+          description: Done.
+          content: {application/json: {schema: {$ref: '#/components/schemas/Annotation'}}}
+        default: {$ref: '#/components/responses/Failure'}
+  /api/annotations/{id}/disable:
+    post:
+      summary: Switch an annotation off
+      parameters:
+        - $ref: '#/components/parameters/id'
+      responses:
+        '200':
+          description: Done.
+          content: {application/json: {schema: {$ref: '#/components/schemas/Annotation'}}}
+        default: {$ref: '#/components/responses/Failure'}
+  /api/sensors/{id}:
+    get:
+      summary: Get a sensor's datastreams, meter settings and accounts
+      parameters:
+        - $ref: '#/components/parameters/id'
+      responses:
+        '200':
+          description: Done.
+          content: {application/json: {schema: {$ref: '#/components/schemas/Sensor'}}}
+        default: {$ref: '#/components/responses/Failure'}
+  /api/sensors/{id}/usage:
+    get:
+      summary: Get validated litres by hour, day or month; needs both ends and a zone
+      parameters:
+        - $ref: '#/components/parameters/id'
+        - $ref: '#/components/parameters/from'
+        - $ref: '#/components/parameters/to'
+        - $ref: '#/components/parameters/zone'
+      responses:
+        '200':
+          description: Done.
+          content: {application/json: {schema: {$ref: '#/components/schemas/Usage'}}}
+        default: {$ref: '#/components/responses/Failure'}
+  /api/accounts:
+    get:
+      summary: List accounts by id
+      parameters:
+        - $ref: '#/components/parameters/q'
+        - $ref: '#/components/parameters/limit'
+        - $ref: '#/components/parameters/after'
+        - $ref: '#/components/parameters/format'
+      responses:
+        '200':
+          description: Done.
+          content:
+            application/json: {schema: {type: array, items: {$ref: '#/components/schemas/Account'}}}
+            text/csv: {}
+            application/x-ndjson: {}
+        default: {$ref: '#/components/responses/Failure'}
+  /api/accounts/{id}:
+    get:
+      summary: Get an account, with its `meters`
+      parameters:
+        - $ref: '#/components/parameters/id'
+      responses:
+        '200':
+          description: Done.
+          content: {application/json: {schema: {$ref: '#/components/schemas/Account'}}}
+        default: {$ref: '#/components/responses/Failure'}
+  /api/accounts/{id}/bills:
+    get:
+      summary: List an account's bills, oldest first
+      parameters:
+        - $ref: '#/components/parameters/id'
+        - $ref: '#/components/parameters/format'
+      responses:
+        '200':
+          description: Done.
+          content:
+            application/json: {schema: {type: array, items: {$ref: '#/components/schemas/Bill'}}}
+            text/csv: {}
+            application/x-ndjson: {}
+        default: {$ref: '#/components/responses/Failure'}
+  /api/accounts/{id}/bills/{period}:
+    get:
+      summary: Get a bill, with its `meters` and `revisions`
+      parameters:
+        - $ref: '#/components/parameters/id'
+        - $ref: '#/components/parameters/period'
+      responses:
+        '200':
+          description: Done.
+          content: {application/json: {schema: {$ref: '#/components/schemas/Bill'}}}
+        default: {$ref: '#/components/responses/Failure'}
+  /api/accounts/{id}/bills/{period}/explanation:
+    get:
+      summary: Follow a bill from its reads to its total
+      parameters:
+        - $ref: '#/components/parameters/id'
+        - $ref: '#/components/parameters/period'
+      responses:
+        '200': {description: Done., content: {text/plain: {}}}
+        default: {$ref: '#/components/responses/Failure'}
+  /api/accounts/{id}/bills/{period}/invoice:
+    get:
+      summary: Get a printable invoice
+      parameters:
+        - $ref: '#/components/parameters/id'
+        - $ref: '#/components/parameters/period'
+      responses:
+        '200': {description: Done., content: {text/html: {}}}
+        default: {$ref: '#/components/responses/Failure'}
+  /api/periods/{period}/bills:
+    get:
+      summary: List a period's bills as they stand
+      parameters:
+        - $ref: '#/components/parameters/period'
+        - $ref: '#/components/parameters/status'
+        - $ref: '#/components/parameters/limit'
+        - $ref: '#/components/parameters/after'
+        - $ref: '#/components/parameters/format'
+      responses:
+        '200':
+          description: Done.
+          content:
+            application/json: {schema: {type: array, items: {$ref: '#/components/schemas/Bill'}}}
+            text/csv: {}
+            application/x-ndjson: {}
+        default: {$ref: '#/components/responses/Failure'}
+  /api/runs:
+    get:
+      summary: List bill runs, oldest first
+      responses:
+        '200':
+          description: Done.
+          content:
+            application/json: {schema: {type: array, items: {$ref: '#/components/schemas/Run'}}}
+        default: {$ref: '#/components/responses/Failure'}
+    post:
+      summary: Bill a period, and answer when the run has ended
+      description: >-
+        A run that changes nothing, or is dry, is not recorded and has no `number`. While one run is
+        under way, another gets 429.
+      requestBody:
+        required: true
+        content:
+          application/json: {schema: {$ref: '#/components/schemas/RunRequest'}}
+      responses:
+        '200':
+          description: Done.
+          content: {application/json: {schema: {$ref: '#/components/schemas/Run'}}}
+        default: {$ref: '#/components/responses/Failure'}
+  /api/runs/{number}:
+    get:
+      summary: Get a bill run, with its `unbilled` water
+      parameters:
+        - $ref: '#/components/parameters/number'
+      responses:
+        '200':
+          description: Done.
+          content: {application/json: {schema: {$ref: '#/components/schemas/Run'}}}
+        default: {$ref: '#/components/responses/Failure'}
+  /api/runs/{number}/bills:
+    get:
+      summary: List the bills, revisions and holds that a run made
+      parameters:
+        - $ref: '#/components/parameters/number'
+        - $ref: '#/components/parameters/format'
+      responses:
+        '200':
+          description: Done.
+          content:
+            application/json: {schema: {type: array, items: {$ref: '#/components/schemas/Bill'}}}
+            text/csv: {}
+            application/x-ndjson: {}
+        default: {$ref: '#/components/responses/Failure'}
+  /api/leaks:
+    get:
+      summary: Find continuous flow; needs both ends and a zone
+      parameters:
+        - $ref: '#/components/parameters/from'
+        - $ref: '#/components/parameters/to'
+        - $ref: '#/components/parameters/zone'
+        - $ref: '#/components/parameters/format'
+      responses:
+        '200':
+          description: Done.
+          content:
+            application/json: {schema: {type: array, items: {$ref: '#/components/schemas/Leak'}}}
+            text/csv: {}
+            application/x-ndjson: {}
+        default: {$ref: '#/components/responses/Failure'}
+components:
+  securitySchemes:
+    fullToken:
+      type: http
+      scheme: bearer
+      description: Reads and writes. The scheme `Token`, and Basic with any user, work too.
+    ingestToken: {type: http, scheme: bearer, description: Only sends readings.}
+  responses:
+    Failure:
+      description: >-
+        400 a mistake in the request, 401 no valid token, 403 the wrong token, 404 no such thing,
+        413 past a limit of size, 429 too busy, 503 the store does not answer.
+      content:
+        application/json:
+          schema:
+            type: object
+            properties:
+              code: {type: string}
+              message: {type: string}
+              error: {type: string, description: 'The message again, for InfluxDB 1 clients.'}
+  parameters:
+    id:
+      name: id
+      in: path
+      required: true
+      schema: {type: string}
+    name:
+      name: name
+      in: path
+      required: true
+      schema: {type: string}
+    number:
+      name: number
+      in: path
+      required: true
+      schema: {type: integer}
+    period:
+      name: period
+      in: path
+      required: true
+      description: A month like `2026-06`, or a bill's or run's `period`.
+      schema: {type: string}
+    precision:
+      name: precision
+      in: query
+      description: The unit of the lines' times. The default is nanoseconds.
+      schema: {type: string, enum: [ns, 'n', us, u, ms, s, m, h]}
+    p:
+      name: p
+      in: query
+      description: The token, for a collector that cannot send a header.
+      schema: {type: string}
+    influxql:
+      name: q
+      in: query
+      description: The statement, unless it is sent as a form.
+      schema: {type: string}
+    tql:
+      name: q
+      in: query
+      required: true
+      description: The query.
+      schema: {type: string}
+    q:
+      name: q
+      in: query
+      description: Words that must all occur, in any case.
+      schema: {type: string}
+    prefix:
+      name: prefix
+      in: query
+      description: How the names begin.
+      schema: {type: string}
+    from:
+      name: from
+      in: query
+      description: The start, included. An instant, or a date or local time in the zone.
+      schema: {type: string}
+    to:
+      name: to
+      in: query
+      description: The end, excluded.
+      schema: {type: string}
+    zone:
+      name: zone
+      in: query
+      description: The zone of dates, local times and windows. The default is the server's, if it has one.
+      schema: {type: string}
+    limit:
+      name: limit
+      in: query
+      description: The size of a page, whose `Link` header gives the next. Without it, all is streamed.
+      schema: {type: integer, minimum: 1, maximum: 100000}
+    after:
+      name: after
+      in: query
+      description: The name, id or time of the last record of the page before.
+      schema: {type: string}
+    format:
+      name: format
+      in: query
+      schema: {type: string, enum: [json, csv, jsonl]}
+    order:
+      name: order
+      in: query
+      schema: {type: string, enum: [asc, desc]}
+    column:
+      name: column
+      in: query
+      description: The default is the only column, or else `liters`.
+      schema: {type: string}
+    unit:
+      name: unit
+      in: query
+      description: The unit to convert to.
+      schema: {type: string}
+    raw:
+      name: raw
+      in: query
+      description: Whether to give values as stored, without formulas or annotations.
+      schema: {type: boolean}
+    as_of:
+      name: as_of
+      in: query
+      description: See only what had arrived by this time.
+      schema: {type: string}
+    window:
+      name: window
+      in: query
+      description: Give a record for each window, with `time`, `ends_before` and the aggregates.
+      schema: {type: string, enum: [minute, hour, day, week, month, year]}
+    aggregate:
+      name: aggregate
+      in: query
+      description: Names with commas between. The default is `count,min,mean,max,sum`.
+      schema: {type: string}
+    width:
+      name: width
+      in: query
+      description: The number of steps.
+      schema: {type: integer, minimum: 1, maximum: 10000, default: 1000}
+    datastream:
+      name: datastream
+      in: query
+      description: Only the annotations of this datastream.
+      schema: {type: string}
+    status:
+      name: status
+      in: query
+      schema: {type: string, enum: [billed, estimated, held]}
+  schemas:
+    Row: {type: object, additionalProperties: true}
+    BoundQuery:
+      type: object
+      required: [query]
+      properties:
+        query: {type: string}
+        parameters: {type: object}
+    Container:
+      type: object
+      properties:
+        name: {type: string}
+        kind: {type: string}
+        key_columns: {type: integer}
+        columns: {type: array, items: {type: object}}
+    Datapoint:
+      type: object
+      properties:
+        time: {type: string, format: date-time}
+        value: {type: number}
+        flags: {type: string, nullable: true}
+        annotations: {type: string, nullable: true}
+    Datastream:
+      type: object
+      required: [id]
+      properties:
+        id: {type: string}
+        description: {type: string}
+        station: {type: string}
+        quantity: {type: string}
+        unit: {type: string}
+        attributes: {type: object}
+        configs: {type: array, items: {type: object}}
+        derived: {type: object}
+    Annotation:
+      type: object
+      required: [id]
+      properties:
+        id: {type: string}
+        description: {type: string}
+        datastreams: {type: array, items: {type: string}}
+        stations: {type: array, items: {type: string}}
+        begins_at: {type: string, format: date-time}
+        ends_before: {type: string, format: date-time}
+        evaluate: {type: string}
+        exclude: {type: boolean}
+        flags: {type: array, items: {type: string}}
+        attributes: {type: object}
+        enabled: {type: boolean}
+    Span:
+      type: object
+      properties:
+        from: {type: string, format: date-time}
+        to: {type: string, format: date-time}
+        label: {type: string}
+    Line:
+      type: object
+      properties:
+        times: {type: array, items: {type: integer, description: Milliseconds since 1970.}}
+        values: {type: array, items: {type: number, nullable: true}}
+        readings: {type: integer}
+    Chart:
+      type: object
+      properties:
+        from: {type: string, format: date-time}
+        to: {type: string, format: date-time}
+        unit: {type: string}
+        corrected: {$ref: '#/components/schemas/Line'}
+        raw: {$ref: '#/components/schemas/Line'}
+        gaps: {type: array, items: {$ref: '#/components/schemas/Span'}}
+        annotations: {type: array, items: {$ref: '#/components/schemas/Span'}}
+        seams: {type: array, items: {$ref: '#/components/schemas/Span'}}
+    Usage:
+      type: object
+      properties:
+        from: {type: string, format: date-time}
+        to: {type: string, format: date-time}
+        per: {type: string}
+        bars: {type: array, items: {type: object}}
+        flags: {type: array, items: {$ref: '#/components/schemas/Span'}}
+        problems: {type: array, items: {type: string}}
+    Sensor:
+      type: object
+      properties:
+        sensor_id: {type: string}
+        billed_datastream: {type: string, nullable: true}
+        other_datastreams: {type: array, items: {type: string}}
+        meters: {type: array, items: {type: object}}
+        accounts: {type: array, items: {$ref: '#/components/schemas/Account'}}
+    Account:
+      type: object
+      properties:
+        account_id: {type: string}
+        billing_name: {type: string}
+        billing_address: {type: string}
+        billing_email: {type: string}
+        sensor_ids: {type: array, items: {type: string}}
+        tariff: {type: string}
+        class: {type: string}
+        attributes: {type: object}
+        meters: {type: array, items: {type: object}}
+    Bill:
+      type: object
+      properties:
+        account_id: {type: string}
+        period_start: {type: string, format: date}
+        period_end: {type: string, format: date}
+        status: {type: string}
+        liters: {type: number, nullable: true}
+        estimated_liters: {type: number, nullable: true}
+        total: {type: number, nullable: true}
+        revision: {type: integer}
+        adjustment: {type: number, nullable: true}
+        flags: {type: string, nullable: true}
+        reason: {type: string, nullable: true}
+        period: {type: string}
+        from: {type: string, format: date-time}
+        to: {type: string, format: date-time}
+        meters: {type: array, items: {type: object}}
+        revisions: {type: array, items: {type: object}}
+    RunRequest:
+      type: object
+      required: [period]
+      properties:
+        period: {type: string}
+        accounts: {type: array, items: {type: string}}
+        tariff: {type: string}
+        class: {type: string}
+        dry_run: {type: boolean}
+      example: {period: 2026-06-01/2026-07-01/Europe/Madrid, accounts: [A-1004]}
+    Run:
+      type: object
+      properties:
+        number: {type: integer}
+        period: {type: string}
+        from: {type: string, format: date-time}
+        to: {type: string, format: date-time}
+        as_of: {type: string, format: date-time}
+        chosen_accounts: {type: boolean}
+        billed: {type: integer}
+        estimated: {type: integer}
+        held: {type: integer}
+        issued: {type: integer}
+        revised: {type: integer}
+        amount: {type: number}
+        adjustments: {type: number}
+        metered_liters: {type: number}
+        billed_liters: {type: number}
+        estimated_liters: {type: number}
+        held_liters: {type: number}
+        unbilled_liters: {type: number}
+        unbilled: {type: array, items: {type: object}}
+    Leak:
+      type: object
+      properties:
+        sensor_id: {type: string}
+        account_id: {type: string}
+        from: {type: string, format: date-time}
+        to: {type: string, format: date-time}
+        ongoing: {type: boolean}
+        liters_per_hour: {type: number}
+        leaked_liters: {type: number}

@@ -1,0 +1,90 @@
+// The parts that pages are made of. Text only ever becomes text nodes, so it needs no escaping.
+
+const ROWS = 50;
+
+/** Makes an element from "tag.class", optional properties, and children. Falsy ones are left out. */
+export function h(selector, ...rest) {
+  const [tag, ...classes] = selector.split(".");
+  const element = document.createElement(tag);
+  element.classList.add(...classes);
+  if (rest[0]?.constructor === Object) {
+    Object.assign(element, rest.shift());
+  }
+  return fill(element, rest);
+}
+
+export function fill(element, ...children) {
+  element.replaceChildren(...children.flat(Infinity).filter((child) => child || child === 0));
+  return element;
+}
+
+export const link = (route, text) => h("a", { href: `#/${route}` }, text);
+
+export const badge = (status) => h(`span.badge.${status}`, status);
+
+export const problem = (error) => h("p.notice.error", { role: "alert" }, error.message);
+
+export const field = (label, control) => h("label.field", h("span", label), control);
+
+export const card = (title, ...body) => h("section.card", h("h2", title), body);
+
+export const tile = (label, value, note) => h("div.card", h("span", label), h("strong", value), h("span", note));
+
+export function heading(title, subtitle, ...actions) {
+  document.title = `${title} · Cistern`;
+  return h("div.bar", h("div", h("h1", title), h("p.faint", subtitle)), actions);
+}
+
+/** Makes a button that is disabled while its action runs, and shows a failure after its row. */
+export function button(label, action, style = "") {
+  let failure;
+  const element = h(`button${style}`, { type: "button" }, label);
+  element.onclick = async () => {
+    failure?.remove();
+    element.disabled = true;
+    try {
+      await action();
+    } catch (error) {
+      (element.closest(".bar") ?? element).after((failure = problem(error)));
+    }
+    element.disabled = false;
+  };
+  return element;
+}
+
+/** Shows a promise's result when it comes, so that a slow part does not hold up its page. */
+export function later(promise) {
+  const place = h("div", h("p.faint", "Loading…"));
+  promise.catch(problem).then((content) => fill(place, content));
+  return place;
+}
+
+const inPages = (all) => ({ items: all.slice(0, ROWS), next: all.length > ROWS && (() => inPages(all.slice(ROWS))) });
+
+/**
+ * Shows items, or pages of them from the server, with a button for more.
+ * Each column is [title, item => content], with "number" as a third entry to align it right.
+ */
+export function table(columns, source, whenEmpty) {
+  let page = Array.isArray(source) ? inPages(source) : source;
+  if (page.items.length === 0) {
+    return h("p.faint", whenEmpty);
+  }
+  const body = h("tbody");
+  const cell = (tag, style, content) => h(style ? `${tag}.${style}` : tag, content);
+  const more = button("Show more", async () => show(await page.next()), ".more");
+  function show(next) {
+    page = next;
+    body.append(...page.items.map((item) => h("tr", columns.map(([, value, style]) => cell("td", style, value(item))))));
+    more.hidden = !page.next;
+  }
+  show(page);
+  const head = h("thead", h("tr", columns.map(([title, , style]) => cell("th", style, title))));
+  return h("div.stack", h("div.scroll", h("table", head, body)), more);
+}
+
+export function download(blob, name) {
+  const href = URL.createObjectURL(blob);
+  h("a", { href, download: name }).click();
+  URL.revokeObjectURL(href);
+}

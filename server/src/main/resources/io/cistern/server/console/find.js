@@ -1,0 +1,62 @@
+// Lists of accounts and sensors, whole or narrowed by what was typed.
+
+import { get, getPage, path } from "./api.js";
+import { card, h, heading, link, table } from "./dom.js";
+
+const PREFIX = "READING_";
+const PAGE = 50;
+
+export const accountLink = (id, query = "") => link(path`accounts/${id}` + query, id);
+
+export const sensorLink = (id, query = "") => link(path`sensors/${id}` + query, id);
+
+export const spaced = (parts) => parts.flatMap((part, index) => (index ? [", ", part] : part));
+
+async function accounts(q, whenEmpty) {
+  const columns = [
+    ["Account", (account) => accountLink(account.account_id)],
+    ["Name", (account) => account.billing_name],
+    ["Address", (account) => account.billing_address],
+    ["Tariff", (account) => account.tariff],
+  ];
+  return table(columns, await getPage("api/accounts", { q, limit: PAGE }), whenEmpty);
+}
+
+async function sensors(q, whenEmpty) {
+  const columns = [
+    ["Sensor", (container) => sensorLink(container.name.slice(PREFIX.length))],
+    ["Columns", (container) => container.columns.slice(1).map((column) => column.name).join(", ")],
+  ];
+  return table(columns, await getPage("api/containers", { prefix: PREFIX, q, limit: PAGE }), whenEmpty);
+}
+
+async function datastreams(q) {
+  const columns = [
+    ["Datastream", (stream) => link(path`datastreams/${stream.id}`, stream.id)],
+    ["Description", (stream) => stream.description],
+    ["Station", (stream) => stream.station],
+    ["Unit", (stream) => stream.unit],
+  ];
+  const found = await get("api/datastreams", { q });
+  return found.length > 0 && card("Datastreams", table(columns, found));
+}
+
+export async function accountsPage() {
+  const list = await accounts("", "No accounts yet. Load them with: cistern accounts import FILE");
+  return [heading("Accounts"), h("section.card", list)];
+}
+
+export async function sensorsPage() {
+  const empty = "No readings yet. Load them with cistern import FILE, or send them to /write.";
+  const [list, streams] = await Promise.all([sensors("", empty), datastreams("")]);
+  return [heading("Sensors"), h("section.card", list), streams];
+}
+
+export async function findPage(q) {
+  const [someAccounts, someSensors, streams] = await Promise.all([
+    accounts(q, "No account matches."),
+    sensors(q, "No sensor matches."),
+    datastreams(q),
+  ]);
+  return [heading(`Results for “${q}”`), card("Sensors", someSensors), card("Accounts", someAccounts), streams];
+}
