@@ -1,6 +1,5 @@
 package io.cistern.browse;
 
-import com.google.common.collect.Iterables;
 import com.google.common.collect.ListMultimap;
 import io.cistern.NotFoundException;
 import io.cistern.account.Account;
@@ -36,7 +35,7 @@ public record Sensor(
   /** Looks a sensor up. One without a container exists if its meter reads a datastream. */
   public static Sensor of(Store store, String id) {
     List<Meter> meters = new Meters(store).ofSensor(id);
-    Meter meter = Iterables.getLast(meters);
+    Meter meter = meters.get(meters.size() - 1);
     Optional<ContainerInfo> container =
         store
             .containers()

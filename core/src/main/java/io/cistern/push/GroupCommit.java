@@ -9,7 +9,6 @@ import io.cistern.container.SeriesWrite;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
@@ -85,7 +84,7 @@ public final class GroupCommit implements AutoCloseable {
       readings += next.writes().stream().mapToLong(write -> write.readings().size()).sum();
     }
     try {
-      Map<SeriesWrite, Refusal> refused = new IdentityHashMap<>();
+      IdentityHashMap<SeriesWrite, Refusal> refused = new IdentityHashMap<>();
       commit(writes, refused);
       for (Waiting waiting : group) {
         waiting
@@ -103,7 +102,7 @@ public final class GroupCommit implements AutoCloseable {
   }
 
   /** Halves a refused group until the writes at fault stand alone, so that the rest is stored. */
-  private void commit(List<SeriesWrite> writes, Map<SeriesWrite, Refusal> refused) {
+  private void commit(List<SeriesWrite> writes, IdentityHashMap<SeriesWrite, Refusal> refused) {
     if (writes.isEmpty()) {
       return;
     }

@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.Splitter;
 import com.google.common.collect.ImmutableList;
-import com.google.common.collect.Iterables;
 import com.google.common.collect.Iterators;
 import io.cistern.Cursor;
 import io.cistern.output.Format;
@@ -89,7 +88,8 @@ public final class Reply {
       }
       List<T> page = ImmutableList.copyOf(Iterators.limit(items, limit.get()));
       if (items.hasNext()) {
-        header("Link", "<" + addressAfter(key.apply(Iterables.getLast(page))) + ">; rel=\"next\"");
+        header(
+            "Link", "<" + addressAfter(key.apply(page.get(page.size() - 1))) + ">; rel=\"next\"");
       }
       records(table, Cursor.of(page));
     }
