@@ -1,0 +1,2 @@
+/** Programs that use Cistern's Java API. */
+package io.cistern.examples;
