@@ -82,7 +82,37 @@ module Cistern
       show(['row'] + collection.columns, lines)
     end
 
+    # A row of BILLS counts only if its run has a row in BILL_RUNS.
+    def bills(account = nil)
+      runs = named_rows('BILL_RUNS', '').map { |key, run| run.merge('number' => key[/\d+\z/].to_i) }.to_a
+      numbers = runs.map { |run| run.values_at('run', 'number') }.to_h
+      prefixes = runs.map { |run| key_of(run['period'], *account) }.uniq.sort
+      lines = prefixes.lazy.flat_map { |prefix| named_rows('BILLS', prefix) }.map do |key, bill|
+        _, period, id, token = key.split('#').map { |part| unescaped(part) }
+        total = bill['total'].empty? ? '' : java.math.BigDecimal.new(bill['total']).setScale(2).toString
+        numbers[token] &&
+          [id, period, numbers[token].to_s, bill['revision'], bill['status'], bill['liters'], total, key]
+      end
+      show(%w[account period run revision status liters total row], lines.reject(&:nil?))
+    end
+
     private
+
+    def named_rows(name, prefix)
+      collection = @tables.find(name)
+      return [] unless collection
+
+      @tables.rows(collection, prefix).map { |key, values| [key, collection.columns.zip(values).to_h] }
+    end
+
+    # In a composite key, "$" and two hex digits stand for each character up to "$".
+    def key_of(*parts)
+      parts.map { |part| "#{part.to_s.gsub(/[\x00-$]/) { |c| format('$%02x', c.ord) }}#" }.join
+    end
+
+    def unescaped(part)
+      part.gsub(/\$(\h\h)/) { Regexp.last_match(1).hex.chr }
+    end
 
     def series_named(name)
       series = @tables.container(name)

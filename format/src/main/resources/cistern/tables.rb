@@ -89,9 +89,12 @@ module Cistern
       scan('catalog', prefixed(fold(prefix))).map { |row| container_in(row) }.reject(&:nil?)
     end
 
+    def find(name)
+      container_in(get('catalog', fold(name)))
+    end
+
     def container(name)
-      container_in(get('catalog', fold(name))) ||
-        raise(Error, "Cannot find the container '#{name}' in the namespace #{@namespace}")
+      find(name) || raise(Error, "Cannot find the container '#{name}' in the namespace #{@namespace}")
     end
 
     # Yields the key and the SeriesCells of each row that may hold a time from..to, in nanoseconds.

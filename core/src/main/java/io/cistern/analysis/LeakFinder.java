@@ -5,13 +5,7 @@ import com.google.common.collect.Iterators;
 import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Lists;
 import com.google.common.collect.MultimapBuilder;
-import com.google.common.collect.Multimaps;
 import io.cistern.Cursor;
-import io.cistern.account.Account;
-import io.cistern.account.Accounts;
-import io.cistern.account.LinkIndex;
-import io.cistern.account.Meter;
-import io.cistern.account.Meters;
 import io.cistern.account.Sensors;
 import io.cistern.container.ContainerInfo;
 import io.cistern.container.Store;
@@ -80,7 +74,7 @@ public final class LeakFinder implements AutoCloseable {
               new LeakDetector(sensor, rule, measurement.source().span(), survey.zone());
           measurement.forEachStep(detector);
           found.putAll(index, detector.finish());
-          measurement.problem().ifPresent(problem -> problems.put(sensor, problem));
+          survey.problemOf(measurement).ifPresent(problem -> problems.put(sensor, problem));
           if (detector.sawEnough()) {
             checked.add(sensor);
           }
@@ -98,22 +92,15 @@ public final class LeakFinder implements AutoCloseable {
     }
     Set<String> sensors =
         leaks.stream().map(leak -> Sensors.key(leak.sensorId())).collect(Collectors.toSet());
-    List<Account> accounts =
-        new Accounts(store)
-            .asOf(survey.asOf())
-            .getAll(new LinkIndex(store).accountsOf(sensors).values());
-    ListMultimap<String, Map.Entry<String, Meter>> links =
-        Multimaps.index(
-            new Meters(store).asOf(survey.asOf()).ofAccounts(accounts).entries(),
-            link -> Sensors.key(link.getValue().sensorId()));
+    ListMultimap<String, Claim> claims = Claim.onSensors(store, survey, sensors, List.of());
     List<Leak> named = new ArrayList<>();
     for (Leak leak : leaks) {
       named.add(
           leak.withAccount(
-              links.get(Sensors.key(leak.sensorId())).stream()
-                  .filter(link -> link.getValue().span(survey.zone()).contains(leak.span().from()))
-                  .map(Map.Entry::getKey)
-                  .sorted()
+              claims.get(Sensors.key(leak.sensorId())).stream()
+                  .filter(claim -> claim.span().span().contains(leak.span().from()))
+                  .map(Claim::accountId)
+                  .distinct()
                   .collect(Collectors.joining(" "))));
     }
     return named;

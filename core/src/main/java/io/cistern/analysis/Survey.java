@@ -9,6 +9,7 @@ import io.cistern.account.Meters;
 import io.cistern.account.Sensors;
 import io.cistern.container.ContainerInfo;
 import io.cistern.container.Store;
+import io.cistern.usage.Measurement;
 import io.cistern.usage.MeterSpan;
 import java.time.Instant;
 import java.time.ZoneId;
@@ -17,6 +18,7 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * What an analysis looks at.
@@ -47,6 +49,23 @@ public record Survey(TimeRange period, ZoneId zone, Instant asOf) {
     return spans;
   }
 
+  /** Returns why a meter would hold a bill. That it is silent outside its links is no fault. */
+  Optional<String> problemOf(Measurement measurement) {
+    MeterSpan source = measurement.source();
+    boolean linked = source.link().equals(source.meter().span(zone));
+    return measurement.problem().filter(problem -> linked || measurement.readings() > 0);
+  }
+
+  static MeterSpan narrowed(MeterSpan whole, TimeRange part) {
+    return new MeterSpan(
+        whole.meter(),
+        whole.link(),
+        part,
+        whole.zone(),
+        whole.exchangedAtStart(),
+        whole.exchangedAtEnd());
+  }
+
   /** Water flows between tenants too, so the time outside every link takes a neighbour's meter. */
   private List<MeterSpan> cover(List<Meter> meters) {
     List<MeterSpan> spans = new ArrayList<>();
@@ -54,23 +73,16 @@ public record Survey(TimeRange period, ZoneId zone, Instant asOf) {
     Meter latest = nearestTo(covered, meters);
     for (MeterSpan linked : linked(meters)) {
       if (linked.span().from().isAfter(covered)) {
-        spans.add(unlinked(latest, new TimeRange(covered, linked.span().from())));
+        spans.add(MeterSpan.whole(latest, new TimeRange(covered, linked.span().from()), zone));
       }
       if (linked.span().to().isAfter(covered)) {
-        spans.add(
-            new MeterSpan(
-                linked.meter(),
-                linked.link(),
-                linked.span().intersect(TimeRange.since(covered)),
-                zone,
-                linked.exchangedAtStart(),
-                linked.exchangedAtEnd()));
+        spans.add(narrowed(linked, linked.span().intersect(TimeRange.since(covered))));
         covered = linked.span().to();
         latest = linked.meter();
       }
     }
     if (covered.isBefore(period.to())) {
-      spans.add(unlinked(latest, new TimeRange(covered, period.to())));
+      spans.add(MeterSpan.whole(latest, new TimeRange(covered, period.to()), zone));
     }
     return spans;
   }
@@ -89,9 +101,5 @@ public record Survey(TimeRange period, ZoneId zone, Instant asOf) {
         .filter(meter -> !meter.span(zone).from().isAfter(time))
         .max(byStart)
         .orElseGet(() -> Collections.min(meters, byStart));
-  }
-
-  private MeterSpan unlinked(Meter meter, TimeRange span) {
-    return MeterSpan.whole(meter, span, zone);
   }
 }

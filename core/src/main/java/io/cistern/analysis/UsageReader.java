@@ -7,8 +7,6 @@ import com.google.common.collect.Lists;
 import com.google.common.primitives.Ints;
 import io.cistern.Cursor;
 import io.cistern.account.Account;
-import io.cistern.account.Meter;
-import io.cistern.account.Meters;
 import io.cistern.aggregate.Windows;
 import io.cistern.container.Store;
 import io.cistern.usage.MeterReader;
@@ -20,8 +18,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -87,12 +87,20 @@ public final class UsageReader implements AutoCloseable {
 
   private ListMultimap<String, MeterSpan> spansOf(
       List<Account> accounts, Function<Account, String> id) {
-    ListMultimap<String, Meter> linked = new Meters(store).asOf(survey.asOf()).ofAccounts(accounts);
+    List<Claim> claims = Claim.of(store, survey, accounts);
+    Set<String> sensors =
+        claims.stream().map(claim -> claim.span().sensorKey()).collect(Collectors.toSet());
+    ListMultimap<String, Claim> bySensor = Claim.onSensors(store, survey, sensors, claims);
+    Map<String, String> ids = accounts.stream().collect(Collectors.toMap(Account::id, id));
     ListMultimap<String, MeterSpan> spans = LinkedListMultimap.create();
-    for (Account account : accounts) {
-      spans.putAll(
-          id.apply(account),
-          MeterSpan.of(linked.get(account.id()), survey.period(), survey.zone()));
+    for (Claim claim : claims) {
+      List<MeterSpan> own = claim.without(bySensor.get(claim.span().sensorKey()));
+      if (!own.equals(List.of(claim.span()))) {
+        problems.accept(
+            "Sensor %s: account %s shares it with another link, which gets its water. Give each a dated link with meters import"
+                .formatted(claim.span().meter().sensorId(), claim.accountId()));
+      }
+      spans.putAll(ids.get(claim.accountId()), own);
     }
     return spans;
   }
@@ -106,7 +114,7 @@ public final class UsageReader implements AutoCloseable {
           Lists.transform(page, Map.Entry::getValue),
           (measurement, index) -> {
             String id = page.get(index).getKey();
-            measurement.problem().ifPresent(problems);
+            survey.problemOf(measurement).ifPresent(problems);
             windows.add(id, measurement, Objects.requireNonNull(totals.get(id)));
           });
     }

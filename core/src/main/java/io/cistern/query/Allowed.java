@@ -22,9 +22,7 @@ final class Allowed {
   record Scalar(Object value) implements Comparable<Scalar> {
     @Override
     public int compareTo(Scalar other) {
-      return value instanceof Double || value instanceof Float
-          ? Double.compare(((Number) value).doubleValue(), ((Number) other.value).doubleValue())
-          : ValueOrder.compare(value, other.value);
+      return ValueOrder.compare(value, other.value);
     }
   }
 
@@ -116,25 +114,23 @@ final class Allowed {
     } else if (bound.isNumber() && Double.isNaN(bound.real())) {
       return setOf(Range.all());
     }
-    Object nearest = bound.isNumber() ? nearest((Number) value, above == included) : value;
+    Object nearest = bound.isNumber() ? nearest((Number) value) : value;
     boolean closed = included || ValueOrder.compare(nearest, value) != 0;
     BoundType end = closed ? BoundType.CLOSED : BoundType.OPEN;
     Scalar scalar = new Scalar(nearest);
     return setOf(above ? Range.downTo(scalar, end) : Range.upTo(scalar, end));
   }
 
-  /** Keys tell -0.0 from 0.0, and conditions do not. */
-  private Object nearest(Number number, boolean lowerZero) {
+  private Object nearest(Number number) {
     long whole = number.longValue();
-    double real = type == ColumnType.FLOAT ? (double) number.floatValue() : number.doubleValue();
-    real = real != 0 ? real : lowerZero ? -0.0 : 0.0;
+
     return switch (type) {
       case BYTE -> Byte.valueOf(SignedBytes.saturatedCast(whole));
       case SHORT -> Short.valueOf(Shorts.saturatedCast(whole));
       case INT -> Integer.valueOf(Ints.saturatedCast(whole));
       case LONG -> Long.valueOf(whole);
-      case FLOAT -> Float.valueOf((float) real);
-      default -> Double.valueOf(real);
+      case FLOAT -> Float.valueOf(number.floatValue());
+      default -> Double.valueOf(number.doubleValue());
     };
   }
 

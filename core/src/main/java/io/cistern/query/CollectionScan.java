@@ -4,7 +4,6 @@ import com.google.common.collect.Lists;
 import com.google.common.collect.Range;
 import io.cistern.Cursor;
 import io.cistern.Order;
-import io.cistern.aggregate.Numbers;
 import io.cistern.column.ColumnType;
 import io.cistern.column.Wkt;
 import io.cistern.container.Column;
@@ -23,6 +22,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads collections by key or by index, whichever the conditions narrow more. */
@@ -57,15 +57,7 @@ final class CollectionScan extends Scan {
     if (table.isPattern() || members.isEmpty() || !choose(members.get(0)).inKeyOrder()) {
       return List.of();
     }
-    // Keys tell -0.0 from 0.0, so with those the later columns are not in ORDER BY's order.
-    List<Integer> columns = new ArrayList<>();
-    for (Column column : members.get(0).schema().keyColumns()) {
-      columns.add(columns.size());
-      if (column.type().isNumeric() && !Numbers.isWhole(column.type())) {
-        break;
-      }
-    }
-    return columns;
+    return IntStream.range(0, members.get(0).schema().keyCount()).boxed().toList();
   }
 
   @Override

@@ -127,6 +127,19 @@ class UsageReaderTest {
   }
 
   @Test
+  void waterThatTwoAccountsClaimCountsOnce() {
+    putHours("m", i -> 1);
+    List<Account> accounts = List.of(account("a", "m"), account("b", "m"));
+    new Accounts(store).putAll(accounts);
+    assertThat(read(Windows.Unit.MONTH, reader -> reader.ofAccounts(accounts.subList(1, 2))))
+        .isEmpty();
+    assertThat(problems).singleElement().asString().startsWith("Sensor m: account b shares it");
+    assertThat(read(Windows.Unit.MONTH, reader -> reader.ofClasses(accounts)))
+        .map(UsageReaderTest::liters)
+        .containsExactly("HOME 97");
+  }
+
+  @Test
   void findsALeakWithItsAccountAndNamesWhatItCouldNotCheck() {
     putHours("dry", i -> i % 24 == 3 ? 0 : 9);
     putHours("rare", i -> i % 24 == 0 ? 200 : Double.NaN);

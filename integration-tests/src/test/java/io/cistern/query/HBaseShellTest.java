@@ -2,6 +2,8 @@ package io.cistern.query;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.cistern.account.Account;
+import io.cistern.account.Accounts;
 import io.cistern.container.RowCollection;
 import io.cistern.container.RowKey;
 import io.cistern.container.Store;
@@ -17,6 +19,7 @@ import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -45,6 +48,7 @@ class HBaseShellTest {
       sites.put(new Site("s1", "Zürich\u001b[2J", 3, new String[] {"m42", "m43"}));
       sites.put(new Site("s2", "Bern", 1, new String[0]));
       sites.remove("s2");
+      bill(store);
       String script =
           """
           scan 'NS:series', {ROWPREFIXFILTER => 'READING_m42#'}
@@ -54,6 +58,9 @@ class HBaseShellTest {
           cistern_versions 'READING_m42', to: '2026-04-01'
           cistern_segments 'READING_m42', from: '2026-04-01'
           cistern_rows 'sites'
+          cistern_bills
+          cistern_bills 'A #1'
+          cistern_bills 'A'
           cistern_readings 'READING_absent'
           puts 'not ' + 'reached'
           """
@@ -73,9 +80,28 @@ class HBaseShellTest {
               "2026-03-31T23:45:00Z 13 " + history.get(1).arrival(),
               "READING_m42#2026-04 r:2026-04-01T00:00:00Z put ",
               "sites#s1 Zürich\\x1B[2J 3 [m42, m43]\n1 row(s)",
+              "A #1 2026-03-01/2026-04-01/UTC 1 1 billed 13 7.50 BILLS#2026-03-01/2026-04-01/UTC#A$20$231#",
+              "cistern_bills 'A #1'",
+              "13 7.50",
+              "1 row(s)",
+              "0 row(s)",
               "Cannot find the container 'READING_absent'")
           .doesNotContain("not reached");
     }
+  }
+
+  private void bill(Store store) throws IOException {
+    Path tariff =
+        Files.writeString(
+            folder.resolve("flat.owrs"),
+            """
+          metadata: {effective_date: 2020-01-01, bill_frequency: monthly}
+          rate_structure: {HOME: {bill: 7.5}}
+          """);
+    new Accounts(store)
+        .putAll(List.of(new Account("A #1", "", "", "", List.of("m42"), "flat", "HOME", Map.of())));
+    Cli.on(store).run("tariff", "add", "flat", tariff).ok();
+    Cli.on(store).run("bill", "--period=2026-03", "--zone=UTC").ok();
   }
 
   @Test

@@ -18,22 +18,22 @@ import org.apache.hadoop.fs.Options;
 import org.apache.hadoop.fs.Path;
 
 /** Where an export goes: a file or a folder, on this machine or on one of Hadoop's file systems. */
-final class OutputFile {
+public final class OutputFile {
   /** Writes the content, and returns its number of rows. */
-  interface Content {
+  public interface Content {
     long writeTo(OutputStream out) throws IOException;
   }
 
   private final String name;
   private final Supplier<Configuration> hadoop;
 
-  OutputFile(String name, Supplier<Configuration> hadoop) {
+  public OutputFile(String name, Supplier<Configuration> hadoop) {
     this.name = name;
     this.hadoop = hadoop;
   }
 
   /** Returns the format that the name's extension stands for. */
-  Optional<ExportFormat> format() {
+  public Optional<ExportFormat> format() {
     String plain = name.replaceFirst("\\.gz$", "");
     return ExportFormat.named(plain.substring(plain.lastIndexOf('.') + 1));
   }
@@ -72,7 +72,7 @@ final class OutputFile {
   }
 
   /** Writes beside the file and then renames, so that the file is whole or as it was. */
-  long write(Content content) throws IOException {
+  public long write(Content content) throws IOException {
     String temporary = "." + UUID.randomUUID() + ".tmp";
     if (isRemote()) {
       FileSystem files = path().getFileSystem(hadoop.get());

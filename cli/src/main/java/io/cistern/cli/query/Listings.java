@@ -10,12 +10,9 @@ import io.cistern.container.ContainerInfo;
 import io.cistern.container.Schema;
 import io.cistern.container.Store;
 import io.cistern.output.RecordWriter;
+import io.cistern.output.ZonedRecordWriter;
 import io.cistern.query.QueryResult;
-import java.time.Instant;
-import java.time.ZoneId;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -32,15 +29,17 @@ final class Listings {
 
   /** Prints and closes a result. One that is grouped by window shows times in the window's zone. */
   static void rows(QueryResult result, Output output, BooleanSupplier cancelled) {
-    Optional<ZoneId> zone = result.windowZone();
     try (result) {
       // A query that fails before its first row prints no header, which would look like an answer.
       boolean more = result.hasNext();
+      RecordWriter plain = output.open(Lists.transform(result.schema().columns(), Column::name));
       try (RecordWriter out =
-          output.open(Lists.transform(result.schema().columns(), Column::name))) {
+          result
+              .windowZone()
+              .<RecordWriter>map(zone -> new ZonedRecordWriter(plain, zone))
+              .orElse(plain)) {
         for (; more && !cancelled.getAsBoolean(); more = result.hasNext()) {
-          List<@Nullable Object> values = result.next().values();
-          out.write(zone.isEmpty() ? values : inZone(values, zone.get()));
+          out.write(result.next().values());
         }
       }
     }
@@ -100,14 +99,6 @@ final class Listings {
     return info.table().map(table -> " in the table " + table).orElse("")
         + "; versions kept: "
         + (info.versions() == ContainerInfo.ALL_VERSIONS ? "all" : info.versions());
-  }
-
-  private static List<@Nullable Object> inZone(List<@Nullable Object> values, ZoneId zone) {
-    List<@Nullable Object> local = new ArrayList<>(values.size());
-    for (Object value : values) {
-      local.add(value instanceof Instant time ? time.atZone(zone) : value);
-    }
-    return local;
   }
 
   private static @Nullable String names(List<Column> columns) {

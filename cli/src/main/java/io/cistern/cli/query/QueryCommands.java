@@ -6,7 +6,12 @@ import java.util.List;
 public final class QueryCommands {
   public static final List<Class<?>> ALL =
       List.of(
-          QueryCommand.class, ContainersCommand.class, ShellCommand.class, HBaseShellCommand.class);
+          UsageCommand.class,
+          LeaksCommand.class,
+          QueryCommand.class,
+          ContainersCommand.class,
+          ShellCommand.class,
+          HBaseShellCommand.class);
 
   private QueryCommands() {}
 }

@@ -1,6 +1,5 @@
 package io.cistern.cli.query;
 
-import io.cistern.CisternException;
 import io.cistern.query.syntax.StatementReader;
 import org.jline.reader.EOFError;
 import org.jline.reader.ParsedLine;
@@ -29,13 +28,8 @@ final class ShellLineParser extends DefaultParser {
   }
 
   private static boolean isWhole(String query) {
-    if (query.endsWith("\n") || StatementReader.isTerminated(query)) {
-      return true;
-    }
-    try {
-      return !query.contains("\n") && StatementReader.read(query).source().isPresent();
-    } catch (CisternException e) {
-      return false;
-    }
+    return query.endsWith("\n")
+        || StatementReader.isTerminated(query)
+        || !(query.contains("\n") || StatementReader.isUnfinished(query));
   }
 }

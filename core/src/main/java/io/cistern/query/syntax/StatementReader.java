@@ -48,6 +48,15 @@ public final class StatementReader {
         && tokens.stream().noneMatch(SyntaxErrors::isOpenQuote);
   }
 
+  /** Returns whether the text has no mistake so far, but lacks its end or its FROM. */
+  public static boolean isUnfinished(String text) {
+    try {
+      return read(text).source().isEmpty();
+    } catch (CisternException e) {
+      return SyntaxErrors.isAtEnd(e);
+    }
+  }
+
   private Statement statement(TqlParser.StatementContext node) {
     Statement.Mode explained =
         node.ANALYZE() != null ? Statement.Mode.ANALYZE : Statement.Mode.EXPLAIN;

@@ -1,8 +1,10 @@
 package io.cistern.query.syntax;
 
 import com.google.common.base.Ascii;
+import io.cistern.CisternException;
 import java.util.List;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.antlr.v4.runtime.BaseErrorListener;
 import org.antlr.v4.runtime.Parser;
 import org.antlr.v4.runtime.RecognitionException;
@@ -14,6 +16,9 @@ import org.jspecify.annotations.Nullable;
 /** Stops the parser at its first error, and says what to write instead. */
 final class SyntaxErrors extends BaseErrorListener {
   private static final int MOST_LISTED = 4;
+  private static final String CANNOT = "read the query: ";
+  private static final String OPEN_QUOTE = "this quote is never closed";
+  private static final String TOO_SOON = "it ends too soon";
 
   private final String text;
 
@@ -23,6 +28,13 @@ final class SyntaxErrors extends BaseErrorListener {
 
   static boolean isOpenQuote(Token token) {
     return token.getType() == TqlLexer.STRAY && "'\"".contains(token.getText());
+  }
+
+  /** Returns whether more text could mend the mistake. */
+  static boolean isAtEnd(CisternException error) {
+    return Stream.of(OPEN_QUOTE, TOO_SOON)
+        .anyMatch(
+            cause -> String.valueOf(error.getMessage()).startsWith("Cannot " + CANNOT + cause));
   }
 
   /** Runs before the parser, whose stack grows with each bracket. */
@@ -47,16 +59,16 @@ final class SyntaxErrors extends BaseErrorListener {
       @Nullable RecognitionException e) {
     Token token = (Token) offending;
     throw new Place(text, token.getStartIndex())
-        .cannot("read the query: " + describe((Parser) recognizer, token));
+        .cannot(CANNOT + describe((Parser) recognizer, token));
   }
 
   private static String describe(Parser parser, Token token) {
     if (isOpenQuote(token)) {
-      return "this quote is never closed";
+      return OPEN_QUOTE;
     }
     String found =
         token.getType() == Token.EOF
-            ? "it ends too soon"
+            ? TOO_SOON
             : Ascii.truncate(token.getText(), 40, "...") + " does not belong here";
     IntervalSet expected = parser.getExpectedTokens();
     Token previous = parser.getTokenStream().get(Math.max(0, token.getTokenIndex() - 1));

@@ -1,0 +1,2 @@
+/** The jobs behind {@code usage} and {@code leaks}. */
+package io.cistern.job.analysis;
