@@ -4,6 +4,7 @@ import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Maps;
 import io.cistern.CisternException;
 import io.cistern.TimeRange;
+import io.cistern.datastream.Datastream;
 import io.cistern.text.Times;
 import io.cistern.unit.Volumes;
 import java.math.BigDecimal;
@@ -109,6 +110,13 @@ public final class Meter {
   /** Returns the datastream that holds the volume in place of a column, or empty. */
   public String datastream() {
     return text("datastream");
+  }
+
+  /** Returns the id of its datastream, or else of the one that its column is. */
+  public String datastreamOrColumn() {
+    return datastream().isEmpty()
+        ? Datastream.idOf(Sensors.container(sensorId()), column())
+        : datastream();
   }
 
   /** Returns whether readings are running totals rather than a volume each. */

@@ -31,6 +31,10 @@ public record Flag(Kind kind, Instant from, Instant to, int count) {
     }
   }
 
+  public boolean covers(Instant time) {
+    return !time.isBefore(from) && !time.isAfter(to);
+  }
+
   /** Returns a sentence about it, with times in the zone. */
   public String describe(ZoneId zone) {
     return count == 1

@@ -38,7 +38,7 @@ final class StreamReader implements AutoCloseable {
     }
     return annotated.get().isEmpty()
         ? Optional.empty()
-        : Optional.of(Datastream.idOf(Sensors.container(meter.sensorId()), meter.column()))
+        : Optional.of(meter.datastreamOrColumn())
             .filter(id -> annotated.get().contains(Names.fold(id)));
   }
 

@@ -13,6 +13,7 @@ import java.util.TreeMap;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.io.BytesWritable;
+import org.apache.hadoop.io.IOUtils;
 import org.apache.hadoop.io.SequenceFile;
 import org.apache.hadoop.io.Text;
 import org.jspecify.annotations.Nullable;
@@ -65,7 +66,7 @@ final class ReportFiles implements Tasks.Reports {
                 : endOfData();
           }
         },
-        () -> org.apache.hadoop.io.IOUtils.closeStream(reader));
+        () -> IOUtils.closeStream(reader));
   }
 
   interface Step<T> {

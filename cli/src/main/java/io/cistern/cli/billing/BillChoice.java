@@ -1,0 +1,44 @@
+package io.cistern.cli.billing;
+
+import com.google.common.collect.Lists;
+import io.cistern.NotFoundException;
+import io.cistern.billing.Bill;
+import io.cistern.billing.BillingPeriod;
+import io.cistern.billing.Bills;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the one bill of an account that a command is about. */
+final class BillChoice {
+  private BillChoice() {}
+
+  /**
+   * Returns the account's bill in the last of the periods that has one.
+   *
+   * @param revision which of the period's issued bills, or null for the latest word on it
+   */
+  static Bill find(Bills bills, String accountId, PeriodOptions dates, @Nullable Integer revision) {
+    Set<BillingPeriod> periods = Set.copyOf(dates.among(bills.periods()));
+    Bill latest =
+        Lists.reverse(bills.ofAccount(accountId)).stream()
+            .filter(bill -> periods.contains(bill.period()))
+            .findFirst()
+            .orElseThrow(
+                () ->
+                    new NotFoundException(
+                        "Cannot find a bill of the account "
+                            + accountId
+                            + (dates.isGiven() ? " in that period" : "")));
+    if (revision == null) {
+      return latest;
+    }
+    return bills.revisions(accountId, latest.period()).stream()
+        .filter(bill -> !bill.isHeld() && bill.revision() == revision)
+        .findFirst()
+        .orElseThrow(
+            () ->
+                new NotFoundException(
+                    "Cannot find revision %s of the bill of %s for %s: the last is %s"
+                        .formatted(revision, accountId, latest.period(), latest.revision())));
+  }
+}

@@ -1,0 +1,145 @@
+package io.cistern.cli.billing;
+
+import com.google.common.base.Ascii;
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Iterators;
+import com.google.common.hash.Hashing;
+import com.google.common.net.PercentEscaper;
+import io.cistern.Cursor;
+import io.cistern.NotFoundException;
+import io.cistern.billing.Bill;
+import io.cistern.billing.BillingPeriod;
+import io.cistern.billing.Bills;
+import io.cistern.billing.Explanation;
+import io.cistern.billing.Invoice;
+import io.cistern.cli.CisternCommand;
+import io.cistern.cli.ExitStatus;
+import io.cistern.usage.MeterReader;
+import java.io.IOException;
+import java.io.Writer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(name = "invoice", description = "Write printable HTML invoices.")
+final class InvoiceCommand extends CisternCommand {
+  private static final int MAX_NAME = 150;
+  private static final PercentEscaper FILE_NAMES = new PercentEscaper("-_", false);
+
+  @Parameters(paramLabel = "ACCOUNT", description = "None means all the accounts of the period.")
+  private List<String> accounts = new ArrayList<>();
+
+  @Option(names = "--account", paramLabel = "ID", description = "The same as ACCOUNT.")
+  private List<String> moreAccounts = new ArrayList<>();
+
+  @Mixin private PeriodOptions dates = new PeriodOptions();
+
+  @Option(names = "--revision", paramLabel = "N", description = "An earlier revision.")
+  private @Nullable Integer revision;
+
+  @Option(
+      names = "--out",
+      paramLabel = "PATH",
+      description =
+          "A folder for a file each, or one file ending in .html. Default: standard output.")
+  private @Nullable Path target;
+
+  private long written;
+  private long held;
+
+  @Override
+  protected Set<String> ownFormats() {
+    return Set.of("html");
+  }
+
+  @Override
+  protected ExitStatus run() throws IOException {
+    if (formatName().filter(name -> !name.equals("html")).isPresent()) {
+      throw wrongCall("Cannot write invoices as " + formatName().get() + ": they are html");
+    }
+    try (Cursor<Explanation> all = explained(bills())) {
+      if (target == null) {
+        writeTogether(all, out());
+      } else if (Ascii.toLowerCase(target.toString()).endsWith(".html")) {
+        try (Writer file = Files.newBufferedWriter(target)) {
+          writeTogether(all, file);
+        }
+      } else {
+        Files.createDirectories(target);
+        while (all.hasNext()) {
+          Explanation one = all.next();
+          Files.writeString(target.resolve(fileName(one.bill())), Invoice.html(one));
+          written++;
+        }
+      }
+    }
+    if (target != null) {
+      say("Wrote " + written + (written == 1 ? " invoice to " : " invoices to ") + target + ".");
+    }
+    if (held > 0) {
+      say("No invoice for " + held + " held; bills --held says why.");
+    }
+    return held > 0 ? ExitStatus.PARTIAL : ExitStatus.DONE;
+  }
+
+  private Cursor<Bill> bills() {
+    List<String> ids = ImmutableList.copyOf(Iterables.concat(accounts, moreAccounts));
+    if (ids.isEmpty() && revision != null) {
+      throw wrongCall("Cannot use --revision without an account");
+    }
+    Bills bills = new Bills(store());
+    if (!ids.isEmpty()) {
+      List<Bill> found =
+          ids.stream().distinct().map(id -> BillChoice.find(bills, id, dates, revision)).toList();
+      if (found.size() == 1) {
+        Invoice.check(found.get(0));
+      }
+      return Cursor.of(found);
+    }
+    List<BillingPeriod> periods = dates.among(bills.periods());
+    if (periods.isEmpty()) {
+      throw new NotFoundException(
+          "Cannot find any bills" + (dates.isGiven() ? " in that period" : ""));
+    }
+    return Cursor.of(
+            dates.isGiven() ? periods : periods.subList(periods.size() - 1, periods.size()))
+        .flatMap(bills::of);
+  }
+
+  private Cursor<Explanation> explained(Cursor<Bill> bills) {
+    Cursor<Bill> issued =
+        bills.filter(
+            bill -> {
+              held += bill.isHeld() ? 1 : 0;
+              return !bill.isHeld();
+            });
+    return Cursor.of(Iterators.partition(issued, MeterReader.PAGE), issued::close)
+        .flatMap(page -> Cursor.of(Explanation.ofAll(store(), page)));
+  }
+
+  private void writeTogether(Cursor<Explanation> all, Writer out) throws IOException {
+    out.write(Invoice.head("Water bill"));
+    while (all.hasNext()) {
+      out.write(Invoice.article(all.next()));
+      written++;
+    }
+    out.write(Invoice.TAIL);
+  }
+
+  /** An id may hold any character, and be longer than a file's name can. */
+  private static String fileName(Bill bill) {
+    String name = FILE_NAMES.escape(bill.accountId());
+    if (name.length() > MAX_NAME) {
+      name = name.substring(0, MAX_NAME) + "~" + Hashing.murmur3_128().hashUnencodedChars(name);
+    }
+    return name + "_" + bill.period().from() + "_r" + bill.revision() + ".html";
+  }
+}

@@ -1,0 +1,75 @@
+package io.cistern.billing;
+
+import io.cistern.Cursor;
+import io.cistern.TimeRange;
+import io.cistern.account.Meter;
+import io.cistern.container.Store;
+import io.cistern.datastream.DatastreamRead;
+import io.cistern.datastream.Datastreams;
+import io.cistern.usage.Flag;
+import java.time.Instant;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalDouble;
+import java.util.stream.IntStream;
+
+/**
+ * One raw reading behind a bill, in its meter's own unit.
+ *
+ * @param corrected after formulas and annotations; empty if an annotation excludes it
+ * @param flag what validation found, if anything
+ */
+public record Reading(
+    String sensorId, Instant time, double raw, OptionalDouble corrected, Optional<Flag.Kind> flag) {
+  /** Reads what a meter's use rests on, as it had arrived by a time. */
+  static Cursor<Reading> behind(Store store, Basis.Use use, Instant asOf) {
+    Meter meter = use.source().meter();
+    TimeRange span = use.source().span();
+    int shift = meter.isRegister() || meter.isEndStamped() ? 1 : 0;
+    Instant start =
+        use.boundaries().isEmpty() ? span.from().plusNanos(shift) : use.boundaries().get(0).time();
+    DatastreamRead read =
+        DatastreamRead.of(
+            meter.datastreamOrColumn(), new TimeRange(start, span.to().plusNanos(shift)));
+    if (use.readings() == 0 && use.boundaries().isEmpty()) {
+      return Cursor.of(List.of());
+    }
+    try (Datastreams streams = Datastreams.open(store).asOf(asOf)) {
+      Map<Instant, Double> corrected = values(streams, read);
+      // A derived datastream has no raw points of its own.
+      boolean derived = streams.get(read.id()).derivation().isPresent();
+      Map<Instant, Double> raw = derived ? corrected : values(streams, read.withRaw(true));
+      return Cursor.of(raw.entrySet())
+          .map(
+              point -> {
+                Double value = corrected.get(point.getKey());
+                return new Reading(
+                    meter.sensorId(),
+                    point.getKey(),
+                    point.getValue(),
+                    value == null ? OptionalDouble.empty() : OptionalDouble.of(value),
+                    flagAt(use, point.getKey()));
+              });
+    }
+  }
+
+  private static Map<Instant, Double> values(Datastreams streams, DatastreamRead read) {
+    Map<Instant, Double> values = new LinkedHashMap<>();
+    streams
+        .read(read)
+        .forEach(
+            points ->
+                IntStream.range(0, points.size())
+                    .forEach(i -> values.put(points.time(i), points.values()[i])));
+    return values;
+  }
+
+  private static Optional<Flag.Kind> flagAt(Basis.Use use, Instant time) {
+    return use.flags().stream()
+        .filter(flag -> flag.kind() != Flag.Kind.MISSING && flag.covers(time))
+        .map(Flag::kind)
+        .findFirst();
+  }
+}
