@@ -10,6 +10,7 @@ import io.cistern.tariff.Quote;
 import io.cistern.tariff.Tariff;
 import io.cistern.text.Decimals;
 import io.cistern.usage.Flag;
+import io.cistern.usage.LocalTimes;
 import io.cistern.usage.Read;
 import java.math.BigDecimal;
 import java.time.ZoneId;
