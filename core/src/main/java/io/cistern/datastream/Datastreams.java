@@ -1,6 +1,7 @@
 package io.cistern.datastream;
 
 import com.google.common.collect.ImmutableSet;
+import com.google.common.collect.Lists;
 import io.cistern.CisternException;
 import io.cistern.Cursor;
 import io.cistern.NotFoundException;
@@ -87,7 +88,8 @@ public final class Datastreams implements AutoCloseable {
   }
 
   /**
-   * Returns those that have every word, in any case, in their metadata or as {@code name=value}.
+   * Returns those that have every word, in any case, in their metadata or sources, or as {@code
+   * name=value}.
    */
   public List<Datastream> search(List<String> words) {
     return registry()
@@ -100,9 +102,15 @@ public final class Datastreams implements AutoCloseable {
 
   private static String searchText(Datastream s) {
     return Names.fold(
-        "id=%s\nstation=%s\nquantity=%s\nunit=%s\n%s\n%s"
+        "id=%s\nstation=%s\nquantity=%s\nunit=%s\n%s\n%s\n%s"
             .formatted(
-                s.id(), s.station(), s.quantity(), s.unit(), s.description(), s.attributes()));
+                s.id(),
+                s.station(),
+                s.quantity(),
+                s.unit(),
+                s.description(),
+                s.attributes(),
+                Lists.transform(s.spans(), Config::source)));
   }
 
   /** Returns every version of a datastream, oldest first. */

@@ -30,6 +30,9 @@ final class Registry {
   /** The most datastreams that one read may open, counting each use. */
   static final int MAX_LINEAGE = 200;
 
+  /** The most derivations on top of one another. Each total reads its input twice. */
+  static final int MAX_DEPTH = 10;
+
   final DefinitionTable streamTable;
   final DefinitionTable annotationTable;
 
@@ -142,6 +145,9 @@ final class Registry {
     String refusal = "Cannot derive the datastream " + longer.get(0) + ": ";
     if (path.contains(stream.id())) {
       throw new CisternException(refusal + "there is a cycle, " + String.join(" -> ", longer));
+    }
+    if (path.size() > MAX_DEPTH) {
+      throw new CisternException(refusal + "it is derived in more than " + MAX_DEPTH + " steps");
     }
     lineage.add(stream);
     if (lineage.size() > MAX_LINEAGE) {

@@ -14,12 +14,18 @@ final class Lane {
   private static final double CANCELLATION = 0x1p-16;
 
   /** How near to halfway between two doubles a number may come before its rounding is in doubt. */
-  private static final double DOUBT = 1 + 0x1p-10;
+  private static final double DOUBT = 1 + 0x1p-13;
+
+  /**
+   * How near a scaled double may come to a tie between two decimals before the choice is in doubt.
+   */
+  private static final double TIE = 0x1p-40;
+
+  private static final double HUGE = 0x1p200;
 
   /** By binary exponent: the power of ten that scales the gap between doubles to 0.1 up to 1. */
   private static final double[] SCALES = new double[2048];
 
-  private static final double[] INVERSES = new double[SCALES.length];
   private static final double[] HALF_GAPS = new double[SCALES.length];
 
   static {
@@ -33,37 +39,49 @@ final class Lane {
       }
       int index = exponent + Double.MAX_EXPONENT;
       SCALES[index] = scale;
-      INVERSES[index] = 1 / scale;
       HALF_GAPS[index] = gap * scale / 2;
     }
+    SCALES[0] = 1;
     HALF_GAPS[0] = 1;
   }
 
   private final double[] high = new double[SIZE];
   private final double[] low = new double[SIZE];
+  private final double[] work = new double[SIZE];
+  private final double[] reach = new double[SIZE];
 
-  /** Takes each double as its shortest decimal. */
+  /**
+   * Takes each double as its shortest decimal. At most one whole number reads back as the scaled
+   * double, and that is the decimal. Without one it is the nearest tenth. The loops have no
+   * branches, so that the compiler turns them into vector instructions.
+   */
   void load(double[] values, int from, int count) {
+    System.arraycopy(values, from, high, 0, count);
     for (int i = 0; i < count; i++) {
-      double value = values[from + i];
-      int index = (int) (Double.doubleToRawLongBits(value) >>> 52) & 0x7ff;
-      double scale = SCALES[index];
-      double scaled = value * scale;
-      double distance = (Math.rint(scaled) - scaled) - Math.fma(value, scale, -scaled);
-      distance -= Math.rint(distance);
-      if (!(Math.abs(distance) * DOUBT < HALF_GAPS[index])) {
-        distance = withOneMoreDigit(distance, HALF_GAPS[index]);
-      }
-      high[i] = value;
-      low[i] = distance * INVERSES[index];
+      int index = (int) (Double.doubleToRawLongBits(high[i]) >>> 52) & 0x7ff;
+      low[i] = SCALES[index];
+      reach[i] = HALF_GAPS[index];
     }
-  }
-
-  /** At most one whole number reads back as the scaled double. Without one, the nearest tenth. */
-  private static double withOneMoreDigit(double distance, double halfGap) {
-    double tenths = distance * 10 - Math.rint(distance * 10);
-    boolean clear = Math.abs(distance) > halfGap * DOUBT && Math.abs(tenths) * DOUBT < 0.5;
-    return clear ? tenths / 10 : Double.NaN;
+    for (int i = 0; i < count; i++) {
+      double scaled = high[i] * low[i];
+      double distance = (Math.rint(scaled) - scaled) - Math.fma(high[i], low[i], -scaled);
+      work[i] = distance - Math.rint(distance);
+    }
+    for (int i = 0; i < count; i++) {
+      reach[i] = Math.abs(work[i]) - reach[i];
+    }
+    for (int i = 0; i < count; i++) {
+      double beyond = Math.min(1, Math.max(0, reach[i] * HUGE));
+      work[i] -= beyond * Math.rint(work[i] * 10) * 0.1;
+    }
+    for (int i = 0; i < count; i++) {
+      low[i] = work[i] / low[i];
+    }
+    for (int i = 0; i < count; i++) {
+      if (Math.abs(reach[i]) < TIE || Math.abs(Math.abs(work[i]) - 0.05) < TIE) {
+        low[i] = Double.NaN;
+      }
+    }
   }
 
   void fill(double highPart, double lowPart, int count) {
@@ -88,9 +106,18 @@ final class Lane {
       double sum = first + second;
       double part = sum - first;
       double rest = (first - (sum - part)) + (second - part) + (low[i] + sign * other.low[i]);
-      boolean lost =
-          Math.abs(sum) < Math.abs(first) * CANCELLATION && !(given && sum == 0 && rest == 0);
-      set(i, sum, lost ? Double.NaN : rest);
+      high[i] = sum;
+      low[i] = rest;
+      work[i] = first;
+    }
+    for (int i = 0; i < count; i++) {
+      if (Math.abs(high[i]) < Math.abs(work[i]) * CANCELLATION
+          && !(given && high[i] == 0 && low[i] == 0)) {
+        low[i] = Double.NaN;
+      }
+    }
+    for (int i = 0; i < count; i++) {
+      set(i, high[i], low[i]);
     }
   }
 

@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
@@ -25,6 +26,9 @@ public final class Cases implements Cursor<Cases.Priced> {
   private static final List<String> INPUTS = List.of("tariff", "class", "usage");
   private static final List<String> RESULTS = List.of("amount", "error");
   private static final int CACHED_TARIFFS = 1000;
+  private static final Pattern GROUPED = Pattern.compile("\\d{1,3}(,\\d{3}){1,6}\\.\\d+");
+  private static final Pattern DECIMAL_COMMA =
+      Pattern.compile("(?![1-9]\\d{0,2},\\d{3}$)\\d+,\\d+");
 
   /** A row's cells as given, with its unrounded amount or the reason why it has none. */
   public record Priced(List<String> cells, Optional<Rational> amount, Optional<String> error) {}
@@ -73,15 +77,15 @@ public final class Cases implements Cursor<Cases.Priced> {
     }
     String usage = require(row, "usage");
     Rational amount =
-        Rational.parse(usage)
+        Rational.parse(withPoint(usage))
             .orElseThrow(() -> refusal(row, "the usage '" + usage + "' is no number like 1234.5"));
     Map<String, String> attributes = new HashMap<>();
     row.cells()
         .forEach(
             (key, value) -> {
               if (!value.isEmpty() && !INPUTS.contains(key) && !RESULTS.contains(key)) {
-                attributes.put(key, value);
-                attributes.put(table.nameOf(key), value);
+                attributes.putIfAbsent(key, withPoint(value));
+                attributes.put(table.nameOf(key), withPoint(value));
               }
             });
     return tariffs
@@ -89,6 +93,18 @@ public final class Cases implements Cursor<Cases.Priced> {
         .get()
         .price(require(row, "class"), amount, attributes)
         .amount();
+  }
+
+  /**
+   * Rewrites a number as a spreadsheet formats it, unless it can be read two ways, as 1,250 can.
+   */
+  private String withPoint(String cell) {
+    if (GROUPED.matcher(cell).matches()) {
+      return cell.replace(",", "");
+    }
+    boolean decimalComma =
+        table.delimiter().equals(Optional.of(';')) && DECIMAL_COMMA.matcher(cell).matches();
+    return decimalComma ? cell.replace(',', '.') : cell;
   }
 
   /** A file that is refused is remembered too, or each of its rows would parse it again. */

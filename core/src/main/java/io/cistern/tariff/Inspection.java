@@ -19,8 +19,8 @@ import java.util.TreeSet;
 
 /** Walks all that a class's bill can reach, for any account, to describe it and find its faults. */
 final class Inspection {
-  /** The most combinations of tier starts and prices that are paired up for one charge. */
-  private static final int MAX_PAIRS = 2000;
+  /** The most combinations of tier starts and prices that are compared for one class. */
+  private static final int MAX_PAIRS = 100_000;
 
   /** One end of a part's maps, with the key values that lead to it. */
   private record Leaf(Map<String, String> keys, Part part) {}
@@ -32,6 +32,7 @@ final class Inspection {
   private final Map<Symbol, Boolean> usable = new HashMap<>();
   private final Set<Symbol> keys = new HashSet<>();
   private final List<Symbol> chain = new ArrayList<>();
+  private int pairs;
 
   Inspection(RateClass rates) {
     this.rates = rates;
@@ -94,7 +95,7 @@ final class Inspection {
     List<Leaf> allStarts = leaves(Objects.requireNonNull(tiers.starts().part), Map.of());
     List<Leaf> allPrices = leaves(Objects.requireNonNull(tiers.prices().part), Map.of());
     boolean any = false;
-    int pairs = 0;
+    boolean matched = false;
     for (Leaf starts : allStarts) {
       for (Leaf prices : allPrices) {
         if (Maps.difference(starts.keys, prices.keys).entriesDiffering().isEmpty()) {
@@ -102,14 +103,15 @@ final class Inspection {
           both.putAll(starts.keys);
           both.putAll(prices.keys);
           any |= visit(charge, when(both), tiers, Part.items(starts.part), Part.items(prices.part));
-          if (++pairs == MAX_PAIRS) {
-            entries.add(new ClassReport.Entry(charge.name, "", "(further cases are not shown)"));
-            return true;
-          }
+          matched = true;
+        }
+        if (++pairs >= MAX_PAIRS) {
+          entries.add(new ClassReport.Entry(charge.name, "", "(further cases are not shown)"));
+          return true;
         }
       }
     }
-    if (pairs == 0) {
+    if (!matched) {
       String cause = tiers.starts().name + " and " + tiers.prices().name + " have no key in common";
       faults.add(String.valueOf(rates.faultOf(tiers.prices(), cause).getMessage()));
     }

@@ -29,7 +29,13 @@ final class Metadata {
 
   private static final List<String> DATES =
       List.of(
-          "uuuu-M-d", "M/d/uuuu", "M-d-uuuu", "uuuu/M/d", "M/d/uu", "MMMM d, uuuu", "d MMMM uuuu");
+          "uuuu-M-d",
+          "M/d/uuuu",
+          "M-d-uuuu",
+          "uuuu/M/d",
+          "M/d/uu",
+          "[MMMM][MMM] d, uuuu",
+          "d [MMMM][MMM] uuuu");
 
   private Metadata() {}
 

@@ -192,13 +192,7 @@ final class PartReader {
       return fault(values, "each of its values needs a key, as in '3/4\": 12.50'");
     }
     Map<String, Part> cases = new LinkedHashMap<>();
-    for (YamlNode pair : values.items()) {
-      for (Map.Entry<String, YamlNode> entry : pair.entries().entrySet()) {
-        if (cases.put(entry.getKey(), read(entry.getValue(), true)) != null) {
-          return fault(entry.getValue(), "the key '" + entry.getKey() + "' is repeated");
-        }
-      }
-    }
+    values.pairs().forEach((key, value) -> cases.put(key, read(value, true)));
     return cases.isEmpty() ? fault(values, "it has no values") : new Part.Choice(keys, cases);
   }
 

@@ -50,7 +50,7 @@ final class Pricing {
     if (!value.isBlank()) {
       String folded = Names.fold(attribute);
       for (Symbol symbol : rates.suppliedBy(folded)) {
-        if (given[symbol.index] == null || symbol.attributes.get(0).equals(folded)) {
+        if (given[symbol.index] == null || symbol.name.equals(attribute)) {
           given[symbol.index] = value.strip();
         }
       }

@@ -2,6 +2,7 @@ package io.cistern.tariff;
 
 import io.cistern.CisternException;
 import io.cistern.container.Names;
+import io.cistern.table.Labels;
 import io.cistern.text.YamlNode;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -33,15 +34,19 @@ final class RateClass {
 
   RateClass(String name, YamlNode node) {
     this.name = name;
-    boolean fits = node instanceof YamlNode.Mapping && node.entries().size() <= MAX_PARTS;
-    this.parts = fits ? node.entries() : Map.of();
+    Map<String, YamlNode> named = Map.of();
+    Part.Fault unread = null;
+    try {
+      named = node.pairs();
+    } catch (CisternException e) {
+      unread = new Part.Fault(String.valueOf(e.getMessage()), "");
+    }
+    boolean fits = named.size() <= MAX_PARTS;
+    this.parts = fits ? named : Map.of();
     this.bill = symbol(BILL);
     if (!parts.containsKey(BILL)) {
-      String cause =
-          fits || node.isBlank()
-              ? "it has no 'bill'"
-              : "expected up to " + MAX_PARTS + " named parts";
-      bill.part = fault(node, cause);
+      String cause = fits ? "it has no 'bill'" : "it has more than " + MAX_PARTS + " parts";
+      bill.part = unread != null ? unread : fault(node, cause);
     }
     parts.forEach((part, value) -> symbol(part).part = new PartReader(this, part).read(value));
   }
@@ -55,7 +60,7 @@ final class RateClass {
     List<String> attributes =
         exact.equals(Symbol.USAGE)
             ? List.of()
-            : Stream.of(exact, exact.replaceFirst("_commodity$", ""))
+            : Stream.of(exact, Labels.key(exact), exact.replaceFirst("_commodity$", ""))
                 .map(Names::fold)
                 .distinct()
                 .toList();

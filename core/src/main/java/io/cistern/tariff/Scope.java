@@ -61,7 +61,9 @@ record Scope(List<String> marks) {
     }
     scope.spellings(name).stream().filter(other -> !other.equals(user)).forEach(meanings::add);
     meanings.add(name);
-    meanings.add(name + "_commodity");
+    if (!user.equals(name + "_commodity")) {
+      meanings.add(name + "_commodity");
+    }
     return meanings;
   }
 }

@@ -14,7 +14,7 @@ final class Symbol {
   /** Its position among the symbols of its class. */
   final int index;
 
-  /** The case-folded names of the attributes that supply it; an earlier one wins. */
+  /** The case-folded names of the attributes that supply it. One with exactly its name wins. */
   final List<String> attributes;
 
   /** What the class says it is. Set while the class is compiled, and never after. */

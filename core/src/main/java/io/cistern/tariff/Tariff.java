@@ -34,7 +34,7 @@ public final class Tariff {
         Maps.filterValues(
             root.find("metadata").map(YamlNode::entries).orElse(Map.of()), v -> !v.isBlank());
     root.require("rate_structure")
-        .entries()
+        .pairs()
         .forEach(
             (name, parts) ->
                 classes.put(name, Suppliers.memoize(() -> new RateClass(name, parts))));

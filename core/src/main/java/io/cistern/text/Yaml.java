@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.snakeyaml.engine.v2.api.LoadSettings;
 import org.snakeyaml.engine.v2.api.lowlevel.Parse;
@@ -41,6 +42,9 @@ public final class Yaml {
 
   private static final Set<String> NULLS = Set.of("~", "null", "Null", "NULL");
 
+  /** The no-break spaces of text from a web page, where they indent a line or follow a key. */
+  private static final Pattern PASTED_SPACE = Pattern.compile("(?m)(?:^|\\G|(?<=:))\\u00a0");
+
   private record Anchored(YamlNode node, int size, int height) {}
 
   private final String file;
@@ -58,7 +62,10 @@ public final class Yaml {
   /** YAML allows a tab as space anywhere but in a block's indentation. The parser allows few. */
   private static String withoutTabs(String text) {
     boolean json = text.stripLeading().startsWith("{") || text.stripLeading().startsWith("[");
-    return text.lines()
+    return PASTED_SPACE
+        .matcher(text)
+        .replaceAll(" ")
+        .lines()
         .map(
             line -> {
               String content = line.stripLeading();

@@ -1,6 +1,7 @@
 package io.cistern.text;
 
 import io.cistern.CisternException;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -55,6 +56,21 @@ public sealed interface YamlNode {
       return mapping.values;
     }
     throw refusal("expected keys with values, such as 'name: value'");
+  }
+
+  /** Returns the keys and values of a mapping, or of all the mappings in a list. */
+  default Map<String, YamlNode> pairs() {
+    Map<String, YamlNode> pairs = new LinkedHashMap<>();
+    for (YamlNode item : items()) {
+      item.entries()
+          .forEach(
+              (key, value) -> {
+                if (pairs.put(key, value) != null) {
+                  throw value.refusal("the key '" + key + "' is repeated");
+                }
+              });
+    }
+    return pairs;
   }
 
   /** Returns the value of a key, unless it is absent or blank. */

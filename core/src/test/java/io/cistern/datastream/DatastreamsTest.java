@@ -314,6 +314,15 @@ class DatastreamsTest {
   }
 
   @Test
+  void limitsHowDeepADerivationGoes() {
+    define("d0", "", 1.0);
+    IntStream.range(0, 10)
+        .forEach(i -> put("{id: d%d, derived: {running_total: d%d}}".formatted(i + 1, i)));
+    assertThatThrownBy(() -> put("{id: d11, derived: {running_total: d10}}"))
+        .hasMessageContaining("more than 10 steps");
+  }
+
+  @Test
   void searchesMetadata() {
     define("a", "station: Weir, quantity: level, attributes: {maker: Acme},", 1.0);
     define("b", "station: Weir, quantity: flow,", 1.0);

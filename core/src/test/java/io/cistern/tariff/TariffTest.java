@@ -6,13 +6,19 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.cistern.container.Store;
 import io.cistern.formula.Rational;
 import io.cistern.store.MemoryStores;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -218,6 +224,55 @@ class TariffTest {
   }
 
   @Test
+  void readsAClassThatIsAListOfParts() {
+    assertThat(price("- fee: 2\n- bill: fee*usage_ccf", "3")).isEqualTo("6");
+  }
+
+  @Test
+  void casesComeBackInOrderWithAmountsOrErrors(@TempDir Path folder) throws IOException {
+    Files.writeString(folder.resolve("t.owrs"), tariff("bill: Rate*usage_ccf + fee/3").text());
+    Path table =
+        Files.writeString(
+            folder.resolve("cases.csv"),
+            """
+ Tariff,Class,Usage,RATE,fee,amount
+ t.owrs,HOME,2,10,1,old
+ t.owrs,SHOP,2,,,
+ gone.owrs,HOME,2,,,
+ t.owrs,HOME,lots,,,
+ t.owrs,HOME,1,3,3,
+ """);
+    Cases cases = Cases.open(table);
+    assertThat(cases.columns())
+        .containsExactly("tariff", "class", "usage", "RATE", "fee", "amount", "error");
+    assertThat(
+            cases
+                .map(row -> row.error().orElseGet(() -> row.amount().orElseThrow().toString()))
+                .toList())
+        .satisfiesExactly(
+            row -> assertThat(row).isEqualTo("20.33333333333333333333333333333333"),
+            row -> assertThat(row).contains("the class 'SHOP'"),
+            row -> assertThat(row).contains("gone.owrs"),
+            row -> assertThat(row).contains("line 5: the usage 'lots'"),
+            row -> assertThat(row).isEqualTo("4"));
+  }
+
+  @Test
+  void casesTakeNumbersAsSpreadsheetsWriteThem(@TempDir Path folder) throws IOException {
+    Files.writeString(folder.resolve("t.owrs"), tariff("bill:\u00a0usage_ccf").text());
+    String rows =
+        Stream.of("16,5", "1,250.25", "1,250")
+            .map(usage -> "t.owrs;HOME;" + usage + "\n")
+            .collect(Collectors.joining());
+    Path table = Files.writeString(folder.resolve("cases.csv"), "tariff;class;usage\n" + rows);
+    assertThat(
+            Cases.open(table)
+                .map(row -> row.amount().map(Rational::toString).orElse("refused"))
+                .toList())
+        .containsExactly("16.5", "1250.25", "refused");
+  }
+
+  @Test
   void showsEachTierAsItWasUnderstood() {
     assertThat(tariff(tiered("[0, 15, 41]", "[1, 2, 3]")).describe().get(0).entries())
         .map(ClassReport.Entry::value)
@@ -228,6 +283,8 @@ class TariffTest {
   @CsvSource({
     "7/1/2017, Bi-Monthly, kgal, 2017-07-01, 61, 3785.411784",
     "2017-07-1, Annually, kilolitre, 2017-07-01, 365, 1000",
+    "1 Jul 2017, monthly, m3, 2017-07-01, 30, 1000",
+    "'July 1, 2017', monthly, hcf, 2017-07-01, 30, 2831.6846592",
     "07-02-2017, quarterly, '', 2017-07-02, 91, 2831.6846592"
   })
   void readsMetadataInItsSpellings(

@@ -6,6 +6,8 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import com.google.common.base.Splitter;
 import com.google.common.base.Stopwatch;
 import com.google.common.collect.ImmutableList;
+import io.cistern.testing.Cli;
+import io.cistern.testing.SharedCluster;
 import java.io.File;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -23,10 +25,12 @@ import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.Callable;
+import java.util.concurrent.CopyOnWriteArrayList;
 
 /** Debian's MariaDB and InfluxDB on loopback, in a scratch folder, each with a database "water". */
 final class LegacyServers implements AutoCloseable {
@@ -35,7 +39,7 @@ final class LegacyServers implements AutoCloseable {
   private static final Duration START_TIMEOUT = Duration.ofMinutes(3);
 
   private final Path folder;
-  private final List<Process> processes = new java.util.concurrent.CopyOnWriteArrayList<>();
+  private final List<Process> processes = new CopyOnWriteArrayList<>();
   private final HttpClient http = HttpClient.newHttpClient();
   private final int sqlPort;
   private final int httpPort;
@@ -137,7 +141,7 @@ final class LegacyServers implements AutoCloseable {
             "--socket=socket",
             "--default-time-zone=+05:00",
             "--character-set-server=utf8mb4"));
-    await("mariadbd", () -> sql("CREATE DATABASE IF NOT EXISTS water"));
+    await("mariadbd", () -> sql("SELECT 1"));
     sql("CREATE USER reader IDENTIFIED BY '" + PASSWORD + "'", "GRANT SELECT ON water.* TO reader");
   }
 
@@ -185,11 +189,30 @@ final class LegacyServers implements AutoCloseable {
         "http://127.0.0.1:" + httpPort + "/water");
   }
 
-  /** Runs statements as root, in UTC. Tables need the prefix "water.". */
+  /** Returns the command line on a store of the shared cluster that knows both servers. */
+  Cli cli(String namespace) {
+    List<String> options =
+        new ArrayList<>(
+            List.of("--conf", SharedCluster.confFolder().toString(), "--namespace", namespace));
+    settings().forEach((name, value) -> options.add("-D" + name + "=" + value));
+    return Cli.with(options.toArray(String[]::new));
+  }
+
+  /** Pauses InfluxDB with STOP, or lets it go on with CONT. */
+  void signalInflux(String signal) throws IOException, InterruptedException {
+    String kill = "kill -" + signal + " " + processes.get(0).pid();
+    assertThat(new ProcessBuilder("sh", "-c", kill).start().waitFor()).isZero();
+  }
+
+  /** Runs statements as root, in UTC. */
   LegacyServers sql(String... statements) throws SQLException {
     try (Connection connection =
             DriverManager.getConnection(
-                "jdbc:mariadb://127.0.0.1:" + sqlPort + "/mysql", "root", "");
+                "jdbc:mariadb://127.0.0.1:"
+                    + sqlPort
+                    + "/water?allowMultiQueries=true&createDatabaseIfNotExist=true",
+                "root",
+                "");
         Statement statement = connection.createStatement()) {
       statement.execute("SET time_zone = '+00:00'");
       for (String sql : statements) {

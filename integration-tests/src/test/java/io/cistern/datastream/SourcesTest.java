@@ -88,9 +88,9 @@ class SourcesTest {
   @Test
   void readsEveryKindOfTimeAndNumber() throws Exception {
     servers.sql(
-        "CREATE TABLE water.kinds (dt DATETIME(6), ts TIMESTAMP NULL, d DATE, ms BIGINT,"
+        "CREATE TABLE kinds (dt DATETIME(6), ts TIMESTAMP NULL, d DATE, ms BIGINT,"
             + " f FLOAT, n DECIMAL(9,3), b TINYINT(1), note TEXT)",
-        "INSERT INTO water.kinds VALUES ('1969-03-08 02:30:00.000001', '2020-03-08 02:30:00',"
+        "INSERT INTO kinds VALUES ('1969-03-08 02:30:00.000001', '2020-03-08 02:30:00',"
             + " '2020-03-08', 1500, 123456.7, 0.105, 3, 'x'),"
             + " ('2021-01-01', NULL, NULL, NULL, NULL, NULL, NULL, NULL)");
     String table = "store: legacy, table: kinds, ";
@@ -126,10 +126,10 @@ class SourcesTest {
     String rows =
         "('00:30', 1), ('01:00', 2), ('01:30', 3), ('01:00', 4), ('01:20', 5), ('02:00', 6)";
     servers.sql(
-        "CREATE TABLE water.wall (id INT AUTO_INCREMENT PRIMARY KEY, ts DATETIME, x DOUBLE)",
-        "INSERT INTO water.wall (ts, x) VALUES " + rows.replace("('", "('2019-11-03 "),
-        "CREATE TABLE water.unordered AS SELECT ts, x FROM water.wall",
-        "INSERT INTO water.unordered VALUES ('2019-03-10 02:30', 7), ('2019-07-01 12:00', 8)");
+        "CREATE TABLE wall (id INT AUTO_INCREMENT PRIMARY KEY, ts DATETIME, x DOUBLE)",
+        "INSERT INTO wall (ts, x) VALUES " + rows.replace("('", "('2019-11-03 "),
+        "CREATE TABLE unordered AS SELECT ts, x FROM wall",
+        "INSERT INTO unordered VALUES ('2019-03-10 02:30', 7), ('2019-07-01 12:00', 8)");
     String local = "store: legacy, time: ts, column: x, zone: America/Los_Angeles, table: ";
     assertThat(read(local + "wall"))
         .map(point -> point.substring(11))
@@ -159,7 +159,7 @@ class SourcesTest {
     int count = 35_000;
     servers
         .sql(
-            "CREATE TABLE water.many (t INT, x INT, KEY (t)) AS"
+            "CREATE TABLE many (t INT, x INT, KEY (t)) AS"
                 + " SELECT seq DIV 3 AS t, seq DIV 3 AS x FROM seq_0_to_14999")
         .write(
             IntStream.range(0, count)
@@ -178,8 +178,8 @@ class SourcesTest {
   void namesAndValuesStayText() throws Exception {
     servers
         .sql(
-            "CREATE TABLE water.`it's ``a`` table?` (`the time` DATETIME, `m``3` INT, `si\"te` TEXT)",
-            "INSERT INTO water.`it's ``a`` table?` VALUES ('2020-01-01', 1, 'O''Neil \\\\ é'), ('2020-01-01', 2, 'b')")
+            "CREATE TABLE `it's ``a`` table?` (`the time` DATETIME, `m``3` INT, `si\"te` TEXT)",
+            "INSERT INTO `it's ``a`` table?` VALUES ('2020-01-01', 1, 'O''Neil \\\\ é'), ('2020-01-01', 2, 'b')")
         .write("it's\\ \"m\",si\"te=O'Neil\\ é f\"1=1 60\nit's\\ \"m\",si\"te=b f\"1=2 60");
     String sql = "store: legacy, table: \"it's `a` table?\", time: the time, column: m`3";
     String influx = "store: influx, measurement: 'it''s \"m\"', field: 'f\"1'";
@@ -197,7 +197,7 @@ class SourcesTest {
   @Test
   void formulasUseOtherColumnsAndFields() throws Exception {
     servers
-        .sql("CREATE TABLE water.two AS SELECT 5 AS t, 0.3e0 AS x, 0.2e0 AS y")
+        .sql("CREATE TABLE two AS SELECT 5 AS t, 0.3e0 AS x, 0.2e0 AS y")
         .write("two x=0.3,y=0.2 5\ntwo y=9 6");
     for (String source : List.of("store: legacy, time: t, time_unit: s", "store: influx")) {
       put(streams, "two", "evaluate: v - y, source: {table: two, column: x, " + source + "}");
@@ -242,7 +242,7 @@ class SourcesTest {
   @Test
   void backfillResumesFindsLateRowsAndLeavesTheFutureToTheSource() throws Exception {
     servers.sql(
-        "CREATE TABLE water.live (t INT PRIMARY KEY, x INT, gain INT) AS"
+        "CREATE TABLE live (t INT PRIMARY KEY, x INT, gain INT) AS"
             + " SELECT seq * 2 AS t, seq AS x, 2 AS gain FROM seq_1_to_3000");
     put(
         streams,
@@ -261,8 +261,7 @@ class SourcesTest {
         .isInstanceOf(IllegalStateException.class);
     assertThat(streams.get("live").version()).isOne();
 
-    servers.sql(
-        "INSERT INTO water.live VALUES (3, 7, 2)", "UPDATE water.live SET x = 0 WHERE t = 4");
+    servers.sql("INSERT INTO live VALUES (3, 7, 2)", "UPDATE live SET x = 0 WHERE t = 4");
     List<String> before = points(streams, all);
     assertThatThrownBy(() -> streams.backfill("live").run())
         .hasMessageContaining("x = 2.0, but the source has 0.0");
@@ -276,10 +275,10 @@ class SourcesTest {
     assertThat(result.moved().get(0).copied()).isBetween(1L, 2500L);
     assertThat(points(streams, all)).isEqualTo(before);
 
-    servers.sql("INSERT INTO water.live VALUES (9000, 1, 2)");
+    servers.sql("INSERT INTO live VALUES (9000, 1, 2)");
     assertThat(points(streams, all)).hasSize(3002);
     assertThat(streams.backfill("live").retire(true).run().remaining()).isEmpty();
-    servers.sql("DROP TABLE water.live");
+    servers.sql("DROP TABLE live");
     assertThat(points(streams, all)).hasSize(3002);
   }
 

@@ -11,6 +11,7 @@ import io.cistern.datastream.DatastreamRead;
 import io.cistern.output.RecordWriter;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -78,7 +79,7 @@ final class DatapointsCommand extends DatastreamCommand {
     return with(asOf, all -> print(Datapoints.of(all, read)));
   }
 
-  private <T> T parse(java.util.function.Supplier<T> options) {
+  private <T> T parse(Supplier<T> options) {
     try {
       return options.get();
     } catch (CisternException e) {

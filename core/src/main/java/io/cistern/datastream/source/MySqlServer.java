@@ -1,5 +1,6 @@
 package io.cistern.datastream.source;
 
+import com.google.common.util.concurrent.Uninterruptibles;
 import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
 import com.zaxxer.hikari.pool.HikariPool.PoolInitializationException;
@@ -10,6 +11,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.Semaphore;
 import org.jspecify.annotations.Nullable;
 import org.mariadb.jdbc.MariaDbDataSource;
 
@@ -31,6 +33,7 @@ final class MySqlServer implements Server {
   }
 
   private final ServerSettings settings;
+  private final Semaphore turns = new Semaphore(POOL_SIZE, true);
   private @Nullable HikariDataSource pool;
 
   MySqlServer(ServerSettings settings) {
@@ -45,7 +48,19 @@ final class MySqlServer implements Server {
         source.database().isEmpty() ? settings.database : Optional.of(source.database()));
   }
 
+  /** Readers queue here, not in the pool, whose short time-out is for a server that is down. */
   <T> T query(String sql, List<Object> values, Reader<T> reader) {
+    if (!Uninterruptibles.tryAcquireUninterruptibly(turns, settings.timeout)) {
+      throw settings.refusal("all of its " + POOL_SIZE + " connections stayed busy");
+    }
+    try {
+      return run(sql, values, reader);
+    } finally {
+      turns.release();
+    }
+  }
+
+  private <T> T run(String sql, List<Object> values, Reader<T> reader) {
     try (Connection connection = pool().getConnection();
         PreparedStatement statement = connection.prepareStatement(sql)) {
       statement.setFetchSize(FETCH_ROWS);

@@ -7,6 +7,7 @@ import com.google.common.collect.Comparators;
 import io.cistern.CisternException;
 import io.cistern.Settings;
 import io.cistern.UnavailableException;
+import java.net.ConnectException;
 import java.time.Duration;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -75,7 +76,7 @@ final class ServerSettings {
     String reason =
         root.getMessage() != null
             ? redact(root.getMessage())
-            : cause instanceof java.net.ConnectException ? "no connection" : "no answer in time";
+            : cause instanceof ConnectException ? "no connection" : "no answer in time";
     UnavailableException failure =
         new UnavailableException("Cannot reach the store " + name + ": " + reason, root);
     outage = new Outage(failure, Stopwatch.createStarted());

@@ -1,2 +1,0 @@
-/** Datastreams on real HBase, MariaDB and InfluxDB. */
-package io.cistern.datastream;
