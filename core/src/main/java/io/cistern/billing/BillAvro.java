@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
+import java.util.function.ToLongFunction;
 import org.apache.avro.LogicalTypes;
 import org.apache.avro.Schema;
 import org.apache.avro.SchemaBuilder;
@@ -56,6 +57,14 @@ public final class BillAvro {
 
   /** Writes the bills, and closes both them and the stream. */
   public static void write(Run run, Cursor<Bill> bills, OutputStream out) throws IOException {
+    write(bill -> run.number(), bills, out);
+  }
+
+  /**
+   * Writes bills of several runs, given the number of each one's, and closes them and the stream.
+   */
+  public static void write(ToLongFunction<Bill> run, Cursor<Bill> bills, OutputStream out)
+      throws IOException {
     try (bills;
         DataFileWriter<GenericRecord> file =
             new DataFileWriter<GenericRecord>(new GenericDatumWriter<>(SCHEMA))
@@ -76,7 +85,7 @@ public final class BillAvro {
         row.put("adjustment", held ? null : money(bill.adjustment()));
         row.put("flags", bill.flags());
         row.put("reason", held ? bill.reason() : null);
-        row.put("run", run.number());
+        row.put("run", run.applyAsLong(bill));
         file.append(row);
       }
     }

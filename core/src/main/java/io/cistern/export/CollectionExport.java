@@ -21,7 +21,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The rows of a collection. Accounts and meters come in the form that their imports read. */
-public final class CollectionExport implements Export {
+public final class CollectionExport implements RowExport {
   private final RowCollection<Row> rows;
   private final Schema schema;
   private final int skipped;

@@ -14,7 +14,7 @@ import java.util.List;
 /**
  * The points of some datastreams. Each one's id stands as the sensor, so the file imports as it is.
  */
-public final class DatastreamExport implements Export {
+public final class DatastreamExport implements RowExport {
   private final Datastreams streams;
   private final List<DatastreamRead> reads;
 

@@ -1,24 +1,13 @@
 package io.cistern.export;
 
-import io.cistern.container.Schema;
-import io.cistern.output.RecordWriter;
+import java.io.IOException;
 import java.io.OutputStream;
 
-/** Rows to be exported. */
+/** Something to be exported. */
 public interface Export {
-  Schema schema();
-
-  /** Writes every row, streaming, and returns how many there were. */
-  long writeTo(RecordWriter out);
-
   /**
-   * Writes a whole file. After a failure the file is left unfinished, so that it does not look
-   * whole.
+   * Streams a whole file, and returns its number of rows. It flushes {@code out} and leaves it
+   * open. After a failure the file may be unfinished.
    */
-  default long write(ExportFormat format, OutputStream out) {
-    RecordWriter writer = format.open(schema(), out);
-    long rows = writeTo(writer);
-    writer.close();
-    return rows;
-  }
+  long write(ExportFormat format, OutputStream out) throws IOException;
 }

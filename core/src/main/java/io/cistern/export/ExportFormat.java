@@ -40,12 +40,17 @@ public enum ExportFormat {
 
   /** Starts writing rows of a schema. Closing the result flushes {@code out} and leaves it open. */
   public RecordWriter open(Schema schema, OutputStream out) {
-    if (this == AVRO) {
-      return new AvroRecordWriter(schema, out);
-    }
+    return this == AVRO
+        ? new AvroRecordWriter(schema, out)
+        : openText(Lists.transform(schema.columns(), Column::name), schema.keyCount(), out);
+  }
+
+  /** Starts writing text. In CSV, quotes mark text from the given column on. */
+  RecordWriter openText(List<String> names, int firstValue, OutputStream out) {
     Writer text = new BufferedWriter(new OutputStreamWriter(out, StandardCharsets.UTF_8), 1 << 16);
-    return RecordWriter.open(
-        Format.valueOf(name()), Lists.transform(schema.columns(), Column::name), text);
+    return this == CSV
+        ? RecordWriter.openTypedCsv(names, firstValue, text)
+        : RecordWriter.open(Format.valueOf(name()), names, text);
   }
 
   /** Returns whether {@link #join} can make one file of several. */

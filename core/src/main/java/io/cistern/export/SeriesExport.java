@@ -32,7 +32,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** The readings of some time series as one table: the sensor, the time, and every column of any. */
-public final class SeriesExport implements Export {
+public final class SeriesExport implements RowExport {
   private static final int BATCH = 1000;
 
   private final Store store;

@@ -16,7 +16,8 @@ import java.util.stream.Stream;
 /** The rows of an accounts file. */
 final class AccountKind implements RecordKind<Account> {
   private static final String SENSORS = "sensor_ids";
-  private static final Pattern LIST_MARK = Pattern.compile(";|,(?![^,\\s]*=)");
+  private static final Pattern LIST_MARK =
+      Pattern.compile(";|,(?![^,\\s]*=)|^\\[(?=[\"\\]])|(?<=[\"\\[])]$|\"");
 
   @Override
   public String key() {
@@ -44,7 +45,10 @@ final class AccountKind implements RecordKind<Account> {
         && !column.matches("(.*_)?(id|phone|zip|postcode|code)");
   }
 
-  /** People also put commas between ids. One before a tag is part of an id from line protocol. */
+  /**
+   * Ids may also come with commas or as a JSON array. A comma before a tag is part of an id from
+   * line protocol.
+   */
   @Override
   public Account parse(Map<String, String> fields) {
     fields.computeIfPresent(SENSORS, (column, ids) -> LIST_MARK.matcher(ids).replaceAll(" "));

@@ -22,6 +22,7 @@ final class CellParser {
   private final int cell;
   private final int id;
   private final ColumnType type;
+  private final TimeColumns time;
   private final boolean complete;
   private final boolean logger;
   private final Consumer<String> rounded;
@@ -33,6 +34,7 @@ final class CellParser {
     this.cell = value.cell();
     this.id = id;
     this.type = value.column().type();
+    this.time = layout.time();
     this.complete = layout.complete();
     this.logger = layout.header().logger().isPresent();
     this.rounded = rounded;
@@ -46,7 +48,8 @@ final class CellParser {
 
   /** Adds the cell's value, if it has one, to the reading that has been begun. */
   Outcome parse(Cells row, ParsedBlock out) {
-    if (row.isEmpty(cell) && !(row.kind(cell) == Cells.Kind.TEXT && !Vector.holdsWords(type))) {
+    if (row.isEmpty(cell)
+        && (Vector.holdsWords(type) || logger || time.kindOf(row, cell) != Cells.Kind.TEXT)) {
       return Outcome.MISSING;
     }
     return switch (type) {
@@ -70,7 +73,7 @@ final class CellParser {
       return Outcome.BAD;
     }
     if ((number.isGrouped() && !value.markKnown())
-        || (kind == Cells.Kind.TEXT && value.blank())
+        || (value.blank() && time.kindOf(row, cell) == Cells.Kind.TEXT)
         || (!value.measure()
             && number.isWhole()
             && ColumnEvidence.isPadded(row.bytes(), row.start(cell), row.end(cell)))) {

@@ -10,6 +10,7 @@ import java.nio.charset.StandardCharsets;
 final class ColumnEvidence {
   private final NumberScanner scanner = new NumberScanner();
   private long numbers;
+  private long quotedNumbers;
   private long booleans;
   private long texts;
   private long points;
@@ -27,6 +28,8 @@ final class ColumnEvidence {
     boolean point = scanner.scan(text, from, to, '.');
     if (point && (kind != Cells.Kind.TEXT || Double.isInfinite(scanner.value()))) {
       seeNumber(text, from, to, kind);
+    } else if (point && !scanner.isGrouped() && !scanner.isRounded()) {
+      quotedNumbers++;
     } else if (kind == Cells.Kind.TYPED && scanner.scan(text, from, to, ',')) {
       numbers++;
       commas++;
@@ -74,7 +77,7 @@ final class ColumnEvidence {
   }
 
   boolean isBlank() {
-    return numbers + booleans + texts == 0;
+    return numbers + quotedNumbers + booleans + texts == 0;
   }
 
   /** Returns the type of most cells. The others are faults of their rows. */
@@ -82,7 +85,8 @@ final class ColumnEvidence {
     if (booleans > numbers + texts) {
       return ColumnType.BOOLEAN;
     }
-    if (texts + booleans > numbers || (padded && !measure)) {
+    if (texts + booleans > numbers + (measure ? quotedNumbers : -quotedNumbers)
+        || (padded && !measure)) {
       return ColumnType.STRING;
     }
     return !longWholes ? ColumnType.DOUBLE : beyondLong ? ColumnType.STRING : ColumnType.LONG;
@@ -100,6 +104,7 @@ final class ColumnEvidence {
 
   /** Returns whether a column that is text looks as if it was meant to be numbers. */
   boolean resemblesNumbers() {
-    return numbers > 0 || firstText.matches("[-+$\u20ac\u00a3]?\\d[\\d.,]*\\s?[^\\d\\s]{0,6}3?");
+    return numbers + quotedNumbers > 0
+        || firstText.matches("[-+$\u20ac\u00a3]?\\d[\\d.,]*\\s?[^\\d\\s]{0,6}3?");
   }
 }

@@ -67,7 +67,7 @@ final class ColumnNames {
                     INSTANTS.contains(word)
                         || CLOCKS.contains(word)
                         || (DATES.contains(word) && !word.equals("data")));
-    return hinted || key.endsWith("_at") ? 1 : 0;
+    return hinted || key.endsWith("_at") || key.equals("t") ? 1 : 0;
   }
 
   /** Returns whether a name is that of a time of day and nothing else. */
@@ -79,6 +79,12 @@ final class ColumnNames {
   static int sensorColumn(List<String> names) {
     List<String> keys = names.stream().map(name -> Labels.key(name).replace("_", "")).toList();
     return SENSORS.stream().mapToInt(keys::indexOf).filter(at -> at >= 0).findFirst().orElse(-1);
+  }
+
+  /** Returns whether a name suggests a column that tells sensors apart. */
+  static boolean mayNameSensor(String name) {
+    return Labels.key(name)
+        .matches("(.*_)?(id|key|serial|station|site|account|customer|household|user|location)");
   }
 
   /** Returns whether a name is that of a quantity, whose leading zeros are mere padding. */

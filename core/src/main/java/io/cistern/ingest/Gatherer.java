@@ -47,7 +47,7 @@ final class Gatherer {
    *
    * @param whenFull runs between rows, whenever more than {@code budget} words are held
    */
-  void read(ByteCursor in, int end, long baseLine, long budget, Runnable whenFull) {
+  void read(LaneCursor in, int end, long baseLine, long budget, Runnable whenFull) {
     ByteBuffer probe = ByteBuffer.wrap(in.bytes());
     SensorRows sensor = null;
     long line = baseLine;
@@ -71,7 +71,7 @@ final class Gatherer {
     }
   }
 
-  private SensorRows readSensor(ByteCursor in, ByteBuffer probe) {
+  private SensorRows readSensor(LaneCursor in, ByteBuffer probe) {
     int length = (int) in.varint();
     int from = in.position();
     in.skip(length);
@@ -85,11 +85,11 @@ final class Gatherer {
     return known;
   }
 
-  private void readValues(ByteCursor in, RowBuffer rows) {
+  private void readValues(LaneCursor in, RowBuffer rows) {
     for (int tag = (int) in.varint(); tag != ParsedBlock.END; tag = (int) in.varint()) {
       Vector vector = rows.vector(tag >>> ParsedBlock.FORM_BITS);
       switch (tag & ((1 << ParsedBlock.FORM_BITS) - 1)) {
-        case ParsedBlock.THOUSANDTHS -> vector.addDouble((double) in.signed() / 1000);
+        case ParsedBlock.THOUSANDTHS -> vector.addDouble((double) in.halfWord() / 1000);
         case ParsedBlock.WORD -> vector.addWord(in.word());
         default -> {
           byte[] value = in.sized();

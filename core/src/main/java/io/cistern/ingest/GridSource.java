@@ -57,6 +57,13 @@ final class GridSource implements Source {
     TimeColumns time = layout.time();
     Map<String, String> facts = new LinkedHashMap<>();
     facts.put("format", format());
+    if (grid.names().isEmpty()) {
+      facts.put(
+          "data",
+          "from line "
+              + (layout.header().lastLine() + 1)
+              + (layout.header().cells().isEmpty() ? ", with no header" : ""));
+    }
     facts.put(
         "time",
         names.get(time.date())

@@ -15,6 +15,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.IntStream;
 
 /**
  * What stands above a file's data.
@@ -49,17 +50,16 @@ record Header(
           Optional.empty(),
           lines);
     }
-    if (lines.get(0).cell(0).equals("TOA5") && lines.size() > 1) {
-      Head.Line logger = lines.get(0);
-      return below(head, 1, grid, options, Optional.of(logger.cell(1) + "_" + logger.cell(7)));
+    int toa5 = Iterables.indexOf(lines, line -> line.cell(0).equals("TOA5"));
+    if (toa5 >= 0
+        && toa5 + 1 < lines.size()
+        && lines.stream().limit(toa5).noneMatch(line -> line.filled() > 2)) {
+      Head.Line logger = lines.get(toa5);
+      return below(
+          head, toa5 + 1, grid, options, Optional.of(logger.cell(1) + "_" + logger.cell(7)));
     }
     int at = named(head, options).orElseGet(() -> aboveData(head));
     return below(head, at, grid, options, Optional.empty());
-  }
-
-  /** Returns whether the names are the file's own or the user's, and not made up. */
-  boolean isNamed() {
-    return !names.isEmpty() && !names.stream().allMatch(name -> name.matches("column\\d+"));
   }
 
   String unit(int column) {
@@ -73,8 +73,15 @@ record Header(
     List<Head.Line> lines = head.lines();
     Optional<Integer> best = Optional.empty();
     long bestScore = 0;
+    int timeColumn = 0;
+    int width = usualWidth(lines);
     for (int at = 0; at < lines.size(); at++) {
       Head.Line line = lines.get(at);
+      if (best.isPresent()
+          && lines.get(best.get()).cells().size() >= width
+          && head.isTime(line.cell(timeColumn))) {
+        break;
+      }
       if (line.filled() < 2
           || line.cells().stream().limit(20).anyMatch(cell -> head.date(cell).isPresent())) {
         continue;
@@ -103,10 +110,8 @@ record Header(
                                 || (rank > 1 && Head.isNumber(row.cell(cell)))))) {
           best = Optional.of(at);
           bestScore = score;
+          timeColumn = column;
         }
-      }
-      if (best.isPresent() && at > best.get() + 20) {
-        break;
       }
     }
     return best;
@@ -165,7 +170,7 @@ record Header(
     while (at >= 0
         && first < lines.size()
         && first - at <= SUBHEADS
-        && isSubhead(head, lines.get(first), logger.isPresent())) {
+        && isSubhead(head, first, logger.isPresent())) {
       first++;
     }
     if (first == lines.size() && logger.isEmpty()) {
@@ -204,14 +209,28 @@ record Header(
     return new Header(distinct(names, count, options), units, cells, lastLine, logger, data);
   }
 
-  /** Rows of units and of processing, and rules, have neither a time nor a number. */
-  private static boolean isSubhead(Head head, Head.Line line, boolean toa5) {
-    return line.cells().stream()
+  /**
+   * Rows of units and of processing, and rules, have neither a time nor a number. Nor do they share
+   * a cell with the data, as a faulty first row does.
+   */
+  private static boolean isSubhead(Head head, int at, boolean toa5) {
+    Head.Line line = head.lines().get(at);
+    if (toa5) {
+      return line.cells().stream().limit(2).noneMatch(Header::startsWithDigit)
+          && !hasTime(head, line);
+    }
+    List<Head.Line> data =
+        head.lines().stream().skip(at + 1L).filter(row -> hasTime(head, row)).limit(20).toList();
+    return IntStream.range(0, line.cells().size())
+        .filter(column -> !line.cell(column).matches("-*"))
         .noneMatch(
-            cell ->
-                head.date(cell).isPresent()
-                    || cell.matches("\\d+[-/.]\\d+[-/.].*")
-                    || (Head.isNumber(cell) && (!toa5 || head.isTime(cell))));
+            column -> {
+              String cell = line.cell(column);
+              return head.date(cell).isPresent()
+                  || cell.matches("\\d+[-/.]\\d+[-/.].*")
+                  || Head.isNumber(cell)
+                  || data.stream().anyMatch(row -> row.cell(column).equals(cell));
+            });
   }
 
   private static int usualWidth(List<Head.Line> data) {

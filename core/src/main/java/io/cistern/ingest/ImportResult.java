@@ -2,6 +2,7 @@ package io.cistern.ingest;
 
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What an import did.
@@ -23,4 +24,4 @@ public record ImportResult(
     long repeated,
     long rejected,
     List<String> notes,
-    List<Map<String, Object>> firstRows) {}
+    List<Map<String, @Nullable Object>> firstRows) {}

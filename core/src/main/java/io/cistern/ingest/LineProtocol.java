@@ -54,14 +54,14 @@ public final class LineProtocol {
     new LineParser(ids, keys, precision, Optional.of(now), column -> {})
         .parse(body, body.length, true, block);
     List<Rejection> rejections = new ArrayList<>();
-    ByteSink faults = block.rejections();
+    LaneSink faults = block.rejections();
     Stage.readRejections(
-        new ByteCursor(faults.bytes(), faults.length()),
+        new LaneCursor(faults.bytes(), faults.length()),
         faults.length(),
         0,
         0,
         (rejection, footer) -> rejections.add(rejection));
-    ByteSink rows = block.lane(0);
+    LaneSink rows = block.lane(0);
     if (rows == null) {
       return new Parsed(List.of(), rejections, 0);
     }
@@ -69,7 +69,7 @@ public final class LineProtocol {
     // Few fields on each line, but others on the next, make a table that is far larger than its
     // text.
     gatherer.read(
-        new ByteCursor(rows.bytes(), rows.length()),
+        new LaneCursor(rows.bytes(), rows.length()),
         rows.length(),
         0,
         (8L << 20) + body.length / 2,

@@ -67,7 +67,7 @@ final class LineProtocolSource implements Source {
 
   @Override
   public List<String> notes() {
-    List<String> notes = new ArrayList<>();
+    List<String> notes = new ArrayList<>(content.notes());
     if (severalSeries) {
       notes.add(
           "The file has several series, which one sensor would merge, so --sensor only begins their names.");

@@ -26,11 +26,11 @@ final class ParsedBlock {
   static final int BYTES = 3;
   static final int FORM_BITS = 2;
 
-  private static final int ROW_ROOM = 5 * ByteSink.MAX_VARINT;
+  private static final int ROW_ROOM = 5 * LaneSink.MAX_VARINT;
 
   /** A lane's bytes, and what its next row counts from. */
   private static final class Lane {
-    final ByteSink out = new ByteSink();
+    final LaneSink out = new LaneSink();
     int sensorAt;
     int sensorEnd;
     long line;
@@ -38,7 +38,7 @@ final class ParsedBlock {
   }
 
   private final @Nullable Lane[] lanes;
-  private final ByteSink rejections = new ByteSink();
+  private final LaneSink rejections = new LaneSink();
   private Lane lane = new Lane();
   private int rowStart;
   private int sensorAt;
@@ -64,7 +64,7 @@ final class ParsedBlock {
       lanes[index] = lane;
       same = isLast(lane, sensor, from, to);
     }
-    ByteSink out = lane.out;
+    LaneSink out = lane.out;
     out.reserve(ROW_ROOM + to - from);
     rowStart = out.length();
     line = newLine;
@@ -93,10 +93,10 @@ final class ParsedBlock {
   }
 
   void addDouble(int column, double value) {
-    long thousandths = (long) Math.rint(value * 1000);
+    int thousandths = (int) Math.rint(value * 1000);
     long bits = Double.doubleToRawLongBits(value);
     if (Double.doubleToRawLongBits((double) thousandths / 1000) == bits) {
-      tag(column, THOUSANDTHS).signed(thousandths);
+      tag(column, THOUSANDTHS).halfWord(thousandths);
     } else {
       addWord(column, bits);
     }
@@ -109,7 +109,7 @@ final class ParsedBlock {
 
   /** Adds a value in the form that a {@link Vector} holds it in. */
   void addBytes(int column, byte[] value, int from, int to) {
-    ByteSink out = tag(column, BYTES);
+    LaneSink out = tag(column, BYTES);
     out.sized(value, from, to);
     out.reserve(1);
   }
@@ -119,7 +119,7 @@ final class ParsedBlock {
     addBytes(column, value, 0, value.length);
   }
 
-  private ByteSink tag(int column, int form) {
+  private LaneSink tag(int column, int form) {
     lane.out.reserve(ROW_ROOM);
     lane.out.varint((long) column << FORM_BITS | form);
     return lane.out;
@@ -153,7 +153,7 @@ final class ParsedBlock {
    */
   void reject(long atLine, String cause, String row, boolean prose) {
     int before = rejections.length();
-    rejections.reserve(ByteSink.MAX_VARINT);
+    rejections.reserve(LaneSink.MAX_VARINT);
     rejections.varint(atLine << 1 | (prose ? 1 : 0));
     for (String text : List.of(cause, row)) {
       byte[] bytes = text.getBytes(UTF_8);
@@ -162,12 +162,12 @@ final class ParsedBlock {
     size += rejections.length() - before;
   }
 
-  @Nullable ByteSink lane(int index) {
+  @Nullable LaneSink lane(int index) {
     Lane known = lanes[index];
     return known == null || known.out.length() == 0 ? null : known.out;
   }
 
-  ByteSink rejections() {
+  LaneSink rejections() {
     return rejections;
   }
 

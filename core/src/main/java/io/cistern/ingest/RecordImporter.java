@@ -19,6 +19,7 @@ import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Imports a file of accounts or of meters. Columns that the file lacks keep their stored values,
@@ -77,7 +78,7 @@ public final class RecordImporter<R> {
     private final ImportListener listener;
     private final List<R> page = new ArrayList<>();
     private final Map<String, List<TableRow>> shared = new LinkedHashMap<>();
-    private final List<Map<String, Object>> firstRows = new ArrayList<>();
+    private final List<Map<String, @Nullable Object>> firstRows = new ArrayList<>();
     private long read;
     private long stored;
     private long rejected;
@@ -128,7 +129,7 @@ public final class RecordImporter<R> {
     /** Takes all the rows of one key or none, since a part of them would give a wrong bill. */
     private void take(List<TableRow> rows) {
       List<R> records = new ArrayList<>();
-      List<Map<String, Object>> shown = new ArrayList<>();
+      List<Map<String, @Nullable Object>> shown = new ArrayList<>();
       NavigableMap<Long, String> faults = new TreeMap<>();
       for (TableRow row : rows) {
         try {

@@ -10,9 +10,9 @@ import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.StringJoiner;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Readings of one sensor as they are gathered, with the line of each. Columns come as they appear.
@@ -120,12 +120,10 @@ final class RowBuffer {
                         && (!has(i, row) || vectors[i].same(row, vectors[i], other)));
   }
 
-  Map<String, Object> values(int row) {
-    Map<String, Object> values = new LinkedHashMap<>();
+  Map<String, @Nullable Object> values(int row) {
+    Map<String, @Nullable Object> values = new LinkedHashMap<>();
     for (int i : order()) {
-      if (has(i, row)) {
-        values.put(vectors[i].name(), Objects.requireNonNull(vectors[i].get(row)));
-      }
+      values.put(vectors[i].name(), has(i, row) ? vectors[i].get(row) : null);
     }
     return values;
   }
@@ -133,7 +131,9 @@ final class RowBuffer {
   /** Returns a row as rejected. Its own text is gone by now, so it is written afresh. */
   Rejection rejection(int row, String sensor, Object time, String cause) {
     StringJoiner text = new StringJoiner(",").add(sensor).add(ValueText.of(time));
-    values(row).forEach((name, value) -> text.add(name + "=" + ValueText.of(value)));
+    values(row)
+        .forEach(
+            (name, value) -> text.add(name + "=" + (value == null ? "" : ValueText.of(value))));
     return new Rejection(line(row), cause, text.toString());
   }
 }

@@ -3,6 +3,8 @@ package io.cistern.ingest;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.Ascii;
+import com.google.common.collect.Lists;
+import io.cistern.container.Names;
 import io.cistern.table.Cells;
 import io.cistern.table.FileFault;
 import io.cistern.table.Labels;
@@ -152,7 +154,7 @@ final class RowParser {
   /**
    * Passes over empty rows, comments and the headers of files that were joined; rejects the rest.
    */
-  private void parseUntimed(Cells row, ParsedBlock out) {
+  private void parseUntimed(Cells row, ParsedBlock out) throws FileFault {
     if (row.width() == 0) {
       return;
     }
@@ -168,8 +170,13 @@ final class RowParser {
             && (texts.stream().anyMatch(Labels::isTotal)
                 || layout.values().stream()
                     .noneMatch(value -> Head.isNumber(row.text(value.cell()))));
-    if (texts.equals(layout.header().cells())) {
+    if (folded(texts).equals(folded(layout.header().cells()))) {
       subheadsLeft = layout.header().units().isEmpty() ? 0 : 2;
+    } else if (!keyed && isOtherHeader(texts)) {
+      throw new FileFault(
+          "a second table with other columns begins at "
+              + FileFault.quote(row.source())
+              + ": split the file there");
     } else if (prose && subheadsLeft > 0) {
       subheadsLeft--;
     } else if (keyed
@@ -186,5 +193,18 @@ final class RowParser {
                   + ")";
       out.reject(row.line(), cause, row.source(), prose);
     }
+  }
+
+  /** The rows below such a header would be stored under the wrong names. */
+  private boolean isOtherHeader(List<String> texts) {
+    List<String> names = folded(layout.header().cells());
+    return date < names.size()
+        && folded(texts).contains(names.get(date))
+        && folded(texts).stream().filter(text -> !text.isEmpty() && names.contains(text)).count()
+            > 1;
+  }
+
+  private static List<String> folded(List<String> texts) {
+    return Lists.transform(texts, Names::fold);
   }
 }

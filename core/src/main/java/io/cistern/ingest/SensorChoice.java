@@ -8,6 +8,7 @@ import io.cistern.table.FileFault;
 import io.cistern.table.Labels;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -57,7 +58,20 @@ record SensorChoice(int column, String only) {
           "the column %s names several sensors, which --sensor would merge: leave --sensor out"
               .formatted(FileFault.quote(names.get(named))));
     }
+    if (options.sensor().isEmpty() && header.logger().isEmpty()) {
+      refuseIdColumn(names, only);
+    }
     return new SensorChoice(-1, new String(SensorIds.require(only), StandardCharsets.UTF_8));
+  }
+
+  /** Taking the file's name for the sensor would merge the sensors of such a column. */
+  private static void refuseIdColumn(List<String> names, String fileName) throws FileFault {
+    Optional<String> ids = names.stream().filter(ColumnNames::mayNameSensor).findFirst();
+    if (ids.isPresent()) {
+      throw new FileFault(
+          "its sensor could be %s or stand in the column %s: pass --sensor-from-name or --sensor-column"
+              .formatted(FileFault.quote(fileName), FileFault.quote(ids.get())));
+    }
   }
 
   /** A column called "meter" may also hold that meter's reads. */

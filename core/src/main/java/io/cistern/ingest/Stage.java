@@ -30,7 +30,7 @@ final class Stage implements Closeable {
 
   /** Reads a run of rows whose lines count from a base. */
   interface SectionReader {
-    void read(ByteCursor rows, int end, long baseLine);
+    void read(LaneCursor rows, int end, long baseLine);
   }
 
   /** Takes a rejected row, and whether it is rather a line of the file's footer. */
@@ -39,12 +39,12 @@ final class Stage implements Closeable {
   }
 
   /** A lane's latest sections, and the position and length of each earlier run in the file. */
-  private record Lane(ByteSink buffer, ByteSink extents) {}
+  private record Lane(LaneSink buffer, LaneSink extents) {}
 
   private final Path folder;
   private final ColumnIds columns = new ColumnIds();
   private final List<Lane> lanes =
-      Stream.generate(() -> new Lane(new ByteSink(), new ByteSink())).limit(LANES + 1).toList();
+      Stream.generate(() -> new Lane(new LaneSink(), new LaneSink())).limit(LANES + 1).toList();
   private @Nullable FileChannel file;
   private long fileLength;
   private long rows;
@@ -79,7 +79,7 @@ final class Stage implements Closeable {
   /** Moves a block's rows here. Blocks come in file order. */
   void add(ParsedBlock block, long baseLine) {
     for (int index = 0; index <= LANES; index++) {
-      ByteSink section = index < LANES ? block.lane(index) : block.rejections();
+      LaneSink section = index < LANES ? block.lane(index) : block.rejections();
       if (section != null && section.length() > 0) {
         add(lanes.get(index), section, baseLine);
       }
@@ -90,8 +90,8 @@ final class Stage implements Closeable {
     block.clear();
   }
 
-  private void add(Lane lane, ByteSink section, long baseLine) {
-    lane.buffer.reserve(ByteSink.MAX_VARINT);
+  private void add(Lane lane, LaneSink section, long baseLine) {
+    lane.buffer.reserve(LaneSink.MAX_VARINT);
     lane.buffer.varint(baseLine);
     lane.buffer.sized(section.bytes(), 0, section.length());
     if (lane.buffer.length() < BUFFER_BYTES) {
@@ -105,7 +105,7 @@ final class Stage implements Closeable {
     } catch (IOException e) {
       throw unusable(e);
     }
-    lane.extents.reserve(2 * ByteSink.MAX_VARINT);
+    lane.extents.reserve(2 * LaneSink.MAX_VARINT);
     lane.extents.varint(fileLength);
     lane.extents.varint(lane.buffer.length());
     fileLength += lane.buffer.length();
@@ -129,7 +129,7 @@ final class Stage implements Closeable {
   void read(int index, SectionReader reader) {
     Lane lane = lanes.get(index);
     ByteBuffer run = ByteBuffer.allocate(0);
-    for (ByteCursor extents = new ByteCursor(lane.extents.bytes(), lane.extents.length());
+    for (LaneCursor extents = new LaneCursor(lane.extents.bytes(), lane.extents.length());
         extents.hasMore(); ) {
       long position = extents.varint();
       int length = (int) extents.varint();
@@ -146,12 +146,12 @@ final class Stage implements Closeable {
       } catch (IOException e) {
         throw unusable(e);
       }
-      readSections(new ByteCursor(run.array(), length), reader);
+      readSections(new LaneCursor(run.array(), length), reader);
     }
-    readSections(new ByteCursor(lane.buffer.bytes(), lane.buffer.length()), reader);
+    readSections(new LaneCursor(lane.buffer.bytes(), lane.buffer.length()), reader);
   }
 
-  private static void readSections(ByteCursor sections, SectionReader reader) {
+  private static void readSections(LaneCursor sections, SectionReader reader) {
     while (sections.hasMore()) {
       long baseLine = sections.varint();
       int length = (int) sections.varint();
@@ -165,7 +165,7 @@ final class Stage implements Closeable {
   }
 
   static void readRejections(
-      ByteCursor rows, int end, long baseLine, long lastLine, RejectionReader reader) {
+      LaneCursor rows, int end, long baseLine, long lastLine, RejectionReader reader) {
     while (rows.position() < end) {
       long head = rows.varint();
       long line = baseLine + (head >> 1);

@@ -3,6 +3,7 @@ package io.cistern.ingest;
 import io.cistern.column.ColumnType;
 import io.cistern.container.Column;
 import io.cistern.container.Names;
+import io.cistern.container.Schema;
 import io.cistern.table.Cells;
 import io.cistern.table.DelimitedGrid;
 import io.cistern.table.FileFault;
@@ -72,6 +73,12 @@ final class Survey {
     List<Layout.Value> values = values(header, time, sensors);
     boolean ragged = !(grid instanceof DelimitedGrid) || (shortRows > 1 && shortRows * 10 > rows);
     notes.addAll(grid.notes());
+    if (!header.units().isEmpty() && header.logger().isEmpty()) {
+      notes.add(
+          "What stands between the header and line "
+              + (header.lastLine() + 1)
+              + " was taken for units.");
+    }
     return new Layout(
         header,
         time,
@@ -103,7 +110,9 @@ final class Survey {
         shortRows += row.size() < width ? 1 : 0;
         for (int cell = 0; cell < Math.min(row.size(), width); cell++) {
           if (!time.has(cell) && cell != sensors.column()) {
-            marks.column(cell).see(row.bytes(), row.start(cell), row.end(cell), row.kind(cell));
+            marks
+                .column(cell)
+                .see(row.bytes(), row.start(cell), row.end(cell), time.kindOf(row, cell));
           }
         }
         if (++rows % ROUND_ROWS == 0 && !thorough && !times.isOpen() && !marks.isOpen()) {
@@ -133,6 +142,14 @@ final class Survey {
                 cell,
                 Optional.ofNullable(chosen.getOrDefault(cell, text ? ColumnType.STRING : null))));
       }
+    }
+    if (values.size() >= Schema.MAX_COLUMNS && options.wide().isEmpty()) {
+      throw new FileFault(
+          "it has "
+              + names.size()
+              + " columns, and the limit is "
+              + Schema.MAX_COLUMNS
+              + ": pass --wide if each is a sensor");
     }
     if (values.isEmpty()) {
       throw new FileFault("it has no column of values, only " + FileFault.quoteAll(names));

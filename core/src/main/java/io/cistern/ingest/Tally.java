@@ -15,14 +15,16 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** The counts, notes and first rows of an import as it goes. Thread-safe. */
 final class Tally {
   private static final int MAX_NOTES = 30;
 
-  private record Reading(long line, String sensor, Instant time, Map<String, Object> values) {
-    Map<String, Object> cells() {
-      Map<String, Object> cells =
+  private record Reading(
+      long line, String sensor, Instant time, Map<String, @Nullable Object> values) {
+    Map<String, @Nullable Object> cells() {
+      Map<String, @Nullable Object> cells =
           new LinkedHashMap<>(ImmutableMap.of("sensor", sensor, "time", time));
       values.forEach(
           (name, value) -> cells.put(cells.containsKey(name) ? name + " (2)" : name, value));

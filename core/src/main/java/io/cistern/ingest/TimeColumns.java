@@ -1,5 +1,6 @@
 package io.cistern.ingest;
 
+import io.cistern.table.Cells;
 import io.cistern.table.FileFault;
 import io.cistern.table.TimeScanner;
 import java.util.ArrayList;
@@ -44,6 +45,11 @@ record TimeColumns(int date, int clock) {
     return CLOCK.matcher(cell).matches();
   }
 
+  /** Returns a cell's kind. Where a row's time has no quotes, those around a cell mean text. */
+  Cells.Kind kindOf(Cells row, int cell) {
+    return row.isQuoted(cell) && !row.isQuoted(date) ? Cells.Kind.TEXT : row.kind(cell);
+  }
+
   boolean has(int column) {
     return column == date || column == clock;
   }
@@ -60,11 +66,11 @@ record TimeColumns(int date, int clock) {
       if (header.data().isEmpty()) {
         score = rank;
       } else if (mostly(header, column, cell -> head.date(cell).isPresent())) {
-        score = 2 * rank + 2;
+        score = isExported(header, column) ? Integer.MAX_VALUE : 2 * rank + 2;
       } else if (rank > 0
           && mostly(header, column, cell -> head.isTime(cell) || (rank > 1 && isSerial(cell)))) {
         score = 2 * rank + 1;
-      } else if (!header.isNamed() && mostly(header, column, head::isTime)) {
+      } else if (header.cells().isEmpty() && mostly(header, column, head::isTime)) {
         unnamed.add(names.get(column));
       } else if (rank > 1) {
         score = 1;
@@ -85,6 +91,13 @@ record TimeColumns(int date, int clock) {
             : "any of "
                 + FileFault.quoteAll(unnamed)
                 + " could be the time: name it with --time-column");
+  }
+
+  /** An export has the sensor first and the time second, whatever its other columns are called. */
+  private static boolean isExported(Header header, int column) {
+    return column == 1
+        && header.names().get(0).equals("sensor_id")
+        && mostly(header, column, cell -> cell.endsWith("Z"));
   }
 
   private static boolean isSerial(String cell) {

@@ -61,13 +61,23 @@ final class TypedText {
       return null;
     }
     String held = ValueText.of(value);
-    return held.equals(text) || decimal(held).compareTo(decimal(text)) == 0 ? value : null;
+    boolean widened = value instanceof Float && ValueText.of(value.doubleValue()).equals(text);
+    return held.equals(text) || widened || decimal(held).compareTo(decimal(text)) == 0
+        ? value
+        : null;
   }
 
   private static @Nullable Object list(ColumnType type, JsonNode array) {
     List<Object> items = new ArrayList<>();
     for (JsonNode node : array) {
-      Object item = node.isValueNode() && !node.isNull() ? parse(type, node.asText()) : null;
+      Object item =
+          node.isValueNode() && !node.isNull()
+              ? parse(
+                  type,
+                  node.isNumber() && type == ColumnType.FLOAT
+                      ? ValueText.of(node.doubleValue())
+                      : node.asText())
+              : null;
       if (item == null) {
         return null;
       }

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.cistern.output.SpreadsheetText;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -29,6 +30,7 @@ public final class Cells {
   private int[] starts = new int[16];
   private int[] ends = new int[16];
   private Kind[] kinds = new Kind[16];
+  private final BitSet quoted = new BitSet();
   private boolean hasKinds;
   private int size;
   private long line;
@@ -59,6 +61,12 @@ public final class Cells {
 
   public Kind kind(int cell) {
     return hasKinds && cell < size ? kinds[cell] : Kind.TYPED;
+  }
+
+  /** Returns whether a cell of delimited text stands in quotes that no comma in it calls for. */
+  public boolean isQuoted(int cell) {
+    return quoted.get(cell)
+        && ByteSearch.indexOf(bytes, start(cell), end(cell), (byte) ',') == end(cell);
   }
 
   public String text(int cell) {
@@ -108,6 +116,11 @@ public final class Cells {
     fault = null;
     hasKinds = false;
     sourceTo = 0;
+  }
+
+  /** Returns the cells that stand in quotes, for the reader to keep up. */
+  BitSet quoted() {
+    return quoted;
   }
 
   void addSpan(int from, int to) {

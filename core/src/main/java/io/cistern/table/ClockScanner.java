@@ -62,11 +62,14 @@ final class ClockScanner {
       hour /= hasSeconds ? 10_000 : 100;
     } else if (at < to && (text[at] == ':' || (text[at] == '.' && !alone))) {
       byte separator = text[at++];
-      minute = part(text, to);
+      // Where numbers are padded with a zero, a lone digit means that the line was cut short.
+      boolean padded = text[from] == '0' && width == 2;
+      minute = part(text, to, padded);
+      padded |= minute < 10 && text[at - 2] == '0';
       hasSeconds = at < to && text[at] == separator;
       if (hasSeconds) {
         at++;
-        second = part(text, to);
+        second = part(text, to, padded);
       }
     } else if (at == to && !alone) {
       return false;
@@ -78,18 +81,11 @@ final class ClockScanner {
     return valid && minute < 60 && second < 60 && (at == to || suffix(text, to, hour));
   }
 
-  /** Returns minutes or seconds, or 60 if none are there. One digit at the end is a cut line. */
-  private int part(byte[] text, int to) {
+  /** Returns minutes or seconds, or 60 if there are none. */
+  private int part(byte[] text, int to, boolean twoDigits) {
     int start = at;
     int number = number(text, to, 2);
-    return at == start
-            || (at == to && at - start == 1 && text[start - 2] != ':' && isPadded(text, start))
-        ? 60
-        : number;
-  }
-
-  private static boolean isPadded(byte[] text, int start) {
-    return start >= 3 && text[start - 3] == '0';
+    return at - start < (twoDigits ? 2 : 1) ? 60 : number;
   }
 
   private int number(byte[] text, int to, int maxDigits) {

@@ -1,8 +1,8 @@
 package io.cistern.table;
 
-import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.base.Utf8;
 import com.google.common.io.ByteSource;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -10,19 +10,22 @@ import java.io.InputStream;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Optional;
 import java.util.zip.GZIPInputStream;
-import org.mozilla.universalchardet.UnicodeBOMInputStream;
-import org.mozilla.universalchardet.UniversalDetector;
+import org.apache.commons.io.ByteOrderMark;
+import org.apache.commons.io.input.BOMInputStream;
 
 /** What an {@link Input} holds: its bytes once unpacked, and those as text in UTF-8. */
 public final class Content {
   private static final int HEAD_BYTES = 1 << 18;
+  private static final Charset WINDOWS = Charset.forName("windows-1252");
 
   private final Input input;
   private final boolean packed;
   private final byte[] start;
   private final Charset encoding;
+  private final boolean assumed;
 
   public Content(Input input, Optional<Charset> encoding) throws IOException {
     this.input = input;
@@ -32,14 +35,43 @@ public final class Content {
     try (InputStream in = bytes()) {
       start = in.readNBytes(HEAD_BYTES);
     }
-    this.encoding = encoding.isPresent() ? encoding.get() : detect(start);
+    this.encoding = encoding.isPresent() ? encoding.get() : encodingOf(start);
+    assumed = encoding.isEmpty() && this.encoding.equals(WINDOWS);
   }
 
-  private static Charset detect(byte[] start) throws IOException {
-    String name = UniversalDetector.detectCharset(new ByteArrayInputStream(start));
-    return name == null || name.equals(US_ASCII.name()) || !Charset.isSupported(name)
-        ? UTF_8
-        : Charset.forName(name);
+  /**
+   * Takes the encoding from a byte order mark, or else UTF-8 unless the bytes rule it out. What
+   * remains is taken for the code page of Windows in the West: no short text tells code pages
+   * apart.
+   */
+  private static Charset encodingOf(byte[] start) throws IOException {
+    try (BOMInputStream in = withoutMark(new ByteArrayInputStream(start))) {
+      if (in.hasBOM()) {
+        return Charset.forName(in.getBOMCharsetName());
+      }
+    }
+    return Utf8.isWellFormed(start, 0, wholeLines(start, start.length)) ? UTF_8 : WINDOWS;
+  }
+
+  private static BOMInputStream withoutMark(InputStream in) throws IOException {
+    return BOMInputStream.builder()
+        .setInputStream(in)
+        .setByteOrderMarks(ByteOrderMark.UTF_8, ByteOrderMark.UTF_16LE, ByteOrderMark.UTF_16BE)
+        .get();
+  }
+
+  /** Returns how much of some text is whole lines, given how many bytes it was read from. */
+  private static int wholeLines(byte[] text, int read) {
+    int whole = read < HEAD_BYTES ? 0 : LineSyntax.afterLastLine(text, text.length);
+    return whole == 0 ? text.length : whole;
+  }
+
+  /** Returns a sentence for the user if the encoding was assumed. */
+  public List<String> notes() {
+    return assumed
+        ? List.of(
+            "It is not UTF-8, and was read as windows-1252. To name another encoding, pass --encoding.")
+        : List.of();
   }
 
   public Input input() {
@@ -86,14 +118,13 @@ public final class Content {
   public byte[] head() throws IOException {
     try (InputStream in = asUtf8(ByteSource.wrap(start))) {
       byte[] text = in.readAllBytes();
-      int whole = start.length < HEAD_BYTES ? 0 : LineSyntax.afterLastLine(text, text.length);
-      return whole == 0 ? text : Arrays.copyOf(text, whole);
+      return Arrays.copyOf(text, wholeLines(text, start.length));
     }
   }
 
   private InputStream asUtf8(ByteSource source) throws IOException {
     ByteSource utf8 =
         encoding.equals(UTF_8) ? source : source.asCharSource(encoding).asByteSource(UTF_8);
-    return new UnicodeBOMInputStream(utf8.openStream(), true);
+    return withoutMark(utf8.openStream());
   }
 }

@@ -47,6 +47,11 @@ public final class DelimitedGrid implements Grid, LineSyntax {
   }
 
   @Override
+  public List<String> notes() {
+    return content.notes();
+  }
+
+  @Override
   public Rows rows() throws IOException {
     return new TextBlocks(content.text(), this).rows(this);
   }
@@ -91,7 +96,8 @@ public final class DelimitedGrid implements Grid, LineSyntax {
       best = comma;
     }
     Fit space = fit(head, ' ');
-    return space.rows > 3 * best.rows && space.rows > 1 ? ' ' : best.delimiter;
+    boolean spaced = space.rows > 1 || (head.length > 0 && TimeScanner.isDigit(head[0]));
+    return spaced && space.rows > 3 * best.rows ? ' ' : best.delimiter;
   }
 
   private static Fit fit(byte[] head, char delimiter) {

@@ -42,6 +42,7 @@ final class DelimitedRows implements Rows {
     }
     int start = position;
     row.startOver(text, ++lines);
+    row.quoted().clear();
     doubledQuotes = false;
     int at = addCell(row, start, start);
     while (at < length && text[at] == delimiter) {
@@ -99,6 +100,7 @@ final class DelimitedRows implements Rows {
         for (int at = firstBreak; at < close; lines++) {
           at = LineSyntax.lineEnd(text, LineSyntax.afterBreak(text, at, close), close);
         }
+        row.quoted().set(row.size());
         row.addSpan(open + 1, close);
         return end;
       }
@@ -124,8 +126,7 @@ final class DelimitedRows implements Rows {
   private void undouble(Cells row) {
     List<String> cells = new ArrayList<>(row.size());
     for (int i = 0; i < row.size(); i++) {
-      boolean quoted = row.start(i) > 0 && text[row.start(i) - 1] == QUOTE;
-      cells.add(quoted ? row.text(i).replace("\"\"", "\"") : row.text(i));
+      cells.add(row.quoted().get(i) ? row.text(i).replace("\"\"", "\"") : row.text(i));
     }
     row.startOwn(row.line());
     for (int i = 0; i < cells.size(); i++) {

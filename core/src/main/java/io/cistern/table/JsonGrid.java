@@ -63,6 +63,11 @@ public final class JsonGrid implements Grid, LineSyntax {
   }
 
   @Override
+  public List<String> notes() {
+    return content.notes();
+  }
+
+  @Override
   public Rows rows() throws IOException {
     return lines
         ? new TextBlocks(content.text(), this).rows(this)

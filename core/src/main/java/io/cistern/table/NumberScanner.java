@@ -35,6 +35,8 @@ public final class NumberScanner {
   /** Every decimal with fewer digits than this one survives a trip through a double. */
   private static final long SAFE_DIGITS = 1_000_000_000_000_000L;
 
+  private static final long EXACT_WHOLES = 1L << 53;
+
   private static final double[] POWERS =
       DoubleStream.iterate(1, power -> power * 10).limit(LONG_DIGITS + 1).toArray();
 
@@ -71,11 +73,11 @@ public final class NumberScanner {
     }
     double scale = POWERS[markAt < 0 ? 0 : to - markAt - 1];
     double magnitude;
-    if (digits < SAFE_DIGITS) {
+    if (digits < SAFE_DIGITS || (markAt < 0 && digits <= EXACT_WHOLES)) {
       // Both operands are exact, so the quotient is the nearest double.
       magnitude = (double) digits / scale;
       rounded = false;
-    } else if (mark == '.') {
+    } else if (mark == '.' && markAt >= 0) {
       magnitude = JavaDoubleParser.parseDouble(text, first, to - first);
       double product = magnitude * scale;
       long near = (long) product;
@@ -115,7 +117,9 @@ public final class NumberScanner {
     if (Double.isFinite(value) && (text.length() > 15 || Math.abs(value) < Double.MIN_NORMAL)) {
       BigDecimal written = new BigDecimal(text).stripTrailingZeros();
       BigDecimal held = new BigDecimal(value).round(new MathContext(written.precision()));
-      rounded = held.compareTo(written) != 0 && Decimals.shortest(value).compareTo(written) != 0;
+      rounded =
+          (whole || held.compareTo(written) != 0)
+              && Decimals.shortest(value).compareTo(written) != 0;
     }
     return Double.isFinite(value);
   }

@@ -1,5 +1,6 @@
 package io.cistern.table;
 
+import com.google.common.collect.Lists;
 import io.cistern.Cursor;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -33,8 +34,11 @@ public final class Table implements Cursor<TableRow> {
   private List<String> header = List.of();
   private List<String> keys = List.of();
   private boolean afterGap;
+  private final boolean alikeNames;
 
-  private Table(String file, Grid grid, List<String> required) throws IOException {
+  private Table(String file, Grid grid, List<String> required, boolean alikeNames)
+      throws IOException {
+    this.alikeNames = alikeNames;
     this.file = file;
     this.grid = grid;
     this.required = required;
@@ -48,9 +52,22 @@ public final class Table implements Cursor<TableRow> {
 
   /** Opens a file whose header has the required columns, given as {@link Labels#key keys}. */
   public static Table open(Input input, TableOptions options, List<String> required) {
+    return open(input, options, required, false);
+  }
+
+  /**
+   * Opens a file in which names that are not required may differ only in case or punctuation. Of
+   * such columns the first has the key, and the others a key with their position.
+   */
+  public static Table openWithAlikeNames(Path file, List<String> required) {
+    return open(Input.of(file), TableOptions.DETECT, required, true);
+  }
+
+  private static Table open(
+      Input input, TableOptions options, List<String> required, boolean alikeNames) {
     try {
       Grid grid = Grids.of(new Content(input, options.encoding()), options);
-      Table table = new Table(input.name(), grid, required);
+      Table table = new Table(input.name(), grid, required, alikeNames);
       try {
         table.findHeader();
       } catch (IOException e) {
@@ -118,7 +135,18 @@ public final class Table implements Cursor<TableRow> {
 
   private void useHeader(List<String> names) throws FileFault {
     header = names.stream().map(Labels::clean).toList();
-    keys = header.stream().map(this::keyOf).toList();
+    keys = new ArrayList<>();
+    Set<String> taken = new HashSet<>();
+    for (String name : header) {
+      String key = keyOf(name);
+      boolean apart =
+          alikeNames
+              && !key.isEmpty()
+              && !taken.add(key)
+              && !required.contains(key)
+              && header.indexOf(name) == keys.size();
+      keys.add(apart ? key + "#" + keys.size() : key);
+    }
     Set<String> seen = new HashSet<>();
     for (String key : columns()) {
       if (!seen.add(key)) {
@@ -167,10 +195,13 @@ public final class Table implements Cursor<TableRow> {
       return;
     }
     String first = filled.isEmpty() ? "" : filled.get(0);
-    if (names.isEmpty() && (texts.equals(header) || first.startsWith("# "))) {
+    if (names.isEmpty() && (first.startsWith("# ") || repeatsHeader(texts))) {
       return;
     }
-    boolean prose = filled.size() == 1 && header.size() > 1 && (afterGap || first.contains(" "));
+    boolean prose =
+        filled.size() == 1
+            && header.size() > 1
+            && (afterGap || first.contains(" ") || Labels.key(first).isEmpty());
     TableRow row = toRow(texts);
     if (names.isEmpty() && (prose || Labels.isTotal(first)) && footer.size() < FOOTER_ROWS) {
       footer.add(row);
@@ -180,6 +211,19 @@ public final class Table implements Cursor<TableRow> {
     ready.addAll(footer);
     footer.clear();
     ready.add(row);
+  }
+
+  private boolean repeatsHeader(List<String> texts) throws FileFault {
+    if (required.isEmpty() || texts.stream().noneMatch(nameOf(required.get(0))::equalsIgnoreCase)) {
+      return texts.equals(header);
+    }
+    if (!Lists.transform(texts, this::keyOf).equals(Lists.transform(header, this::keyOf))) {
+      throw new FileFault(
+          "a second table with other columns begins on line "
+              + cells.line()
+              + ": split the file there");
+    }
+    return true;
   }
 
   private TableRow toRow(List<String> texts) {

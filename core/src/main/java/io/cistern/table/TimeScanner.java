@@ -106,7 +106,8 @@ public final class TimeScanner {
       return false;
     }
     if (exact != null) {
-      return use(exact.divide(BigDecimal.valueOf(perSecond)), 9);
+      // A spreadsheet that writes 1.77235E+12 has dropped the end of the time.
+      return exact.scale() >= -1 && use(exact.divide(BigDecimal.valueOf(perSecond)), 9);
     }
     seconds = count / perSecond;
     nanos = (int) (count % perSecond * (Nanos.PER_SECOND / perSecond));

@@ -53,7 +53,9 @@ final class WorkbookGrid implements Grid {
       }
       sheet = tables.isEmpty() ? sheets.get(0) : tables.get(0);
       others = tables.stream().skip(1).map(Sheet::getName).toList();
-    } catch (RuntimeException e) {
+    } catch (FileFault e) {
+      throw e;
+    } catch (IOException | RuntimeException e) {
       throw WorkbookRows.damaged(e);
     }
   }

@@ -43,15 +43,15 @@ final class WorkbookRows implements Rows {
   WorkbookRows(Sheet sheet, boolean from1904) throws IOException {
     try {
       stream = sheet.openStream();
-    } catch (RuntimeException e) {
+    } catch (IOException | RuntimeException e) {
       throw damaged(e);
     }
     rows = stream.iterator();
     dayZero = (from1904 ? LocalDate.of(1904, 1, 1) : LocalDate.of(1899, 12, 30)).atStartOfDay();
   }
 
-  /** The library reports damage with unchecked exceptions of many kinds. */
-  static FileFault damaged(RuntimeException failure) {
+  /** The library reports damage with exceptions of many kinds. */
+  static FileFault damaged(Exception failure) {
     return new FileFault("the workbook is damaged", failure);
   }
 

@@ -1,14 +1,18 @@
 package io.cistern.cli.ingest;
 
+import com.google.common.primitives.Booleans;
 import io.cistern.CisternException;
 import io.cistern.TimeRange;
 import io.cistern.account.Sensors;
+import io.cistern.billing.BillingPeriod;
+import io.cistern.billing.Bills;
 import io.cistern.cli.CisternCommand;
 import io.cistern.cli.ExitStatus;
 import io.cistern.cli.Progress;
 import io.cistern.container.ContainerInfo;
 import io.cistern.datastream.DatastreamRead;
 import io.cistern.datastream.Datastreams;
+import io.cistern.export.BillExport;
 import io.cistern.export.CollectionExport;
 import io.cistern.export.DatastreamExport;
 import io.cistern.export.Export;
@@ -16,11 +20,13 @@ import io.cistern.export.ExportFormat;
 import io.cistern.export.SeriesExport;
 import io.cistern.job.transfer.ExportJob;
 import io.cistern.table.FileFault;
+import io.cistern.text.Times;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.NoSuchFileException;
 import java.time.Instant;
+import java.time.YearMonth;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -59,6 +65,15 @@ final class ExportCommand extends CisternCommand {
 
   @Option(names = "--raw", description = "With --datastream: the values as stored.")
   private boolean raw;
+
+  @Option(names = "--bills", description = "Export the current bills.")
+  private boolean bills;
+
+  @Option(
+      names = "--period",
+      paramLabel = "MONTH",
+      description = "With --bills: the periods that start in this month.")
+  private @Nullable YearMonth period;
 
   @Option(names = "--from", paramLabel = "TIME", description = "The start, included.")
   private @Nullable String from;
@@ -103,28 +118,47 @@ final class ExportCommand extends CisternCommand {
                                         + ": choose csv, jsonl, json or avro")))
             .or(() -> file.flatMap(OutputFile::format))
             .orElse(ExportFormat.CSV);
-    TimeRange range = range(from, to);
     Optional<Instant> then = Optional.ofNullable(asOf).map(time -> instant("--as-of", time));
     List<String> names =
         Stream.concat(containers.stream(), sensors.stream().map(Sensors::container)).toList();
-    if (datastreams.isEmpty() ? raw : !names.isEmpty()) {
-      throw wrongCall(
-          "Cannot use --raw without --datastream, or export datastreams together with containers");
+    // The collection BILLS also holds the rows of runs that never finished.
+    boolean billsNamed = names.size() == 1 && names.get(0).equalsIgnoreCase(Bills.CONTAINER);
+    boolean ofBills = bills || billsNamed || period != null;
+    if (Booleans.countTrue(ofBills, !datastreams.isEmpty(), !names.isEmpty() && !billsNamed) > 1) {
+      throw wrongCall("Cannot export more than one of containers, datastreams and bills at once");
     }
-    try (Datastreams streams = Datastreams.open(store())) {
+    if ((raw && datastreams.isEmpty()) || (ofBills && then.isPresent())) {
+      throw wrongCall("Cannot use --raw without --datastream, or --as-of with bills");
+    }
+    if (ofBills) {
+      deliver(new BillExport(store(), this::isWanted), format, file);
+    } else if (datastreams.isEmpty()) {
+      deliver(containers(names, range(from, to), then), format, file);
+    } else {
+      TimeRange range = range(from, to);
       List<DatastreamRead> reads =
           datastreams.stream().map(id -> DatastreamRead.of(id, range).withRaw(raw)).toList();
-      Export export =
-          reads.isEmpty()
-              ? containers(names, range, then)
-              : new DatastreamExport(then.map(streams::asOf).orElse(streams), reads);
-      if (file.isEmpty()) {
-        write(export, format, rawOut(), job);
-      } else {
-        say("Exported " + write(export, format, file.get()) + " rows to " + output);
+      try (Datastreams streams = Datastreams.open(store())) {
+        deliver(new DatastreamExport(then.map(streams::asOf).orElse(streams), reads), format, file);
       }
     }
     return ExitStatus.DONE;
+  }
+
+  private boolean isWanted(BillingPeriod billed) {
+    Instant start = billed.range().from();
+    return (period == null || period.equals(YearMonth.from(billed.from())))
+        && (from == null || !start.isBefore(Times.parse(from, billed::zone)))
+        && (to == null || start.isBefore(Times.parse(to, billed::zone)));
+  }
+
+  private void deliver(Export export, ExportFormat format, Optional<OutputFile> file)
+      throws IOException {
+    if (file.isEmpty()) {
+      write(export, format, rawOut(), job);
+    } else {
+      say("Exported " + write(export, format, file.get()) + " rows to " + output);
+    }
   }
 
   private Export containers(List<String> names, TimeRange range, Optional<Instant> then) {

@@ -5,10 +5,12 @@ import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
 import java.util.Arrays;
 
-/** A growing array of bytes. A caller {@link #reserve reserves} room before it writes. */
-final class ByteSink {
+/** A growing array of staged bytes. A caller {@link #reserve reserves} room before it writes. */
+final class LaneSink {
   static final VarHandle WORDS =
       MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+  static final VarHandle INTS =
+      MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.LITTLE_ENDIAN);
   static final int MAX_VARINT = 10;
 
   private byte[] bytes = {};
@@ -53,6 +55,11 @@ final class ByteSink {
 
   void signed(long value) {
     varint((value << 1) ^ (value >> 63));
+  }
+
+  void halfWord(int value) {
+    INTS.set(bytes, length, value);
+    length += Integer.BYTES;
   }
 
   void word(long value) {

@@ -2,13 +2,13 @@ package io.cistern.ingest;
 
 import java.util.Arrays;
 
-/** Reads what a {@link ByteSink} wrote. */
-final class ByteCursor {
+/** Reads what a {@link LaneSink} wrote. */
+final class LaneCursor {
   private final byte[] bytes;
   private final int end;
   private int position;
 
-  ByteCursor(byte[] bytes, int end) {
+  LaneCursor(byte[] bytes, int end) {
     this.bytes = bytes;
     this.end = end;
   }
@@ -45,9 +45,14 @@ final class ByteCursor {
     return (folded >>> 1) ^ -(folded & 1);
   }
 
+  int halfWord() {
+    position += Integer.BYTES;
+    return (int) LaneSink.INTS.get(bytes, position - Integer.BYTES);
+  }
+
   long word() {
     position += Long.BYTES;
-    return (long) ByteSink.WORDS.get(bytes, position - Long.BYTES);
+    return (long) LaneSink.WORDS.get(bytes, position - Long.BYTES);
   }
 
   byte[] sized() {
