@@ -1,21 +1,32 @@
 package io.cistern.job.billing;
 
+import io.cistern.Cursor;
 import io.cistern.billing.BillRequest;
 import io.cistern.billing.BillRun;
 import io.cistern.billing.RunPlan;
 import io.cistern.billing.Tasks;
 import io.cistern.container.Store;
+import io.cistern.job.MapperOutput;
 import io.cistern.job.StoreJob;
 import java.util.function.DoubleConsumer;
-import org.apache.hadoop.io.BytesWritable;
-import org.apache.hadoop.io.Text;
 import org.apache.hadoop.mapreduce.Job;
-import org.apache.hadoop.mapreduce.lib.output.FileOutputFormat;
-import org.apache.hadoop.mapreduce.lib.output.SequenceFileOutputFormat;
 
 /** Bills a period with one map-only Hadoop job. */
 public final class BillingJob {
   private BillingJob() {}
+
+  /** Closing the job deletes its output. */
+  private record Reports(StoreJob job, MapperOutput output) implements Tasks.Reports {
+    @Override
+    public Cursor<byte[]> open() {
+      return output.open();
+    }
+
+    @Override
+    public void close() {
+      job.close();
+    }
+  }
 
   /**
    * Runs the job and commits its bills. {@link BillFiles#publish} then writes them as Avro.
@@ -33,15 +44,9 @@ public final class BillingJob {
       AccountInputFormat.setPlan(job.configuration(), plan);
       hadoop.setInputFormatClass(AccountInputFormat.class);
       hadoop.setMapperClass(BillMapper.class);
-      hadoop.setNumReduceTasks(0);
       // Two attempts would write the same rows, and a source without history could tell them apart.
       hadoop.setMapSpeculativeExecution(false);
-      hadoop.setOutputKeyClass(Text.class);
-      hadoop.setOutputValueClass(BytesWritable.class);
-      hadoop.setOutputFormatClass(SequenceFileOutputFormat.class);
-      FileOutputFormat.setOutputPath(hadoop, job.scratch());
-      job.run(progress);
-      return ReportFiles.failingClearly(() -> new ReportFiles(job));
+      return new Reports(job, MapperOutput.of(job, progress));
     } catch (RuntimeException e) {
       job.close();
       throw e;

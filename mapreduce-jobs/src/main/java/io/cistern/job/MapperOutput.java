@@ -1,32 +1,52 @@
-package io.cistern.job.billing;
+package io.cistern.job;
 
 import com.google.common.collect.AbstractIterator;
 import io.cistern.CisternException;
 import io.cistern.Cursor;
-import io.cistern.billing.Tasks;
-import io.cistern.job.StoreJob;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.DoubleConsumer;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.io.BytesWritable;
 import org.apache.hadoop.io.IOUtils;
 import org.apache.hadoop.io.SequenceFile;
 import org.apache.hadoop.io.Text;
+import org.apache.hadoop.mapreduce.Counters;
+import org.apache.hadoop.mapreduce.Job;
+import org.apache.hadoop.mapreduce.lib.output.FileOutputFormat;
+import org.apache.hadoop.mapreduce.lib.output.SequenceFileOutputFormat;
 import org.jspecify.annotations.Nullable;
 
-/** The output of a finished job's mappers. Closing it closes the job, which deletes the files. */
-final class ReportFiles implements Tasks.Reports {
+/**
+ * What the mappers of a map-only job tell its submitter: {@link BytesWritable} values under rising
+ * {@link Text} keys. Only each task's successful attempt counts. It lasts until the job is closed.
+ */
+public final class MapperOutput {
   private final StoreJob job;
+  private final Counters counters;
   private final List<Path> files;
 
-  ReportFiles(StoreJob job) throws IOException {
+  /** Runs a job whose input and mapper are set. */
+  public static MapperOutput of(StoreJob job, DoubleConsumer progress) {
+    Job hadoop = job.hadoop();
+    hadoop.setNumReduceTasks(0);
+    hadoop.setOutputKeyClass(Text.class);
+    hadoop.setOutputValueClass(BytesWritable.class);
+    hadoop.setOutputFormatClass(SequenceFileOutputFormat.class);
+    FileOutputFormat.setOutputPath(hadoop, job.scratch());
+    Counters counters = job.run(progress);
+    return failingClearly(() -> new MapperOutput(job, counters));
+  }
+
+  private MapperOutput(StoreJob job, Counters counters) throws IOException {
+    this.counters = counters;
     this.job = job;
     // Hadoop numbers tasks by the size of their splits, so the files' names are not their order.
-    SortedMap<byte[], Path> byFirstAccount = new TreeMap<>(Arrays::compareUnsigned);
+    SortedMap<byte[], Path> byFirstKey = new TreeMap<>(Arrays::compareUnsigned);
     for (FileStatus file :
         job.scratch()
             .getFileSystem(job.configuration())
@@ -34,21 +54,20 @@ final class ReportFiles implements Tasks.Reports {
       try (SequenceFile.Reader reader = open(file.getPath())) {
         Text first = new Text();
         if (reader.next(first)) {
-          byFirstAccount.put(first.copyBytes(), file.getPath());
+          byFirstKey.put(first.copyBytes(), file.getPath());
         }
       }
     }
-    this.files = List.copyOf(byFirstAccount.values());
+    this.files = List.copyOf(byFirstKey.values());
   }
 
-  @Override
+  /** Reads the values from the start, in the order of their keys. */
   public Cursor<byte[]> open() {
     return Cursor.of(files).flatMap(file -> failingClearly(() -> read(open(file))));
   }
 
-  @Override
-  public void close() {
-    job.close();
+  public Counters counters() {
+    return counters;
   }
 
   private SequenceFile.Reader open(Path file) throws IOException {
@@ -69,15 +88,15 @@ final class ReportFiles implements Tasks.Reports {
         () -> IOUtils.closeStream(reader));
   }
 
-  interface Step<T> {
+  private interface Step<T> {
     T take() throws IOException;
   }
 
-  static <T> T failingClearly(Step<T> step) {
+  private static <T> T failingClearly(Step<T> step) {
     try {
       return step.take();
     } catch (IOException e) {
-      throw new CisternException("Cannot read the output of the billing job: " + e.getMessage(), e);
+      throw new CisternException("Cannot read the output of the job: " + e.getMessage(), e);
     }
   }
 }

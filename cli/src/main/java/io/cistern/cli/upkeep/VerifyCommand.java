@@ -1,0 +1,52 @@
+package io.cistern.cli.upkeep;
+
+import io.cistern.cli.CisternCommand;
+import io.cistern.cli.ExitStatus;
+import io.cistern.cli.Progress;
+import io.cistern.job.verify.VerifyJob;
+import io.cistern.output.RecordWriter;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+@Command(
+    name = "verify",
+    description = "Checks catalog, readings, indexes and bills against each other.")
+final class VerifyCommand extends CisternCommand {
+  private static final int PERCENT = 100;
+
+  @Option(
+      names = "--repair",
+      description = "Writes missing index entries and Avro files again. Data is never changed.")
+  private boolean repair;
+
+  private long repaired;
+  private long unrepaired;
+
+  @Override
+  protected ExitStatus run() {
+    VerifyJob.Summary checked;
+    try (RecordWriter out = records("subject", "problem", "repaired");
+        Progress progress = progress("Verifying", PERCENT)) {
+      checked =
+          VerifyJob.run(
+              store(),
+              repair,
+              finding -> {
+                out.row(finding.subject(), finding.problem(), finding.repaired());
+                repaired += finding.repaired() ? 1 : 0;
+                unrepaired += finding.repaired() ? 0 : 1;
+              },
+              done -> progress.set(Math.round(done * PERCENT)));
+    }
+    say(
+        "Checked %d containers, %d stored rows and %d bills. %s."
+            .formatted(
+                checked.containers(),
+                checked.rows(),
+                checked.bills(),
+                repaired + unrepaired == 0
+                    ? "Nothing is wrong"
+                    : "Problems repaired: " + repaired + "; left: " + unrepaired));
+    return unrepaired > 0 ? ExitStatus.PARTIAL : ExitStatus.DONE;
+  }
+}

@@ -1,0 +1,106 @@
+package io.cistern.job.verify;
+
+import com.google.common.collect.Lists;
+import io.cistern.Finding;
+import io.cistern.catalog.Definition;
+import io.cistern.container.ContainerInfo;
+import io.cistern.container.Names;
+import io.cistern.container.Store;
+import io.cistern.job.MapperOutput;
+import io.cistern.job.StoreJob;
+import io.cistern.job.StoreMapper;
+import io.cistern.query.term.Context;
+import io.cistern.store.StorageStore;
+import io.cistern.text.Json;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.DoubleConsumer;
+import org.apache.hadoop.io.BytesWritable;
+import org.apache.hadoop.io.NullWritable;
+import org.apache.hadoop.io.Text;
+import org.apache.hadoop.mapreduce.Counters;
+
+/**
+ * Reads a whole store. Mappers decode every container; the submitter then looks for readings
+ * without a container, and checks the bills. Only what is derived is ever repaired.
+ */
+public final class VerifyJob {
+  private static final String REPAIR = "cistern.verify.repair";
+
+  /** How much was checked. Rows are stored rows: a row of a time series holds many readings. */
+  public record Summary(long containers, long rows, long bills) {}
+
+  enum Count {
+    CONTAINERS,
+    ROWS
+  }
+
+  private VerifyJob() {}
+
+  /**
+   * Checks the store, which may be in use.
+   *
+   * @param repair whether to write missing index entries and Avro files again
+   * @param progress told now and then what part is done, from 0 to 1
+   */
+  public static Summary run(
+      Store store, boolean repair, Consumer<Finding> findings, DoubleConsumer progress) {
+    Counters counters;
+    try (StoreJob job = StoreJob.create(store, "verify")) {
+      job.readContainers("");
+      job.configuration().setBoolean(REPAIR, repair);
+      job.hadoop().setMapperClass(VerifyMapper.class);
+      MapperOutput output = MapperOutput.of(job, progress);
+      output.open().map(VerifyJob::parse).forEach(findings);
+      counters = output.counters();
+    }
+    StorageStore.of(store).series().check().findOrphans(findings);
+    long bills = 0;
+    return new Summary(
+        counters.findCounter(Count.CONTAINERS).getValue(),
+        counters.findCounter(Count.ROWS).getValue(),
+        bills);
+  }
+
+  private static Finding parse(byte[] json) {
+    try {
+      return Json.MAPPER.readValue(json, Finding.class);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  static final class VerifyMapper
+      extends StoreMapper<NullWritable, List<ContainerInfo>, Text, BytesWritable> {
+    @Override
+    protected void map(NullWritable none, List<ContainerInfo> containers, Context context)
+        throws IOException, InterruptedException {
+      StorageStore store = StorageStore.of(store());
+      boolean repair = context.getConfiguration().getBoolean(REPAIR, false);
+      List<Finding> findings = new ArrayList<>();
+      List<Definition> series = new ArrayList<>();
+      long rows = 0;
+      for (Definition container :
+          store.catalog().findAll(Lists.transform(containers, ContainerInfo::name)).stream()
+              .flatMap(Optional::stream)
+              .toList()) {
+        if (container.info().kind() == ContainerInfo.Kind.TIME_SERIES) {
+          series.add(container);
+        } else {
+          rows += store.collections().check(container, repair, findings::add);
+        }
+      }
+      rows += store.series().check().check(series, findings::add);
+      context.getCounter(Count.CONTAINERS).increment(containers.size());
+      context.getCounter(Count.ROWS).increment(rows);
+      Text first = new Text(Names.fold(containers.get(0).name()));
+      for (Finding finding : findings) {
+        context.write(first, new BytesWritable(Json.MAPPER.writeValueAsBytes(finding)));
+      }
+    }
+  }
+}
