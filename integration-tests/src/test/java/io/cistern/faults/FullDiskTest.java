@@ -1,0 +1,57 @@
+package io.cistern.faults;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import io.cistern.container.Store;
+import io.cistern.testing.Cli;
+import io.cistern.testing.Outcome;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.concurrent.TimeUnit;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The store is on a small file system in memory, which takes the right to mount one. */
+@Tag("slow")
+@Timeout(value = 10, unit = TimeUnit.MINUTES)
+class FullDiskTest {
+  private static final String NAMESPACE = "cistern";
+
+  @Test
+  void aFullDiskFailsTheImportClearlyAndHarmsNothing(@TempDir Path folder) throws Exception {
+    Path disk = Files.createDirectory(folder.resolve("disk"));
+    ProcessBuilder mount =
+        new ProcessBuilder("mount", "-t", "tmpfs", "-o", "size=32m", "tmpfs", disk.toString());
+    Outcome mounted = Outcome.of(mount);
+    assumeTrue(mounted.status() == 0, "Cannot mount a small file system: " + mounted.err());
+    try (Host host = new Host(disk.resolve("store"), folder.resolve("messages"))) {
+      Cli cli = host.cli(NAMESPACE);
+      Month january = Month.write(folder, 0, 300);
+      Month february = Month.write(folder, 1, 300);
+      january.addAccounts(cli);
+      String bills = january.undisturbed(cli);
+
+      Path filler = disk.resolve("filler");
+      Files.write(filler, new byte[(int) Files.getFileStore(disk).getUsableSpace() - 100_000]);
+      assertThat(cli.run(february.importing()).expect(1).err())
+          .containsIgnoringCase("disk")
+          .contains("full")
+          .doesNotContain("\tat ");
+
+      host.kill();
+      Files.delete(filler);
+      host.start();
+      cli.run(february.importing()).ok();
+      assertThat(cli.run(january.billing()).ok().out()).isEqualTo(bills);
+      try (Store store = host.open(NAMESPACE)) {
+        january.assertStored(store);
+        february.assertStored(store);
+      }
+    } finally {
+      Outcome.of(new ProcessBuilder("umount", "--lazy", disk.toString()));
+    }
+  }
+}
