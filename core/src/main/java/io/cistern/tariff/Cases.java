@@ -46,7 +46,7 @@ public final class Cases implements Cursor<Cases.Priced> {
   }
 
   public static Cases open(Path file) {
-    return new Cases(file, Table.open(file, INPUTS.toArray(String[]::new)));
+    return new Cases(file, Table.openWithAlikeNames(file, INPUTS));
   }
 
   /** Returns the names of the cells, and then {@code amount} and {@code error}. */

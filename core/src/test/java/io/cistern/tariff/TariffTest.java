@@ -230,21 +230,21 @@ class TariffTest {
 
   @Test
   void casesComeBackInOrderWithAmountsOrErrors(@TempDir Path folder) throws IOException {
-    Files.writeString(folder.resolve("t.owrs"), tariff("bill: Rate*usage_ccf + fee/3").text());
+    Files.writeString(folder.resolve("t.owrs"), tariff("bill: Rate*usage_ccf + rate/3").text());
     Path table =
         Files.writeString(
             folder.resolve("cases.csv"),
             """
- Tariff,Class,Usage,RATE,fee,amount
+ Tariff,Class,Usage,Rate,rate,amount
  t.owrs,HOME,2,10,1,old
  t.owrs,SHOP,2,,,
  gone.owrs,HOME,2,,,
  t.owrs,HOME,lots,,,
- t.owrs,HOME,1,3,3,
+ t.owrs,HOME,1,3,,
  """);
     Cases cases = Cases.open(table);
     assertThat(cases.columns())
-        .containsExactly("tariff", "class", "usage", "RATE", "fee", "amount", "error");
+        .containsExactly("tariff", "class", "usage", "Rate", "rate", "amount", "error");
     assertThat(
             cases
                 .map(row -> row.error().orElseGet(() -> row.amount().orElseThrow().toString()))
