@@ -12,6 +12,7 @@ import io.cistern.usage.Rules;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.YearMonth;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
@@ -22,7 +23,7 @@ import java.util.stream.Stream;
  *
  * @param per the length of each bar
  * @param flags what validation found
- * @param problems what would hold a bill for some of the range
+ * @param problems what would hold the bill of a month that lies wholly in the range
  */
 public record UsageChart(
     Instant from,
@@ -65,7 +66,10 @@ public record UsageChart(
           bars.add(new Bar(window.from(), window.to(), liters));
         }
         for (Measurement measurement : measured) {
-          measurement.problem().filter(p -> measurement.readings() > 0).ifPresent(problems::add);
+          if (month.intersect(range).equals(month) && measurement.readings() > 0) {
+            YearMonth name = YearMonth.from(month.from().atZone(zone));
+            measurement.problem().ifPresent(problem -> problems.add(name + ": " + problem));
+          }
           measurement.flags().stream()
               .filter(flag -> flag.from().isBefore(range.to()) && !flag.to().isBefore(range.from()))
               .forEach(

@@ -101,6 +101,11 @@ public final class TimeScanner {
     if (count < 0 && exact == null) {
       return false;
     }
+    long secondsPerUnit = precision.isPresent() ? precision.get().toSeconds(1) : 0;
+    if (secondsPerUnit > 1) {
+      BigDecimal units = exact == null ? BigDecimal.valueOf(count) : exact;
+      return use(units.multiply(BigDecimal.valueOf(secondsPerUnit)), 9);
+    }
     long perSecond = perSecond(exact == null ? (double) count : exact.doubleValue());
     if (perSecond == 0) {
       return false;

@@ -1,14 +1,12 @@
 package io.cistern.datastream;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import com.google.common.base.Splitter;
 import com.google.common.base.Stopwatch;
 import com.google.common.collect.ImmutableList;
 import io.cistern.testing.Cli;
 import io.cistern.testing.SharedCluster;
-import java.io.File;
+import io.cistern.testing.Tools;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -28,7 +26,6 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CopyOnWriteArrayList;
 
@@ -52,9 +49,9 @@ final class LegacyServers implements AutoCloseable {
 
   /** Starts both. If one is not installed the test is skipped, unless tools are required. */
   static LegacyServers start(Path folder) throws Exception {
-    String install = tool("mariadb-install-db", "mariadb-server");
-    String mariadb = tool("mariadbd", "mariadb-server");
-    String influx = tool("influxd", "influxdb");
+    String install = Tools.require("mariadb-install-db", "mariadb-server");
+    String mariadb = Tools.require("mariadbd", "mariadb-server");
+    String influx = Tools.require("influxd", "influxdb");
     LegacyServers servers;
     int rpcPort;
     try (ServerSocket sql = freePort();
@@ -72,21 +69,6 @@ final class LegacyServers implements AutoCloseable {
 
   private static ServerSocket freePort() throws IOException {
     return new ServerSocket(0, 1, InetAddress.getLoopbackAddress());
-  }
-
-  private static String tool(String name, String debianPackage) {
-    Optional<Path> found =
-        Splitter.on(File.pathSeparator)
-            .splitToStream(System.getenv("PATH") + File.pathSeparator + "/usr/sbin")
-            .map(directory -> Path.of(directory, name))
-            .filter(Files::isExecutable)
-            .findFirst();
-    String reason = name + " is not installed: install the package " + debianPackage;
-    if (Boolean.getBoolean("cistern.requireTools")) {
-      assertThat(found).as(reason).isPresent();
-    }
-    assumeTrue(found.isPresent(), reason);
-    return found.orElseThrow().toString();
   }
 
   private void startInflux(String program, int rpcPort) throws IOException {

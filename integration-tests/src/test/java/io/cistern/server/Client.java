@@ -3,7 +3,12 @@ package io.cistern.server;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.cistern.billing.BillRequest;
+import io.cistern.billing.BillRun;
 import io.cistern.container.Store;
+import io.cistern.job.billing.BillingJob;
+import io.cistern.server.http.Metrics;
+import io.cistern.server.http.Route;
 import io.cistern.server.http.Tokens;
 import io.cistern.text.Json;
 import java.io.ByteArrayOutputStream;
@@ -16,7 +21,9 @@ import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.zip.GZIPOutputStream;
 
 /** Calls a server under test with one Authorization header, or none if that is empty. */
@@ -27,7 +34,21 @@ record Client(URI base, String authorization) {
       HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
 
   static Server serve(Store store) {
-    return Server.start(store, Listener.onLoopback(0), tokens(), Optional.empty());
+    return serve(store, Listener.onLoopback(0), tokens());
+  }
+
+  static Server serve(Store store, Listener listener, Tokens tokens) {
+    return Server.start(store, billing(store), listener, tokens, Optional.empty());
+  }
+
+  static List<Route> routes(Store store) {
+    try (Api api = new Api(store, billing(store), tokens(), new Metrics())) {
+      return api.routes();
+    }
+  }
+
+  private static Function<BillRequest, BillRun> billing(Store store) {
+    return request -> BillingJob.run(store, request, done -> {});
   }
 
   static Tokens tokens() {

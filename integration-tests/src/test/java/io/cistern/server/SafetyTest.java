@@ -11,7 +11,6 @@ import com.google.common.util.concurrent.Uninterruptibles;
 import io.cistern.OutcomeUnknownException;
 import io.cistern.Settings;
 import io.cistern.container.Store;
-import io.cistern.server.http.Metrics;
 import io.cistern.server.http.Route;
 import io.cistern.server.http.Tokens;
 import io.cistern.store.MemoryStores;
@@ -95,19 +94,17 @@ class SafetyTest {
   void everyRouteButAKnownFewRefusesStrangersAndTheIngestToken() {
     Set<String> open = Set.of("/health", "/ping", "/openapi.yaml");
     Set<String> forSensors = Set.of("/write", "/api/v2/write", "/query", "/metrics");
-    try (Api api = new Api(store, Client.tokens(), new Metrics())) {
-      for (Route route : api.routes()) {
-        String path = route.path().replaceAll("\\{\\w+}", "x");
-        if (open.contains(path)) {
-          continue;
-        }
-        for (String wrong : List.of("", "Token ", "Token wrong", "Basic !", "Bearer :")) {
-          assertFails(client.as(wrong).send(route.method(), path, new byte[0]), 401, "token");
-        }
-        if (!forSensors.contains(path)) {
-          Client sensor = client.as("Token " + Client.INGEST_TOKEN);
-          assertFails(sensor.send(route.method(), path, new byte[0]), 403, "ingest token");
-        }
+    for (Route route : Client.routes(store)) {
+      String path = route.path().replaceAll("\\{\\w+}", "x");
+      if (open.contains(path)) {
+        continue;
+      }
+      for (String wrong : List.of("", "Token ", "Token wrong", "Basic !", "Bearer :")) {
+        assertFails(client.as(wrong).send(route.method(), path, new byte[0]), 401, "token");
+      }
+      if (!forSensors.contains(path)) {
+        Client sensor = client.as("Token " + Client.INGEST_TOKEN);
+        assertFails(sensor.send(route.method(), path, new byte[0]), 403, "ingest token");
       }
     }
   }
@@ -220,10 +217,7 @@ class SafetyTest {
     assertThat(Cli.with().run("serve", "--host", "0.0.0.0").expect(2).err())
         .contains("--tls-keystore", "--behind-proxy");
     Listener proxied = new Listener(InetAddress.getLoopbackAddress(), 0, Optional.empty(), true);
-    assertThatThrownBy(
-            () ->
-                Server.start(
-                    store, proxied, new Tokens("short", Optional.empty()), Optional.empty()))
+    assertThatThrownBy(() -> Client.serve(store, proxied, new Tokens("short", Optional.empty())))
         .hasMessageContaining("16 characters");
     assertThatThrownBy(() -> new Tokens("same", Optional.of("same")))
         .hasMessageContaining("ingest");
@@ -233,7 +227,7 @@ class SafetyTest {
   void aPortInUseIsNamed() {
     Listener taken = Listener.onLoopback(server.uri().getPort());
 
-    assertThatThrownBy(() -> Server.start(store, taken, Client.tokens(), Optional.empty()))
+    assertThatThrownBy(() -> Client.serve(store, taken, Client.tokens()))
         .hasMessageContaining("port " + taken.port());
   }
 
@@ -254,7 +248,7 @@ class SafetyTest {
     Optional<SSLContext> tls = Optional.of(Listener.loadKeystore(file, "secret".toCharArray()));
     Listener listener = new Listener(InetAddress.getLoopbackAddress(), 0, tls, false);
 
-    try (Server secure = Server.start(store, listener, Client.tokens(), Optional.empty())) {
+    try (Server secure = Client.serve(store, listener, Client.tokens())) {
       HttpResponse<String> answer =
           HttpClient.newBuilder()
               .sslContext(trusting)

@@ -1,18 +1,23 @@
 package io.cistern.server;
 
+import io.cistern.billing.BillRequest;
+import io.cistern.billing.BillRun;
 import io.cistern.container.Store;
 import io.cistern.datastream.Datastreams;
 import io.cistern.push.GroupCommit;
 import io.cistern.server.api.AccountRoutes;
+import io.cistern.server.api.BillRoutes;
 import io.cistern.server.api.ContainerRoutes;
 import io.cistern.server.api.DatapointRoutes;
 import io.cistern.server.api.DefinitionRoutes;
+import io.cistern.server.api.RunRoutes;
 import io.cistern.server.api.ServiceRoutes;
 import io.cistern.server.api.WriteRoutes;
 import io.cistern.server.http.Metrics;
 import io.cistern.server.http.Route;
 import io.cistern.server.http.Tokens;
 import java.util.List;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** Every route of the API, with what they share. */
@@ -21,7 +26,7 @@ final class Api implements AutoCloseable {
   private final Datastreams streams;
   private final List<Route> routes;
 
-  Api(Store store, Tokens tokens, Metrics metrics) {
+  Api(Store store, Function<BillRequest, BillRun> billing, Tokens tokens, Metrics metrics) {
     commits =
         new GroupCommit(
             writes -> {
@@ -36,7 +41,9 @@ final class Api implements AutoCloseable {
                 new ContainerRoutes(store).routes(),
                 new DatapointRoutes(store, streams).routes(),
                 new DefinitionRoutes(store, streams).routes(),
-                new AccountRoutes(store).routes())
+                new AccountRoutes(store).routes(),
+                new BillRoutes(store).routes(),
+                new RunRoutes(store, billing).routes())
             .flatMap(List::stream)
             .toList();
   }

@@ -3,6 +3,8 @@ package io.cistern.server;
 import com.google.common.base.Throwables;
 import com.google.common.net.InetAddresses;
 import io.cistern.CisternException;
+import io.cistern.billing.BillRequest;
+import io.cistern.billing.BillRun;
 import io.cistern.container.Store;
 import io.cistern.server.http.Access;
 import io.cistern.server.http.Limits;
@@ -27,6 +29,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 
 /** The HTTP API and the console of one store. */
 public final class Server implements AutoCloseable {
@@ -54,11 +57,16 @@ public final class Server implements AutoCloseable {
   private final GracefulShutdownHandler door;
   private final Undertow undertow;
 
-  private Server(Store store, Listener listener, Tokens tokens, Optional<ZoneId> zone) {
+  private Server(
+      Store store,
+      Function<BillRequest, BillRun> billing,
+      Listener listener,
+      Tokens tokens,
+      Optional<ZoneId> zone) {
     this.listener = listener;
     Limits limits = Limits.of(store.settings());
     Metrics metrics = new Metrics();
-    api = new Api(store, tokens, metrics);
+    api = new Api(store, billing, tokens, metrics);
     List<Route> routes = new ArrayList<>(api.routes());
     routes.addAll(ConsoleFiles.routes());
     door = new GracefulShutdownHandler(new Router(tokens, limits, metrics, zone).handler(routes));
@@ -87,13 +95,19 @@ public final class Server implements AutoCloseable {
   /**
    * Starts serving. The store stays the caller's to close, after the server.
    *
+   * @param billing runs the billing job
    * @param zone the zone of requests that name none
    */
-  public static Server start(Store store, Listener listener, Tokens tokens, Optional<ZoneId> zone) {
+  public static Server start(
+      Store store,
+      Function<BillRequest, BillRun> billing,
+      Listener listener,
+      Tokens tokens,
+      Optional<ZoneId> zone) {
     if (listener.isExposed()) {
       tokens.requireStrong();
     }
-    Server server = new Server(store, listener, tokens, zone);
+    Server server = new Server(store, billing, listener, tokens, zone);
     try {
       server.undertow.start();
     } catch (RuntimeException e) {

@@ -13,6 +13,7 @@ import java.time.LocalDate;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -75,22 +76,13 @@ final class GenerateCommand extends CisternCommand {
     }
     say(
         String.format(
-            Locale.ROOT,
-            """
-            Wrote %,d readings of %,d meters. To bill them:
-              cistern import %s
-              cistern accounts import %s
-              cistern tariff add %s %s
-              cistern bill --from %s --to %s --zone %s""",
-            readings,
-            meters,
-            ShellWord.of(files.readings()),
-            ShellWord.of(files.accounts()),
-            TownFiles.TARIFF_NAME,
-            ShellWord.of(files.tariff()),
-            from,
-            from.plusDays(days),
-            town.zone()));
+            Locale.ROOT, "Wrote %,d readings of %,d meters. To bill them:", readings, meters));
+    Stream.of(
+            List.of("import", files.readings()),
+            List.of("accounts", "import", files.accounts()),
+            List.of("tariff", "add", TownFiles.TARIFF_NAME, files.tariff()),
+            List.of("bill", "--from", from, "--to", from.plusDays(days), "--zone", town.zone()))
+        .forEach(arguments -> say("  " + Suggestion.of(arguments)));
     return ExitStatus.DONE;
   }
 

@@ -1,10 +1,14 @@
 package io.cistern.cli.web;
 
 import io.cistern.CisternException;
+import io.cistern.billing.BillRequest;
+import io.cistern.billing.BillRun;
 import io.cistern.cli.CisternCommand;
 import io.cistern.cli.ExitStatus;
 import io.cistern.container.Store;
 import io.cistern.hbase.BackgroundPacker;
+import io.cistern.job.billing.BillFiles;
+import io.cistern.job.billing.BillingJob;
 import io.cistern.server.Listener;
 import io.cistern.server.Server;
 import io.cistern.server.http.Tokens;
@@ -62,7 +66,9 @@ final class ServeCommand extends CisternCommand {
     Tokens tokens = new Tokens(token, ingest);
     Store store = store();
     try (BackgroundPacker packer = BackgroundPacker.start(store);
-        Server server = Server.start(store, listener, tokens, optionalZone())) {
+        Server server =
+            Server.start(
+                store, request -> bill(store, request), listener, tokens, optionalZone())) {
       Runtime.getRuntime()
           .addShutdownHook(
               new Thread(
@@ -84,6 +90,19 @@ final class ServeCommand extends CisternCommand {
       new CountDownLatch(1).await();
     }
     return ExitStatus.DONE;
+  }
+
+  private static BillRun bill(Store store, BillRequest request) {
+    BillRun run = BillingJob.run(store, request, done -> {});
+    try {
+      if (!request.dryRun()) {
+        new BillFiles(store, Optional.empty()).publish(run);
+      }
+      return run;
+    } catch (RuntimeException e) {
+      run.close();
+      throw e;
+    }
   }
 
   private Listener listener() {

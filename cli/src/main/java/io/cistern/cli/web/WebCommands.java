@@ -4,7 +4,8 @@ import java.util.List;
 
 /** The commands of this package, in the order that the help lists them. */
 public final class WebCommands {
-  public static final List<Class<?>> ALL = List.of(GenerateCommand.class, ServeCommand.class);
+  public static final List<Class<?>> ALL =
+      List.of(DemoCommand.class, GenerateCommand.class, ServeCommand.class);
 
   private WebCommands() {}
 }

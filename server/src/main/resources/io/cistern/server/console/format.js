@@ -1,10 +1,12 @@
-// Numbers and times for people. Times are shown in one zone: the server's, or else the browser's.
+// Numbers and times for people. Times are shown in one zone: the server's, or else that of the last
+// bill run, or else the browser's.
 
 export let zone;
 let clock;
 
 export function useZone(name) {
-  const timeZone = name === "Z" ? "UTC" : (name ?? undefined);
+  // Java writes offsets as "Z" and "UTC+01:00" too, which browsers do not know.
+  const timeZone = name?.replace(/^Z$/, "UTC").replace(/^(UTC|GMT|UT)(?=[+-])/, "");
   // Swedish is the locale that writes times as ISO 8601 does.
   clock = new Intl.DateTimeFormat("sv", { timeZone, dateStyle: "short", timeStyle: "medium" });
   zone = clock.resolvedOptions().timeZone;
@@ -31,6 +33,8 @@ export function fromWallTime(text) {
   const offset = (time) => Date.parse(`${wallTime(time).replace(" ", "T")}Z`) - time;
   return wanted - offset(wanted - offset(wanted));
 }
+
+export const zoneOf = (periodKey) => periodKey?.split("/").slice(2).join("/");
 
 /** Names a billing period, given as "2026-06-01/2026-07-01/Europe/Madrid". */
 export function period(key) {

@@ -5,7 +5,7 @@ import { get, hasSession, logIn, logOut, path } from "./api.js";
 import { billPage, invoicePage } from "./bill.js";
 import { fill, h, problem } from "./dom.js";
 import { accountsPage, findPage, sensorsPage } from "./find.js";
-import { useZone, zone } from "./format.js";
+import { useZone, zone, zoneOf } from "./format.js";
 import { loginPage } from "./login.js";
 import { latestRunPage, runPage } from "./run.js";
 import { datastreamPage, sensorPage } from "./sensor.js";
@@ -35,7 +35,8 @@ async function content() {
     return loginPage(show);
   }
   if (!zone) {
-    useZone((await get("api/session")).zone);
+    const lastBilled = async () => zoneOf((await get("api/runs")).at(-1)?.period);
+    useZone((await get("api/session")).zone ?? (await lastBilled()));
   }
   const [route, query] = location.hash.slice(2).split("?");
   const [area, ...names] = (route || "runs").split("/").map(decodeURIComponent);

@@ -6,6 +6,9 @@ import uPlot from "./uplot.js";
 
 const color = (name) => getComputedStyle(document.documentElement).getPropertyValue(`--${name}`);
 
+// uPlot's mode in which a break in one line lasts until that line's own next point.
+const WIDEN_BREAKS = 2;
+
 const BANDS = [
   { list: "gaps", label: "No readings", tone: "faint", describe: () => "No readings" },
   { list: "annotations", label: "Annotated", tone: "note", describe: (span) => `Annotation: ${span.label}` },
@@ -113,7 +116,8 @@ export function draw(place, chart, { tone, height, onSpan, bars, showRaw }) {
     series: [{}, { stroke: color("raw"), width: 1 }, { stroke: color(tone), ...style }],
     hooks: { drawAxes: [(plot) => drawBands(plot, chart)], setSelect: [setSelect], setCursor: [setCursor] },
   };
-  const plot = new uPlot(options, uPlot.join(lines.map((line) => [line.times, line.values])), place);
+  const data = uPlot.join(lines.map((line) => [line.times, line.values]), lines.map(() => [0, WIDEN_BREAKS]));
+  const plot = new uPlot(options, data, place);
   plot.over.append(readout);
   return plot;
 }

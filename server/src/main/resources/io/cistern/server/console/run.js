@@ -4,7 +4,7 @@ import { get, getBlob, getPage, path } from "./api.js";
 import { amountColumns, billLink, during } from "./bill.js";
 import { badge, button, card, download, h, heading, later, table, tile } from "./dom.js";
 import { accountLink, sensorLink } from "./find.js";
-import { change, liters, moment, money, number, period } from "./format.js";
+import { change, liters, moment, money, number, period, zoneOf } from "./format.js";
 
 const PAGE = 50;
 const BILL_COLUMNS = [["Account", (bill) => billLink(bill, bill.account_id)], ...amountColumns];
@@ -33,7 +33,7 @@ export async function runPage(id) {
     h(
       "div.tiles",
       tile("Total", money(run.amount), run.revised ? `${change(run.adjustments)} in ${number(run.revised)} revised` : `${number(run.billed + run.estimated)} bills`),
-      tile("Billed as measured", number(run.billed), liters(run.billed_liters) + " measured in all bills"),
+      tile("Billed as measured", number(run.billed), "with nothing missing"),
       tile("Partly estimated", number(run.estimated), liters(run.estimated_liters) + " estimated"),
       tile("Held", number(run.held), liters(run.held_liters) + " waiting"),
       tile("Water metered", liters(run.metered_liters), liters(run.unbilled_liters) + " without an account"),
@@ -71,7 +71,7 @@ async function ofPeriod(run) {
 }
 
 async function leaks(run) {
-  const found = await get("api/leaks", { from: run.from, to: run.to, zone: run.period.split("/").slice(2).join("/") });
+  const found = await get("api/leaks", { from: run.from, to: run.to, zone: zoneOf(run.period) });
   const columns = [
     ["Sensor", (leak) => sensorLink(leak.sensor_id, during(run))],
     ["Account", (leak) => leak.account_id && accountLink(leak.account_id, during(run))],

@@ -1,0 +1,160 @@
+package io.cistern.server.api;
+
+import com.fasterxml.jackson.annotation.JsonProperty;
+import com.google.common.base.Strings;
+import com.google.common.collect.Lists;
+import io.cistern.NotFoundException;
+import io.cistern.analysis.Leak;
+import io.cistern.analysis.LeakFinder;
+import io.cistern.analysis.LeakRule;
+import io.cistern.analysis.Survey;
+import io.cistern.billing.BillRequest;
+import io.cistern.billing.BillRun;
+import io.cistern.billing.BillingPeriod;
+import io.cistern.billing.Bills;
+import io.cistern.billing.Run;
+import io.cistern.billing.Totals;
+import io.cistern.billing.Unbilled;
+import io.cistern.container.Store;
+import io.cistern.server.http.HttpFailure;
+import io.cistern.server.http.Reply;
+import io.cistern.server.http.Request;
+import io.cistern.server.http.Route;
+import io.cistern.server.http.Table;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.Semaphore;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Bill runs, and the leaks of a period. */
+public final class RunRoutes {
+  private static final Table<Totals> TOTALS =
+      Table.<Totals>of()
+          .with("billed", Totals::billed)
+          .with("estimated", Totals::estimated)
+          .with("held", Totals::held)
+          .with("issued", Totals::issued)
+          .with("revised", Totals::revised)
+          .with("amount", Totals::amount)
+          .with("adjustments", Totals::adjustments)
+          .with("metered_liters", Totals::meteredLiters)
+          .with("billed_liters", Totals::billedLiters)
+          .with("estimated_liters", Totals::estimatedLiters)
+          .with("held_liters", Totals::heldLiters)
+          .with("unbilled_liters", Totals::unbilledLiters);
+  private static final Table<Run> RUNS =
+      Table.<Run>of()
+          .with("number", Run::number)
+          .with("period", run -> run.period().key())
+          .with("from", run -> run.period().range().from())
+          .with("to", run -> run.period().range().to())
+          .with("as_of", Run::asOf)
+          .with("chosen_accounts", Run::chosen);
+  private static final Table<Unbilled> UNBILLED =
+      Table.<Unbilled>of()
+          .with("sensor_id", Unbilled::sensorId)
+          .with("from", water -> water.span().from())
+          .with("to", water -> water.span().to())
+          .with("liters", Unbilled::liters)
+          .with("note", Unbilled::note);
+  private static final Table<Leak> LEAKS =
+      Table.<Leak>of()
+          .with("sensor_id", Leak::sensorId)
+          .with("account_id", Leak::accountId)
+          .with("from", leak -> leak.span().from())
+          .with("to", leak -> leak.span().to())
+          .with("ongoing", Leak::ongoing)
+          .with("liters_per_hour", Leak::litersPerHour)
+          .with("leaked_liters", Leak::leakedLiters);
+
+  record RunRequest(
+      String period,
+      @Nullable List<String> accounts,
+      @Nullable String tariff,
+      @JsonProperty("class") @Nullable String rateClass,
+      @JsonProperty("dry_run") boolean dryRun) {
+    RunRequest {
+      Objects.requireNonNull(period, "it has no period");
+      accounts = accounts == null ? null : List.copyOf(accounts);
+    }
+
+    BillRequest toBillRequest() {
+      BillRequest all =
+          BillRequest.of(BillingPeriod.fromKey(period))
+              .withDefaults(Strings.nullToEmpty(tariff), Strings.nullToEmpty(rateClass))
+              .withDryRun(dryRun);
+      return accounts == null ? all : all.forAccounts(accounts);
+    }
+  }
+
+  private final Store store;
+  private final Function<BillRequest, BillRun> billing;
+  private final Semaphore turn = new Semaphore(1);
+
+  public RunRoutes(Store store, Function<BillRequest, BillRun> billing) {
+    this.store = store;
+    this.billing = billing;
+  }
+
+  public List<Route> routes() {
+    return List.of(
+        Route.get(
+            "/api/runs",
+            (request, reply) ->
+                reply.json(Lists.transform(new Bills(store).runs(), RunRoutes::fields))),
+        Route.of("POST", "/api/runs", this::bill),
+        Route.get("/api/runs/{number}", this::run),
+        Route.get("/api/runs/{number}/bills", this::billsOfRun).taking("format"),
+        Route.get("/api/leaks", this::leaks).ranged().taking("format"));
+  }
+
+  private void bill(Request request, Reply reply) throws IOException {
+    BillRequest asked = request.json(RunRequest.class).toBillRequest();
+    if (!turn.tryAcquire()) {
+      throw new HttpFailure(429, "Cannot start a bill run while another is under way");
+    }
+    try (BillRun run = billing.apply(asked)) {
+      reply.json(
+          run.committed().map(RunRoutes::fields).orElseGet(() -> TOTALS.object(run.totals())));
+    } finally {
+      turn.release();
+    }
+  }
+
+  private void run(Request request, Reply reply) throws IOException {
+    Run run = find(new Bills(store), request);
+    Map<String, @Nullable Object> fields = fields(run);
+    fields.put("unbilled", Lists.transform(run.unbilled(), UNBILLED::object));
+    reply.json(fields);
+  }
+
+  private void billsOfRun(Request request, Reply reply) {
+    Bills bills = new Bills(store);
+    reply.stream(BillRoutes.BILLS, bills.madeBy(find(bills, request)));
+  }
+
+  private void leaks(Request request, Reply reply) throws IOException {
+    Survey survey = new Survey(request.closedRange(), request.zone(), store.now());
+    try (LeakFinder finder =
+        new LeakFinder(store, survey, LeakRule.of(store.settings()), unchecked -> {})) {
+      reply.records(LEAKS, finder.ofAllSensors());
+    }
+  }
+
+  private static Run find(Bills bills, Request request) {
+    String number = request.path("number");
+    return bills.runs().stream()
+        .filter(run -> Long.toString(run.number()).equals(number))
+        .findFirst()
+        .orElseThrow(() -> new NotFoundException("Cannot find the bill run " + number));
+  }
+
+  private static Map<String, @Nullable Object> fields(Run run) {
+    Map<String, @Nullable Object> fields = RUNS.object(run);
+    fields.putAll(TOTALS.object(run.totals()));
+    return fields;
+  }
+}
