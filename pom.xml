@@ -27,6 +27,7 @@
     <module>job-jar</module>
     <module>distribution</module>
     <module>examples</module>
+    <module>integration-tests/stock-hadoop</module>
     <module>integration-tests</module>
   </modules>
 

@@ -28,5 +28,12 @@
         <exclusion><groupId>ch.qos.reload4j</groupId><artifactId>*</artifactId></exclusion>
       </exclusions>
     </dependency>
+    <!-- The servers' metrics link against its classes. It is no SLF4J binding, so nothing logs to it. -->
+    <dependency>
+      <groupId>ch.qos.reload4j</groupId>
+      <artifactId>reload4j</artifactId>
+      <version>1.2.22</version>
+      <scope>runtime</scope>
+    </dependency>
   </dependencies>
 </project>

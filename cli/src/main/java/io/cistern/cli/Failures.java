@@ -66,7 +66,8 @@ final class Failures {
     }
     Throwable cause = failure instanceof UncheckedIOException io ? io.getCause() : failure;
     if (cause instanceof IOException) {
-      return "Cannot read or write: " + cause.getMessage();
+      return "Cannot read or write: "
+          + String.valueOf(cause.getMessage()).lines().findFirst().orElse("");
     }
     return "Cannot go on after an unexpected error: " + cause + LogFile.hint();
   }

@@ -4,6 +4,7 @@ import io.cistern.UnavailableException;
 import io.cistern.hbase.folder.Endpoint;
 import java.io.IOException;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.TimeUnit;
@@ -16,6 +17,7 @@ import org.apache.hadoop.hbase.client.Connection;
 import org.apache.hadoop.hbase.client.ConnectionFactory;
 import org.apache.hadoop.hbase.client.Get;
 import org.apache.hadoop.hbase.client.Table;
+import org.apache.hadoop.hbase.security.User;
 import org.apache.hadoop.security.UserGroupInformation;
 
 /** Connects to HBase, with time-outs that suit a person who is waiting. */
@@ -106,6 +108,7 @@ final class Connections {
           && !UserGroupInformation.isSecurityEnabled()) {
         UserGroupInformation.setConfiguration(configuration);
       }
+      checkLogin(configuration);
       Connection connection = ConnectionFactory.createConnection(configuration);
       boolean handedOver = false;
       try (Table meta = connection.getTable(TableName.META_TABLE_NAME)) {
@@ -118,6 +121,20 @@ final class Connections {
       }
     } catch (IOException | RuntimeException e) {
       result.completeExceptionally(e);
+    }
+  }
+
+  /** Without credentials the client would try again and again, and end in a time-out. */
+  private static void checkLogin(Configuration configuration) throws IOException {
+    if (User.isHBaseSecurityEnabled(configuration)
+        && configuration.get("hbase.client.keytab.file") == null) {
+      UserGroupInformation user = UserGroupInformation.getCurrentUser();
+      UserGroupInformation real = Objects.requireNonNullElse(user.getRealUser(), user);
+      if (!real.hasKerberosCredentials() && user.getTokens().isEmpty()) {
+        throw new IOException(
+            "it needs Kerberos. Run kinit, or set hbase.client.keytab.file and"
+                + " hbase.client.keytab.principal");
+      }
     }
   }
 

@@ -21,7 +21,9 @@ import java.util.concurrent.atomic.AtomicReference;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.LocalFileSystem;
 import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.io.nativeio.NativeIO;
 import org.apache.hadoop.mapreduce.Job;
+import org.apache.hadoop.security.UserGroupInformation;
 import org.jspecify.annotations.Nullable;
 
 /** Runs a job's tasks as threads of this process, on the submitter's own store. */
@@ -87,6 +89,18 @@ final class LocalRunner implements Runner {
   /** Hadoop's local runner only logs why a task failed. */
   void taskFailed(Throwable failure) {
     firstFailure.compareAndSet(null, failure);
+  }
+
+  /** With security on, Hadoop's shuffle checks who owns each file, through its native library. */
+  @Override
+  public void check(Job job) {
+    if (job.getNumReduceTasks() > 0
+        && UserGroupInformation.isSecurityEnabled()
+        && !NativeIO.isAvailable()) {
+      throw new CisternException(
+          "Cannot run a job in this process under Kerberos without Hadoop's native library: set"
+              + " HADOOP_HOME, or add the cluster's yarn-site.xml and mapred-site.xml to use YARN");
+    }
   }
 
   @Override

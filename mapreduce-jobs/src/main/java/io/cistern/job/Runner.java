@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.time.Duration;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.mapreduce.Counters;
+import org.apache.hadoop.mapreduce.Job;
 import org.jspecify.annotations.Nullable;
 
 /** What differs between running a job here and on YARN. Closing it deletes the job's folder. */
@@ -14,6 +15,9 @@ sealed interface Runner extends Closeable permits LocalRunner, YarnRunner {
   Path folder();
 
   Duration pollInterval();
+
+  /** Refuses a job that is bound to fail. */
+  default void check(Job job) {}
 
   default void submitted() {}
 

@@ -50,7 +50,8 @@ public final class StoreJob implements AutoCloseable {
               && "yarn".equals(job.getConfiguration().getTrimmed("mapreduce.framework.name"));
       return new StoreJob(job, yarn ? new YarnRunner(job, storage) : new LocalRunner(job, store));
     } catch (IOException e) {
-      throw new CisternException("Cannot prepare the job '" + name + "': " + e.getMessage(), e);
+      throw new CisternException(
+          "Cannot prepare the job '" + name + "': " + Runner.firstLine(e.getMessage()), e);
     }
   }
 
@@ -91,6 +92,7 @@ public final class StoreJob implements AutoCloseable {
   public Counters run(DoubleConsumer progress) {
     String cannot = "Cannot finish the job '" + job.getJobName() + "': ";
     try {
+      runner.check(job);
       job.submit();
       submitted = true;
       runner.submitted();

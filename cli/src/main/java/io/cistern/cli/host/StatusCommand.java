@@ -1,9 +1,14 @@
 package io.cistern.cli.host;
 
 import com.google.common.collect.EnumMultiset;
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Iterators;
+import com.google.common.collect.Lists;
 import com.google.common.collect.Multiset;
 import io.cistern.Cursor;
+import io.cistern.billing.Bills;
+import io.cistern.billing.Run;
+import io.cistern.billing.Totals;
 import io.cistern.cli.CisternCommand;
 import io.cistern.cli.ExitStatus;
 import io.cistern.container.ContainerInfo;
@@ -17,6 +22,7 @@ import io.cistern.storage.RowRange;
 import io.cistern.store.StorageStore;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import picocli.CommandLine.Command;
@@ -24,6 +30,8 @@ import picocli.CommandLine.Option;
 
 @Command(name = "status", description = "Shows whether the store runs, its size and the last runs.")
 final class StatusCommand extends CisternCommand {
+  private static final int RUNS_SHOWN = 3;
+
   @Option(names = "--brief", description = "Only says whether it runs, without starting it.")
   boolean brief;
 
@@ -70,6 +78,19 @@ final class StatusCommand extends CisternCommand {
     try (Cursor<byte[]> rows =
         StorageStore.of(store).series().packer().pending(List.of(RowRange.ALL), 1)) {
       items.put("rows to pack", Iterators.size(rows));
+    }
+    for (Run run : Iterables.limit(Lists.reverse(new Bills(store).runs()), RUNS_SHOWN)) {
+      Totals totals = run.totals();
+      items.put(
+          "bill run " + run.number(),
+          String.format(
+              Locale.ROOT,
+              "%s as of %s: %d accounts, %d held, total %s",
+              run.period(),
+              run.asOf(),
+              totals.accounts(),
+              totals.held(),
+              totals.amount().toPlainString()));
     }
   }
 }
