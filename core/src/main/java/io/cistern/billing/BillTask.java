@@ -62,8 +62,9 @@ public final class BillTask implements AutoCloseable {
       for (History history : histories.get(account.id())) {
         if (history.period().equals(period)) {
           own = Optional.of(history);
-          history
-              .strays()
+          // A task that is tried again finds the rows of its own first attempt.
+          history.strays().stream()
+              .filter(token -> !token.equals(plan.token()))
               .forEach(token -> report.strays().add(new Report.Stray(account.id(), token)));
         }
       }

@@ -4,8 +4,10 @@ import com.google.common.collect.AbstractIterator;
 import com.google.common.collect.Iterators;
 import com.google.common.collect.PeekingIterator;
 import io.cistern.Cursor;
+import io.cistern.container.ContainerInfo;
 import io.cistern.container.Key;
 import io.cistern.container.KeyRange;
+import io.cistern.container.Row;
 import io.cistern.container.Store;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -15,10 +17,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.SortedSet;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -47,6 +51,16 @@ public final class Bills {
     }
   }
 
+  /** Returns which raw rows of a collection to show: in BILLS, only those of committed runs. */
+  public static Predicate<Row> committedIn(Store store, ContainerInfo collection) {
+    int run = collection.schema().indexOf("run");
+    if (!collection.name().equalsIgnoreCase(CONTAINER) || run < 0) {
+      return row -> true;
+    }
+    Set<String> tokens = new Bills(store).numbers.keySet();
+    return row -> tokens.contains(String.valueOf(row.get(run)));
+  }
+
   /** Returns the runs, oldest first. */
   public List<Run> runs() {
     return runs;
@@ -69,7 +83,7 @@ public final class Bills {
 
   /** Returns every revision and hold of a period, by rising account id and then oldest first. */
   public Cursor<Bill> revisions(BillingPeriod period) {
-    return histories(List.of(rangeOf(period, ""))).flatMap(history -> Cursor.of(history.bills()));
+    return histories(period).flatMap(history -> Cursor.of(history.bills()));
   }
 
   /** Returns every revision and hold of one account in a period, oldest first. */
@@ -95,6 +109,10 @@ public final class Bills {
         .filter(entry -> entry.token().equals(run.token()))
         .map(BillTable.Entry::bill)
         .filter(bill -> bill.asOf().equals(run.asOf()));
+  }
+
+  Cursor<History> histories(BillingPeriod period) {
+    return histories(List.of(rangeOf(period, "")));
   }
 
   long lastRun() {

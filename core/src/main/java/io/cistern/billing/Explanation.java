@@ -1,12 +1,10 @@
 package io.cistern.billing;
 
-import com.google.common.collect.Lists;
 import com.google.common.collect.Multimaps;
 import io.cistern.CisternException;
 import io.cistern.Cursor;
 import io.cistern.TimeRange;
 import io.cistern.UnavailableException;
-import io.cistern.account.Account;
 import io.cistern.container.Store;
 import io.cistern.usage.Measurement;
 import io.cistern.usage.MeterReader;
@@ -173,24 +171,12 @@ public final class Explanation {
   }
 
   private void reprice(TariffBook book) {
-    Account account = basis.account();
     try {
-      List<Term> terms = book.terms(account.tariff(), basis.termsAsOf(), bill.period());
-      Service service =
-          new Service(bill.period(), Lists.transform(basis.uses(), Basis.Use::source));
-      price =
-          Optional.of(Price.of(account, service, terms, Lists.transform(terms, this::litersIn)));
+      price = Optional.of(Price.again(book, basis, bill.period()));
     } catch (UnavailableException e) {
       throw e;
     } catch (CisternException e) {
       priceFault = String.valueOf(e.getMessage());
     }
-  }
-
-  private BigDecimal litersIn(Term term) {
-    return basis.parts().stream()
-        .filter(part -> part.from().equals(term.from()))
-        .map(Basis.Part::liters)
-        .reduce(BigDecimal.ZERO, BigDecimal::add);
   }
 }

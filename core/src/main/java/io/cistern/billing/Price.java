@@ -67,6 +67,18 @@ record Price(List<Share> shares) {
     return new Price(shares);
   }
 
+  /** Prices the litres that a bill kept, with its account and its tariff as they were. */
+  static Price again(TariffBook book, Basis basis, BillingPeriod period) {
+    List<Term> terms = book.terms(basis.account().tariff(), basis.termsAsOf(), period);
+    Map<LocalDate, BigDecimal> liters = new HashMap<>();
+    basis.parts().forEach(part -> liters.put(part.from(), part.liters()));
+    return of(
+        basis.account(),
+        new Service(period, Lists.transform(basis.uses(), Basis.Use::source)),
+        terms,
+        Lists.transform(terms, term -> liters.getOrDefault(term.from(), BigDecimal.ZERO)));
+  }
+
   Rational amount() {
     Rational amount = Rational.ZERO;
     for (Share share : shares) {

@@ -5,6 +5,7 @@ import com.google.common.collect.Iterables;
 import io.cistern.Cursor;
 import io.cistern.account.Accounts;
 import io.cistern.account.Meters;
+import io.cistern.billing.Bills;
 import io.cistern.column.ColumnType;
 import io.cistern.container.Column;
 import io.cistern.container.KeyRange;
@@ -18,11 +19,13 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** The rows of a collection. Accounts and meters come in the form that their imports read. */
 public final class CollectionExport implements RowExport {
   private final RowCollection<Row> rows;
+  private final Predicate<Row> committed;
   private final Schema schema;
   private final int skipped;
   private final int sensors;
@@ -30,6 +33,7 @@ public final class CollectionExport implements RowExport {
   public CollectionExport(Store store, String name, Optional<Instant> asOf) {
     RowCollection<Row> now = store.collection(name);
     rows = asOf.map(now::asOf).orElse(now);
+    committed = Bills.committedIn(store, rows.info());
     Schema stored = rows.info().schema();
     List<Column> columns = new ArrayList<>(stored.columns());
     skipped = name.equalsIgnoreCase(Meters.CONTAINER) ? stored.keyCount() : 0;
@@ -51,7 +55,7 @@ public final class CollectionExport implements RowExport {
   @Override
   public long writeTo(RecordWriter out) {
     long count = 0;
-    try (Cursor<Row> all = rows.scan(KeyRange.ALL)) {
+    try (Cursor<Row> all = rows.scan(KeyRange.ALL).filter(committed)) {
       for (; all.hasNext(); count++) {
         List<@Nullable Object> values =
             new ArrayList<>(all.next().values().subList(skipped, skipped + schema.size()));

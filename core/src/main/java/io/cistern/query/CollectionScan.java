@@ -4,6 +4,7 @@ import com.google.common.collect.Lists;
 import com.google.common.collect.Range;
 import io.cistern.Cursor;
 import io.cistern.Order;
+import io.cistern.billing.Bills;
 import io.cistern.column.ColumnType;
 import io.cistern.column.Wkt;
 import io.cistern.container.Column;
@@ -77,6 +78,7 @@ final class CollectionScan extends Scan {
     return choose(info)
         .open()
         .apply(table.asOf().map(present::asOf).orElse(present), order)
+        .filter(Bills.committedIn(table.store(), info))
         .map(
             row -> {
               rowsRead++;

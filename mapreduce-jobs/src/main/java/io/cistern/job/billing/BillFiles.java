@@ -5,12 +5,15 @@ import io.cistern.Cursor;
 import io.cistern.billing.Bill;
 import io.cistern.billing.BillAvro;
 import io.cistern.billing.BillRun;
+import io.cistern.billing.BillingPeriod;
 import io.cistern.billing.Bills;
 import io.cistern.billing.Run;
 import io.cistern.container.Store;
 import io.cistern.hbase.HBaseStorage;
 import java.io.IOException;
 import java.net.URI;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.UUID;
@@ -59,26 +62,59 @@ public final class BillFiles {
    * @return where the period's files are
    */
   public String publish(BillRun run) {
-    Path periodFolder = new Path(folder, run.period().from() + "_" + run.period().to());
     try {
       FileSystem files = fileSystem();
       Bills ledger = new Bills(store);
       for (Run known : ledger.runs()) {
-        Path file =
-            new Path(periodFolder, String.format(Locale.ROOT, "run-%06d.avro", known.number()));
-        if (known.period().equals(run.period()) && !files.exists(file)) {
+        if (known.period().equals(run.period()) && !files.exists(fileOf(known))) {
           boolean own = run.committed().map(Run::token).equals(Optional.of(known.token()));
-          write(files, file, known, own ? run.made() : ledger.madeBy(known));
+          write(files, fileOf(known), known, own ? run.made() : ledger.madeBy(known));
         }
       }
-      URI place = files.makeQualified(periodFolder).toUri();
+      URI place = files.makeQualified(folderOf(run.period())).toUri();
       return "file".equals(place.getScheme()) ? place.getPath() : place.toString();
     } catch (IOException e) {
-      throw new CisternException(
-          "Cannot write the Avro files in %s: %s. The bills are stored; bill the period again to get the files"
-              .formatted(periodFolder, e.getMessage()),
-          e);
+      throw failure(e);
     }
+  }
+
+  /** Returns the runs that have no file in the folder, after writing theirs if asked to repair. */
+  public List<Run> missing(boolean repair) {
+    try {
+      FileSystem files = fileSystem();
+      Bills ledger = new Bills(store);
+      List<Run> missing = new ArrayList<>();
+      for (Run run : ledger.runs()) {
+        if (!files.exists(fileOf(run))) {
+          missing.add(run);
+          if (repair) {
+            write(files, fileOf(run), run, ledger.madeBy(run));
+          }
+        }
+      }
+      return missing;
+    } catch (IOException e) {
+      throw failure(e);
+    }
+  }
+
+  private Path folderOf(BillingPeriod period) {
+    return new Path(folder, period.from() + "_" + period.to());
+  }
+
+  private Path fileOf(Run run) {
+    return new Path(
+        folderOf(run.period()), String.format(Locale.ROOT, "run-%06d.avro", run.number()));
+  }
+
+  private CisternException failure(IOException e) {
+    return new CisternException(
+        "Cannot write the Avro files in "
+            + folder
+            + ": "
+            + e.getMessage()
+            + ". The bills are stored; bill the period again to get the files",
+        e);
   }
 
   /** Local files go without Hadoop's checksum files, which only Hadoop would keep right. */

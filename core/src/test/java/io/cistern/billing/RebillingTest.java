@@ -1,0 +1,187 @@
+package io.cistern.billing;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.cistern.Finding;
+import java.time.YearMonth;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class RebillingTest {
+  private final Utility town = new Utility();
+
+  @Test
+  void lateDataRevisesOnlyItsAccountOnTheTermsFirstBilled() {
+    town.account("A", "a");
+    town.account("B", "b");
+    List.of("a", "b").forEach(sensor -> town.read(sensor, "2026-06-10", 100));
+    town.run("2026-06");
+    town.read("a", "2026-06-20", 50);
+    town.tariff("flat", "2000-01-01", "bill: 20*usage_ccf");
+
+    assertThat(town.briefs("2026-06"))
+        .containsExactly("A billed 150 L 1.50 r2 +0.50", "B billed 100 L 1.00");
+    assertThat(town.briefs(BillRequest.of(Utility.month("2026-06")).withCurrentTerms(true)))
+        .containsExactly("A billed 150 L 3.00 r3 +1.50", "B billed 100 L 2.00 r2 +1.00");
+    assertThat(town.run("2026-06").committed()).isEmpty();
+    assertThat(findings()).isEmpty();
+  }
+
+  @Test
+  void holdLeavesTheIssuedBillStandingAndLiftingItIssuesNothing() {
+    town.account("A", "m");
+    town.read("m", "2026-06-10", 100);
+    Bill first = town.bill("2026-06");
+    town.meters("m column=other");
+    assertThat(town.briefs("2026-06")).containsExactly("A held");
+
+    town.meters("m column=liters");
+    BillRun lifted = town.run("2026-06");
+
+    assertThat(lifted.made().toList()).isEmpty();
+    assertThat(new Bills(town.store).ofAccount("A")).containsExactly(first);
+    assertThat(findings()).isEmpty();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"2026-05", "2026-06"})
+  void movedBoundaryReadRevisesBothBills(String rerun) {
+    billMayAndJune();
+    town.read("m", "2026-05-31T20:00", 1250);
+
+    assertThat(town.briefs(rerun))
+        .containsExactlyInAnyOrder("A billed 250 L 2.50 r2 +1.50", "A billed 250 L 2.50 r2 -1.50");
+    assertThat(findings()).isEmpty();
+  }
+
+  @Test
+  void revisionsRunDownTheLineOfNeighbours() {
+    billMayAndJune();
+    town.read("m", "2026-05-31T20:00", 1250);
+    town.daily("m", "2026-06-30T20:00", 1600, 1700);
+
+    assertThat(town.briefs("2026-07"))
+        .containsExactly(
+            "A billed 100 L 1.00", "A billed 350 L 3.50 r2 -0.50", "A billed 250 L 2.50 r2 +1.50");
+  }
+
+  @Test
+  void billIsHeldIfItsNeighbourCannotFollowTheBoundary() {
+    billMayAndJune();
+    town.daily("m", "2026-05-29", 0, 10, 20);
+    town.daily("m", "2026-06-20", 30, 40);
+    assertThat(town.bills("2026-06"))
+        .singleElement()
+        .extracting(Bill::reason)
+        .asString()
+        .contains("the bill for 2026-05 cannot be revised");
+  }
+
+  @Test
+  void boundaryBetweenTwoTenantsMovesForBoth() {
+    town.account("New", "");
+    town.account("Old", "");
+    town.meters(
+        "m kind=register account_id=Old to=2026-06-01",
+        "m kind=register account_id=New from=2026-06-01");
+    town.daily("m", "2026-05-10", 1000, 1100);
+    town.run("2026-05");
+    town.daily("m", "2026-05-31T20:00", 1250, 1300);
+
+    BillRequest june = BillRequest.of(Utility.month("2026-06"));
+    assertThat(town.run(june.forAccounts(List.of("New"))).bills().first().orElseThrow().reason())
+        .contains("Bill both accounts in one run");
+    assertThat(town.briefs(june))
+        .containsExactly("New billed 50 L 0.50", "Old billed 250 L 2.50 r2 +1.50");
+  }
+
+  @Test
+  void overlappingPeriodIsHeldButAnAdjoiningOneIsNot() {
+    town.account("A", "m");
+    town.daily("m", "2026-06-30T12:00", 1, 2);
+    town.run("2026-06");
+    assertThat(town.bill(Utility.days("2026-06-15", "2026-07-15")).reason())
+        .contains("overlaps 2026-06-01 to 2026-07-01");
+    assertThat(town.bill(BillingPeriod.month(YearMonth.of(2026, 7), ZoneOffset.UTC)).isHeld())
+        .isTrue();
+    assertThat(town.briefs("2026-07")).containsExactly("A billed 2 L 0.02");
+  }
+
+  @Test
+  void sensorOfTwoAccountsHoldsBothAndItsWaterCountsOnce() {
+    town.account("A", "m");
+    town.account("B", "M");
+    town.read("m", "2026-06-10", 100);
+    town.tasks = 2;
+    assertThat(town.briefs(BillRequest.of(Utility.month("2026-06")).forAccounts(List.of("B"))))
+        .containsExactly("B held");
+
+    BillRun run = town.run("2026-06");
+
+    assertThat(run.bills().toList())
+        .extracting(Bill::reason)
+        .zipSatisfy(
+            List.of("account B", "account A"),
+            (reason, rival) -> assertThat(reason).contains(rival));
+    assertThat(run.totals().meteredLiters()).isEqualTo("100");
+  }
+
+  @Test
+  void overlappingLinksToOneAccountAreHeld() {
+    town.account("A", "");
+    town.meters("m account_id=A to=2026-06-20", "m account_id=A from=2026-06-05");
+    town.read("m", "2026-06-10", 100);
+    assertThat(town.bill("2026-06").reason()).contains("links to this account overlap");
+  }
+
+  @Test
+  void undatedMoveDoesNotBillTheNewTenantForThePast() {
+    town.account("Old", "m");
+    town.daily("m", "2026-05-31T12:00", 100, 7);
+    town.run("2026-05");
+    town.account("Old", "");
+    town.account("New", "m");
+
+    assertThat(town.briefs("2026-05")).containsExactly("New held", "Old billed 100 L 1.00");
+    assertThat(town.briefs("2026-06")).containsExactly("New billed 7 L 0.07", "Old held");
+  }
+
+  @Test
+  void moveRecordedLateCreditsTheOldTenant() {
+    town.account("Old", "m");
+    town.daily("m", "2026-06-10", 100, 50);
+    town.run("2026-06");
+    town.account("New", "");
+    town.meters("m account_id=Old to=2026-05-20", "m account_id=New from=2026-05-20");
+
+    assertThat(
+            town.run(BillRequest.of(Utility.month("2026-06")).forAccounts(List.of("New")))
+                .bills()
+                .first()
+                .orElseThrow()
+                .reason())
+        .contains("account Old has been billed for the same water");
+    assertThat(town.briefs("2026-06"))
+        .containsExactly("New billed 150 L 1.50", "Old billed 0 L 0.00 r2 -1.50");
+    assertThat(findings()).isEmpty();
+  }
+
+  private void billMayAndJune() {
+    town.account("A", "m");
+    town.meters("m kind=register");
+    town.daily("m", "2026-05-10", 1000, 1100);
+    town.read("m", "2026-06-20", 1500);
+    assertThat(town.briefs("2026-05")).containsExactly("A billed 100 L 1.00");
+    assertThat(town.briefs("2026-06")).containsExactly("A billed 400 L 4.00");
+  }
+
+  private List<Finding> findings() {
+    List<Finding> findings = new ArrayList<>();
+    assertThat(BillCheck.check(town.store, findings::add)).isPositive();
+    return findings;
+  }
+}
