@@ -32,7 +32,7 @@ class BillingPropertiesTest {
       int wrongFor = 0;
       for (int i = 0; i < size; i++) {
         long jitter = series.isRegister() ? random.nextInt(3) * 600 : 0;
-        series.times[i] = start + (i * 3 * 3600L + jitter) * Nanos.PER_SECOND;
+        series.times[i] = start + (i * 3L * 3600 + jitter) * Nanos.PER_SECOND;
         long used = random.nextInt(series.isRegister() ? 9000 : 900);
         register += series.isRegister() && random.nextInt(60) == 0 ? -used / 100 : used;
         wrongFor =
