@@ -97,7 +97,10 @@ final class Browser implements AutoCloseable {
 
   /** Drags across an element, between two fractions of its width. */
   void drag(String css, double from, double to) {
-    WebElement area = find(css);
+    await(() -> dragNow(find(css), from, to));
+  }
+
+  private void dragNow(WebElement area, double from, double to) {
     int width = area.getSize().getWidth();
     new Actions(driver)
         .moveToElement(area, (int) ((from - 0.5) * width), 0)

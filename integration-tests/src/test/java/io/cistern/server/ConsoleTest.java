@@ -74,7 +74,7 @@ class ConsoleTest {
 
   private static void billAgain(Browser browser) {
     browser.click("A-1004");
-    browser.awaitPage("Household 4", "Pressure");
+    browser.awaitPage("Meter m4", "Pressure");
     browser.screenshot("account");
     browser.click("June 2026");
     browser.click("Bill again");

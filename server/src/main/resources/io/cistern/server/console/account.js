@@ -20,7 +20,7 @@ export async function accountPage(id, range) {
     ["From", (meter) => linkEnd(meter.from)],
     ["Until", (meter) => linkEnd(meter.to)],
   ];
-  const billColumns = [["Period", (bill) => billLink(bill, period(bill.period))], ...amountColumns];
+  const billColumns = [["Period", (bill) => billLink(bill, period(bill.period))], ...amountColumns.filter(([title]) => title !== "Found")];
   const latest = bills.at(-1);
   return [
     heading(account.billing_name || id, [account.billing_name && id, account.billing_address].filter(Boolean).join(" · ")),

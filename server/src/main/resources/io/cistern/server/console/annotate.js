@@ -7,7 +7,7 @@ import { fromWallTime, moment, wallTime, zone } from "./format.js";
 const MINUTE = 6e4;
 
 const EFFECTS = {
-  exclude: ["Leave these readings out", "For bills they count as missing, so the usage is estimated or the account held."],
+  exclude: ["Leave these readings out", "Bills treat those left out as missing, which may estimate them or hold the account."],
   evaluate: ["Correct them with a formula", "Bills use the corrected values."],
   note: ["Only add the note", "Bills keep their amounts."],
 };
