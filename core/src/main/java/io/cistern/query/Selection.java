@@ -89,7 +89,7 @@ final class Selection {
     }
     Instant edge = instant(1).plusNanos(shift);
     TimeRange range = order == Order.ASCENDING ? TimeRange.since(edge) : TimeRange.before(edge);
-    return perSeries(signal -> signal.read(range, order).limit(1).map(batch -> batch.slice(0, 1)));
+    return scan -> new Neighbours((SeriesScan) scan, range, order).find();
   }
 
   private Function<Scan, Cursor<Rows>> interpolation() {
@@ -174,6 +174,6 @@ final class Selection {
   private Instant instant(int index) {
     Expr expr = call.arguments().get(index);
     Instant time = (Instant) scope.constant(expr, ColumnType.TIMESTAMP);
-    return Comparators.min(time, Nanos.MAX);
+    return Comparators.max(Comparators.min(time, Nanos.MAX), Nanos.MIN.minusSeconds(1));
   }
 }

@@ -28,7 +28,11 @@ import java.util.Optional;
  * Reads time series as batches: only the times that the conditions allow, and the named columns.
  */
 final class SeriesScan extends Scan {
-  private static final int SERIES_PER_READ = 2000;
+  /** Some readings of a series that meet the conditions: at least one, oldest first. */
+  record Found(ContainerInfo series, Batch readings) {}
+
+  static final int SERIES_PER_READ = 2000;
+
   private static final int MOST_SHOWN = 3;
   private static final Range<Allowed.Scalar> STORABLE =
       Range.closedOpen(new Allowed.Scalar(Nanos.MIN), new Allowed.Scalar(Nanos.MAX));
@@ -56,9 +60,8 @@ final class SeriesScan extends Scan {
   @Override
   Cursor<Rows> open(Order order) {
     if (table.isPattern()) {
-      return Cursor.<List<ContainerInfo>>of(
-              ranges.isEmpty() ? List.of() : Lists.partition(members, SERIES_PER_READ))
-          .flatMap(this::skipScan);
+      return Cursor.<List<ContainerInfo>>of(Lists.partition(members, SERIES_PER_READ))
+          .flatMap(some -> skipScan(some, TimeRange.ALL).map(this::rowsOf));
     }
     ContainerInfo series = members.get(0);
     SeriesLayout layout = layoutOf(series);
@@ -103,16 +106,25 @@ final class SeriesScan extends Scan {
             table.used().stream().map(column -> table.columns().get(column).name()).toList());
   }
 
-  private SeriesLayout layoutOf(ContainerInfo series) {
+  SeriesLayout layoutOf(ContainerInfo series) {
     return layouts.computeIfAbsent(
         series.schema(), schema -> new SeriesLayout(table, schema, table.used()));
   }
 
-  private Cursor<Rows> skipScan(List<ContainerInfo> some) {
+  Rows rowsOf(Found found) {
+    return layoutOf(found.series).rows(found.series.name(), found.readings);
+  }
+
+  /** Reads a part of the time of many series of a pattern at once. */
+  Cursor<Found> skipScan(List<ContainerInfo> some, TimeRange part) {
+    if (ranges.isEmpty() || ranges.get(0).intersect(part).isEmpty()) {
+      return Cursor.of(List.of());
+    }
+    TimeRange range = ranges.get(0).intersect(part);
     List<SeriesRead> reads = new ArrayList<>();
     for (ContainerInfo series : some) {
       Optional<List<String>> columns = Optional.of(layoutOf(series).names());
-      reads.add(new SeriesRead(series.name(), ranges.get(0), columns, table.asOf()));
+      reads.add(new SeriesRead(series.name(), range, columns, table.asOf()));
     }
     return table
         .store()
@@ -120,10 +132,9 @@ final class SeriesScan extends Scan {
         .map(
             chunk -> {
               ContainerInfo series = some.get(chunk.index());
-              SeriesLayout layout = layoutOf(series);
-              return layout.rows(series.name(), filtered(series, layout, chunk.readings()));
+              return new Found(series, filtered(series, layoutOf(series), chunk.readings()));
             })
-        .filter(rows -> rows.size() > 0);
+        .filter(found -> !found.readings.isEmpty());
   }
 
   private Batch filtered(ContainerInfo series, SeriesLayout layout, Batch batch) {

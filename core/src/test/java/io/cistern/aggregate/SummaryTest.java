@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.cistern.column.ColumnType;
 import io.cistern.column.Nanos;
 import io.cistern.column.Vector;
+import io.cistern.text.Decimals;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.util.Arrays;
@@ -64,6 +65,28 @@ class SummaryTest {
       assertThat(summary.get(Aggregate.MEAN))
           .contains(
               expected.divide(BigDecimal.valueOf(count), MathContext.DECIMAL128).doubleValue());
+    }
+  }
+
+  @Test
+  void sumsAnyMixOfShortAndNoisyValuesAsTheirShortestDecimals() {
+    Random random = new Random(2);
+    for (int round = 0; round < 60; round++) {
+      DecimalSum sum = new DecimalSum();
+      BigDecimal expected = BigDecimal.ZERO;
+      for (int i = 0; i < (round < 3 ? 100_000 : 300); i++) {
+        double value =
+            switch (round < 3 ? round : random.nextInt(5)) {
+              case 0 -> 9.9e13 + random.nextInt();
+              case 1 -> -9 - random.nextDouble();
+              case 2 -> random.nextGaussian() * Math.pow(10, random.nextInt(24) - 6);
+              case 3 -> random.nextInt() / Math.pow(10, random.nextInt(18));
+              default -> Double.longBitsToDouble(random.nextLong() >>> 2);
+            };
+        sum.add(value);
+        expected = expected.add(Decimals.shortest(value));
+      }
+      assertThat(sum.total()).isEqualByComparingTo(expected);
     }
   }
 

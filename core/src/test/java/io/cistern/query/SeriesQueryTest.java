@@ -9,12 +9,14 @@ import io.cistern.aggregate.Windows;
 import io.cistern.container.Row;
 import io.cistern.container.RowKey;
 import io.cistern.container.TimeSeries;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -127,6 +129,31 @@ class SeriesQueryTest extends QueryFixture {
     assertThat(ask("EXPLAIN ANALYZE SELECT * FROM READING_* WHERE container LIKE '%c'"))
         .contains("(1 of 2 containers)", "rows read 1");
     assertThat(ask("SELECT note FROM \"READING_b c\"")).isEqualTo("hi");
+  }
+
+  @Test
+  void findsTheNeighbourInEachSeriesHoweverFarAwayItIs() {
+    for (int days : List.of(1, 3, 40, 900)) {
+      store
+          .putTimeSeries("far" + days, Reading.class)
+          .putAll(
+              IntStream.of(-2 * days, -days, days, 2 * days)
+                  .mapToObj(d -> new Reading(START.plus(Duration.ofDays(d)), null, d))
+                  .toList());
+    }
+    for (String call :
+        List.of("TIME_PREV(*, @0)", "TIME_NEXT(*, @0)", "TIME_NEXT_ONLY(*, @86400)")) {
+      for (String where : List.of("", " WHERE psi % 2 = 0", " WHERE timestamp > @-864000")) {
+        List<String> singly =
+            Stream.of("far1", "far3", "far40", "far900")
+                .map(name -> name + " " + ask("SELECT " + call + " FROM " + name + where))
+                .filter(answer -> !answer.endsWith(" "))
+                .toList();
+        assertThat(singly).isNotEmpty();
+        assertThat(ask("SELECT " + call + " FROM far*" + where))
+            .isEqualTo(String.join(" | ", singly));
+      }
+    }
   }
 
   @Test
