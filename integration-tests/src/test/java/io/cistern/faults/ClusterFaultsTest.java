@@ -166,7 +166,10 @@ class ClusterFaultsTest {
     }
     assertThat(regions()).hasSize(2);
     // HBase merges regions only once they no longer refer to their parent's files.
-    for (var region : cluster.hbase().getMiniHBaseCluster().getRegions(SERIES)) {
+    for (var region :
+        cluster.hbase().getMiniHBaseCluster().getLiveRegionServerThreads().stream()
+            .flatMap(thread -> thread.getRegionServer().getRegions(SERIES).stream())
+            .toList()) {
       region.waitForFlushesAndCompactions();
       region.compact(true);
       for (var family : region.getStores()) {

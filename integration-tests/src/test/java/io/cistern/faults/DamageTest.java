@@ -82,6 +82,16 @@ class DamageTest {
   }
 
   @Test
+  void verifyWritesLostAvroFilesAgain(@TempDir Path empty) throws IOException {
+    cli.run(month.billing()).ok();
+    String bills = "--bills=" + empty.toUri();
+    assertThat(cli.run("verify", bills).expect(3).out()).contains("run 1", "Avro file");
+    cli.run("verify", bills, "--repair").ok();
+    assertThat(empty.resolve("2026-01-01_2026-02-01/run-000001.avro")).isNotEmptyFile();
+    cli.run("verify", bills).ok();
+  }
+
+  @Test
   void verifyFindsAndRepairsAnIndexThatLostEntries() {
     RowCollection<Row> accounts = store.collection("ACCOUNTS");
     accounts.createIndex("by tariff", "tariff");

@@ -3,8 +3,11 @@ package io.cistern.cli.upkeep;
 import io.cistern.cli.CisternCommand;
 import io.cistern.cli.ExitStatus;
 import io.cistern.cli.Progress;
+import io.cistern.job.billing.BillFiles;
 import io.cistern.job.verify.VerifyJob;
 import io.cistern.output.RecordWriter;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
@@ -19,6 +22,12 @@ final class VerifyCommand extends CisternCommand {
       description = "Writes missing index entries and Avro files again. Data is never changed.")
   private boolean repair;
 
+  @Option(
+      names = "--bills",
+      paramLabel = "FOLDER",
+      description = "Where the Avro files are, if 'bill' was given --out.")
+  private @Nullable String billsFolder;
+
   private long repaired;
   private long unrepaired;
 
@@ -30,6 +39,7 @@ final class VerifyCommand extends CisternCommand {
       checked =
           VerifyJob.run(
               store(),
+              new BillFiles(store(), Optional.ofNullable(billsFolder)),
               repair,
               finding -> {
                 out.row(finding.subject(), finding.problem(), finding.repaired());

@@ -2,6 +2,8 @@ package io.cistern.job.verify;
 
 import com.google.common.collect.Lists;
 import io.cistern.Finding;
+import io.cistern.billing.BillCheck;
+import io.cistern.billing.Run;
 import io.cistern.catalog.Definition;
 import io.cistern.container.ContainerInfo;
 import io.cistern.container.Names;
@@ -9,6 +11,7 @@ import io.cistern.container.Store;
 import io.cistern.job.MapperOutput;
 import io.cistern.job.StoreJob;
 import io.cistern.job.StoreMapper;
+import io.cistern.job.billing.BillFiles;
 import io.cistern.query.term.Context;
 import io.cistern.store.StorageStore;
 import io.cistern.text.Json;
@@ -48,7 +51,11 @@ public final class VerifyJob {
    * @param progress told now and then what part is done, from 0 to 1
    */
   public static Summary run(
-      Store store, boolean repair, Consumer<Finding> findings, DoubleConsumer progress) {
+      Store store,
+      BillFiles files,
+      boolean repair,
+      Consumer<Finding> findings,
+      DoubleConsumer progress) {
     Counters counters;
     try (StoreJob job = StoreJob.create(store, "verify")) {
       job.readContainers("");
@@ -59,7 +66,11 @@ public final class VerifyJob {
       counters = output.counters();
     }
     StorageStore.of(store).series().check().findOrphans(findings);
-    long bills = 0;
+    long bills = BillCheck.check(store, findings);
+    for (Run run : files.missing(repair)) {
+      findings.accept(
+          new Finding("run " + run.number(), "Its Avro file is not in the bills folder", repair));
+    }
     return new Summary(
         counters.findCounter(Count.CONTAINERS).getValue(),
         counters.findCounter(Count.ROWS).getValue(),
