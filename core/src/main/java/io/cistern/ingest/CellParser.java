@@ -101,6 +101,10 @@ final class CellParser {
   }
 
   private Outcome parseText(Cells row, ParsedBlock out) {
+    if (isPlain(row)) {
+      out.addBytes(id, row.bytes(), row.start(cell), row.end(cell));
+      return Outcome.VALUE;
+    }
     String text = row.plainText(cell);
     if (logger && (text.equals("NAN") || text.equals("NA"))) {
       return Outcome.MISSING;
@@ -110,6 +114,18 @@ final class CellParser {
     }
     out.addText(id, text);
     return Outcome.VALUE;
+  }
+
+  /** Returns whether text is certainly its own value, so that it need not be decoded. */
+  private boolean isPlain(Cells row) {
+    byte[] text = row.bytes();
+    int from = row.start(cell);
+    int to = row.end(cell);
+    int all = 0;
+    for (int at = from; at < to; at++) {
+      all |= text[at];
+    }
+    return all > 0 && text[from] != '\'' && text[from] != 'N';
   }
 
   private Outcome parseOther(Cells row, ParsedBlock out) {

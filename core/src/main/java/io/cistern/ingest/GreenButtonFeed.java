@@ -64,10 +64,10 @@ final class GreenButtonFeed implements XmlWalk.Visitor {
   }
 
   @Override
-  public void end(String name, String text) {
+  public void end(String name, CharSequence text) {
     switch (name) {
-      case "uom" -> code = text;
-      case "powerOfTenMultiplier" -> power = text;
+      case "uom" -> code = text.toString().strip();
+      case "powerOfTenMultiplier" -> power = text.toString().strip();
       case "entry" -> endEntry();
       default -> {}
     }

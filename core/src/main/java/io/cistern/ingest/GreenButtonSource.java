@@ -149,7 +149,7 @@ final class GreenButtonSource implements Source {
     }
 
     @Override
-    public void end(String name, String text) {
+    public void end(String name, CharSequence text) {
       if (name.equals("IntervalReading")) {
         out.countRow();
         Map.Entry<Long, Target> target = targets.floorEntry(entries);
@@ -159,7 +159,7 @@ final class GreenButtonSource implements Source {
         }
         stage.addIfFull(out);
       } else if ((name.equals("start") || PARTS.contains(name)) && !text.isEmpty()) {
-        parts.put(name, text);
+        parts.put(name, text.toString().strip());
       }
     }
 

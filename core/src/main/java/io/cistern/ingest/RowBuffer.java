@@ -58,7 +58,12 @@ final class RowBuffer {
 
   /** Returns a column, ready for the value of the row that was begun. */
   Vector vector(int id) {
-    int at = hint < ids.length && ids[hint] == id ? hint : Ints.indexOf(ids, id);
+    // Values come in much the same order in each row, though some may be missing.
+    int at = hint;
+    while (at < ids.length && ids[at] != id) {
+      at++;
+    }
+    at = at < ids.length ? at : Ints.indexOf(ids, id);
     if (at < 0) {
       at = ids.length;
       ids = Arrays.copyOf(ids, at + 1);

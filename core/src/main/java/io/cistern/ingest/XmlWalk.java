@@ -1,19 +1,17 @@
 package io.cistern.ingest;
 
+import com.fasterxml.aalto.stax.InputFactoryImpl;
 import io.cistern.table.Content;
 import io.cistern.table.FileFault;
 import io.cistern.table.Limits;
 import io.cistern.table.LineSyntax;
 import java.io.IOException;
-import java.io.InputStreamReader;
-import java.io.Reader;
-import java.nio.charset.StandardCharsets;
-import java.util.MissingResourceException;
-import javax.xml.XMLConstants;
+import java.io.InputStream;
 import javax.xml.stream.XMLInputFactory;
 import javax.xml.stream.XMLStreamConstants;
 import javax.xml.stream.XMLStreamException;
 import javax.xml.stream.XMLStreamReader;
+import org.codehaus.stax2.XMLInputFactory2;
 
 /** Streams the elements of an XML file. It refuses a DTD, so no entity is ever resolved. */
 final class XmlWalk {
@@ -21,29 +19,27 @@ final class XmlWalk {
   interface Visitor {
     void start(String name, XMLStreamReader element) throws FileFault;
 
-    /** Takes the text that stood last in the element. */
-    void end(String name, String text) throws FileFault;
+    /** Takes the text that stood last in the element. It is valid during the call. */
+    void end(String name, CharSequence text) throws FileFault;
   }
 
   private XmlWalk() {}
 
   static void walk(Content content, Visitor visitor) throws IOException {
-    XMLInputFactory factory = XMLInputFactory.newDefaultFactory();
+    XMLInputFactory factory = new InputFactoryImpl();
     factory.setProperty(XMLInputFactory.SUPPORT_DTD, false);
     factory.setProperty(XMLInputFactory.IS_SUPPORTING_EXTERNAL_ENTITIES, false);
-    factory.setProperty(XMLConstants.ACCESS_EXTERNAL_DTD, "");
-    try (Reader in = new InputStreamReader(content.text(), StandardCharsets.UTF_8)) {
-      walk(factory.createXMLStreamReader(in), visitor);
+    // Parsed lazily, text would report its faults with an unchecked exception.
+    factory.setProperty(XMLInputFactory2.P_LAZY_PARSING, false);
+    try (InputStream in = content.text()) {
+      walk(factory.createXMLStreamReader(in, "UTF-8"), visitor);
     } catch (XMLStreamException e) {
       if (e.getNestedException() instanceof IOException failure) {
         throw failure;
       }
       String where = e.getLocation() == null ? "" : " at line " + e.getLocation().getLineNumber();
-      String cause = String.valueOf(e.getMessage()).replaceFirst("(?s).*Message: ", "");
+      String cause = String.valueOf(e.getMessage()).replaceFirst("(?s)\\s*at \\[row,col.*", "");
       throw new FileFault("it is not valid XML" + where + ": " + cause, e);
-    } catch (MissingResourceException e) {
-      // The JDK's parser has no message for some faults inside a DTD.
-      throw new FileFault("it is not valid XML", e);
     }
   }
 
@@ -66,11 +62,13 @@ final class XmlWalk {
           if (text.length() > Limits.ROW_BYTES) {
             throw new FileFault("a text is refused: " + LineSyntax.TOO_LONG);
           }
-          text.append(xml.getTextCharacters(), xml.getTextStart(), xml.getTextLength());
+          if (!xml.isWhiteSpace()) {
+            text.append(xml.getTextCharacters(), xml.getTextStart(), xml.getTextLength());
+          }
         }
         case XMLStreamConstants.END_ELEMENT -> {
           depth--;
-          visitor.end(xml.getLocalName(), text.toString().strip());
+          visitor.end(xml.getLocalName(), text);
           text.setLength(0);
         }
         default -> {}

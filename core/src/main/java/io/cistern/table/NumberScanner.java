@@ -63,8 +63,13 @@ public final class NumberScanner {
         digits = digits * 10 + digit;
       } else if (text[at] == mark && markAt < 0) {
         markAt = at;
+      } else if ((text[at] | 0x20) == 'e'
+          && mark == '.'
+          && at - first > (markAt < 0 ? 0 : 1)
+          && at - first <= 15) {
+        return scanExponent(text, from, at, to);
       } else {
-        return scanUnusual(text, from, to, mark);
+        return (text[at] | 0x20) != 'n' && scanUnusual(text, from, to, mark);
       }
     }
     int count = markAt < 0 ? to - first : to - first - 1;
@@ -88,6 +93,25 @@ public final class NumberScanner {
     }
     value = negative ? -magnitude : magnitude;
     whole = markAt < 0;
+    grouped = false;
+    return true;
+  }
+
+  /** Reads a short number with an exponent of one or two digits, which no double can spoil. */
+  private boolean scanExponent(byte[] text, int from, int letter, int to) {
+    int digits =
+        letter + 1 < to && (text[letter + 1] == '-' || text[letter + 1] == '+')
+            ? letter + 2
+            : letter + 1;
+    if (digits == to
+        || to - digits > 2
+        || !TimeScanner.isDigit(text[digits])
+        || !TimeScanner.isDigit(text[to - 1])) {
+      return scanUnusual(text, from, to, '.');
+    }
+    value = JavaDoubleParser.parseDouble(text, from, to - from);
+    whole = false;
+    rounded = false;
     grouped = false;
     return true;
   }
