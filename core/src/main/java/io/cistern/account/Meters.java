@@ -2,6 +2,7 @@ package io.cistern.account;
 
 import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.ImmutableMultiset;
+import com.google.common.collect.ImmutableSetMultimap;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Multimaps;
@@ -133,8 +134,10 @@ public final class Meters {
    */
   public ListMultimap<String, Meter> ofAccounts(Collection<Account> accounts) {
     SetMultimap<String, String> named =
-        new LinkIndex(store)
-            .sensorsNaming(accounts.stream().map(Account::id).collect(Collectors.toSet()));
+        store.containers().find(CONTAINER).isEmpty()
+            ? ImmutableSetMultimap.of()
+            : new LinkIndex(store)
+                .sensorsNaming(accounts.stream().map(Account::id).collect(Collectors.toSet()));
     Set<String> sensors = new HashSet<>(named.values());
     accounts.forEach(account -> sensors.addAll(account.sensorIds()));
     ListMultimap<String, Meter> rows = ofSensors(sensors);

@@ -31,12 +31,13 @@ public final class BillRun implements AutoCloseable {
   private final UnbilledWater unbilled;
   private Optional<Run> committed = Optional.empty();
 
-  private BillRun(Store store, RunPlan plan, Tasks.Reports reports) {
+  private BillRun(Store store, RunPlan plan, Tasks tasks) {
     this.store = store;
     this.plan = plan;
-    this.reports = reports;
+
     this.tally = new Tally(plan);
-    this.unbilled = new UnbilledWater(plan);
+    this.unbilled = new UnbilledWater(store, plan);
+    this.reports = tasks.run(plan);
   }
 
   /** Bills a period, and commits the result unless it is a dry run or changes nothing. */
@@ -48,8 +49,7 @@ public final class BillRun implements AutoCloseable {
       new BillTable(store).create();
     }
     for (int attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
-      RunPlan plan = plan(store, request);
-      BillRun run = new BillRun(store, plan, tasks.run(plan));
+      BillRun run = new BillRun(store, plan(store, request), tasks);
       boolean done = false;
       try {
         done = run.finish();
@@ -126,7 +126,7 @@ public final class BillRun implements AutoCloseable {
         Rules.of(store.settings()));
   }
 
-  /** Returns false if another run came between, and this one's work is void. */
+  /** Returns false if the work is void: another run came between, or its pages may disagree. */
   private boolean finish() {
     read()
         .forEach(
@@ -135,12 +135,12 @@ public final class BillRun implements AutoCloseable {
               unbilled.add(report);
             });
     if (plan.request().accounts().isEmpty()) {
-      unbilled.search(store);
+      unbilled.search();
     }
     if (plan.request().dryRun() || !tally.changed) {
-      return true;
+      return tally.settled;
     }
-    committed = commit();
+    committed = tally.settled ? commit() : Optional.empty();
     if (committed.isEmpty()) {
       remove(
           outcomes()

@@ -51,29 +51,17 @@ public final class BillTask implements AutoCloseable {
 
   /** Bills a page from {@link RunPlan#pages}, and returns the report that the run needs of it. */
   public byte[] bill(List<Account> accounts) {
-    Report report = Report.empty();
-    ListMultimap<String, History> histories =
-        Multimaps.index(
-            ledger.histories(overlapping, Lists.transform(accounts, Account::id)),
-            History::accountId);
+    List<History> found = histories(Lists.transform(accounts, Account::id));
+    ListMultimap<String, History> histories = Multimaps.index(found, History::accountId);
     List<Draft> drafts = new ArrayList<>(accounts.size());
     for (Account account : accounts) {
-      Optional<History> own = Optional.empty();
-      for (History history : histories.get(account.id())) {
-        if (history.period().equals(period)) {
-          own = Optional.of(history);
-          // A task that is tried again finds the rows of its own first attempt.
-          history.strays().stream()
-              .filter(token -> !token.equals(plan.token()))
-              .forEach(token -> report.strays().add(new Report.Stray(account.id(), token)));
-        }
-      }
-      drafts.add(new Draft(account, period, own, plan));
+      drafts.add(new Draft(account, period, History.of(period, histories.get(account.id())), plan));
     }
     drafter.link(drafts);
     drafts.forEach(draft -> checkOverlap(draft, histories.get(draft.account.id())));
     drafter.measureAndPrice(drafts);
-    rivals.check(drafts);
+    Report report = Report.empty(rivals.check(drafts));
+    found.forEach(history -> noteStrays(history, report));
     ListMultimap<Draft, Draft> revisions = neighbours.revise(drafts);
     for (Draft draft : drafts) {
       if (!draft.isIdle()) {
@@ -96,6 +84,22 @@ public final class BillTask implements AutoCloseable {
   @Override
   public void close() {
     drafter.close();
+  }
+
+  /** A page of all accounts is one range of keys, which is cheaper to scan than a range each. */
+  private List<History> histories(List<String> ids) {
+    return plan.request().accounts().isPresent()
+        ? ledger.histories(overlapping, ids)
+        : ledger.histories(overlapping, ids.get(0), ids.get(ids.size() - 1));
+  }
+
+  private void noteStrays(History history, Report report) {
+    for (String token : history.strays()) {
+      // A task that is tried again finds the rows of its own first attempt.
+      if (history.period().equals(period) && !token.equals(plan.token())) {
+        report.strays().add(new Report.Stray(history.accountId(), token));
+      }
+    }
   }
 
   private void checkOverlap(Draft draft, List<History> histories) {

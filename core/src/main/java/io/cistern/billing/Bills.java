@@ -128,6 +128,15 @@ public final class Bills {
     return histories(ranges).toList();
   }
 
+  /** Reads what there is for the accounts from one id to another, both included. */
+  List<History> histories(Collection<BillingPeriod> among, String firstId, String lastId) {
+    return histories(
+            among.stream()
+                .map(period -> between(Key.of(period.key(), firstId), Key.of(period.key(), lastId)))
+                .toList())
+        .toList();
+  }
+
   private Cursor<History> histories(List<KeyRange> ranges) {
     Cursor<BillTable.Entry> rows = table.scan(ranges);
     PeekingIterator<BillTable.Entry> entries = Iterators.peekingIterator(rows);
@@ -162,8 +171,11 @@ public final class Bills {
   }
 
   private static KeyRange rangeOf(BillingPeriod period, String firstAccountId) {
+    return between(Key.of(period.key(), firstAccountId), Key.of(period.key()));
+  }
+
+  private static KeyRange between(Key first, Key last) {
     return new KeyRange.Between(
-        Optional.of(new KeyRange.Bound(Key.of(period.key(), firstAccountId), true)),
-        Optional.of(new KeyRange.Bound(Key.of(period.key()), true)));
+        Optional.of(new KeyRange.Bound(first, true)), Optional.of(new KeyRange.Bound(last, true)));
   }
 }

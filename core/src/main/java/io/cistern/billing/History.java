@@ -11,6 +11,10 @@ import java.util.Optional;
  * @param strays the tokens of rows whose runs have not committed
  */
 record History(BillingPeriod period, String accountId, List<Bill> bills, List<String> strays) {
+  static Optional<History> of(BillingPeriod period, List<History> histories) {
+    return histories.stream().filter(history -> history.period.equals(period)).findAny();
+  }
+
   Optional<Bill> latest() {
     return bills.isEmpty() ? Optional.empty() : Optional.of(bills.get(bills.size() - 1));
   }

@@ -11,9 +11,14 @@ import java.util.Optional;
  *
  * @param served the sensors that the accounts have, and when
  * @param strays the rows of the period that runs wrote and never committed
+ * @param settled false if what it learnt could change the bills of another page
  */
 record Report(
-    List<Outcome> outcomes, List<Served> served, List<Stray> strays, List<Comparison> comparisons) {
+    List<Outcome> outcomes,
+    List<Served> served,
+    List<Stray> strays,
+    List<Comparison> comparisons,
+    boolean settled) {
   /**
    * A bill as it now stands.
    *
@@ -26,8 +31,9 @@ record Report(
 
   record Stray(String accountId, String token) {}
 
-  static Report empty() {
-    return new Report(new ArrayList<>(), new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
+  static Report empty(boolean settled) {
+    return new Report(
+        new ArrayList<>(), new ArrayList<>(), new ArrayList<>(), new ArrayList<>(), settled);
   }
 
   static Report fromBytes(byte[] bytes) {
@@ -42,7 +48,8 @@ record Report(
                             of.truth())),
                 in.list(of -> new Served(of.text(), of.optional(Wire.In::range))),
                 in.list(of -> new Stray(of.text(), of.text())),
-                in.list(Comparison::read)),
+                in.list(Comparison::read),
+                in.truth()),
         () -> "the output of a billing task");
   }
 
@@ -72,5 +79,6 @@ record Report(
           to.text(stray.token);
         });
     out.list(report.comparisons, Comparison::write);
+    out.truth(report.settled);
   }
 }

@@ -10,12 +10,12 @@ import io.cistern.account.Accounts;
 import io.cistern.account.LinkIndex;
 import io.cistern.container.Store;
 import io.cistern.usage.MeterSpan;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.Set;
 
 /** Holds the accounts whose water another account has a claim on, or has been billed for. */
@@ -32,11 +32,31 @@ final class Rivals {
     this.drafter = drafter;
   }
 
-  /** Checks measured drafts of the run's own period. */
-  void check(List<Draft> drafts) {
+  /**
+   * Checks measured drafts of the run's own period. Returns false if a claim that was not yet in
+   * the index has a rival, whose own check may have come too early to see it.
+   */
+  boolean check(List<Draft> drafts) {
     Set<String> sensors = new HashSet<>();
     drafts.forEach(draft -> draft.spans.forEach(span -> sensors.add(span.sensorKey())));
-    SetMultimap<String, String> claims = new LinkIndex(store).accountsOf(sensors);
+    LinkIndex index = new LinkIndex(store);
+    SetMultimap<String, String> claims = index.accountsOf(sensors);
+    // A program that writes ACCOUNTS leaves the index to the next run. Each task writes before it
+    // reads again, so of two rivals at least one sees the other.
+    List<Account> unindexed = new ArrayList<>();
+    Set<String> fresh = new HashSet<>();
+    for (Draft draft : drafts) {
+      for (MeterSpan span : draft.spans) {
+        if (!claims.containsEntry(span.sensorKey(), draft.account.id())) {
+          unindexed.add(draft.account);
+          fresh.add(span.sensorKey());
+        }
+      }
+    }
+    if (!fresh.isEmpty()) {
+      index.addListed(unindexed);
+      claims.putAll(index.accountsOf(fresh));
+    }
     SetMultimap<Draft, String> rivals = MultimapBuilder.linkedHashKeys().treeSetValues().build();
     for (Draft draft : drafts) {
       for (MeterSpan span : draft.spans) {
@@ -50,6 +70,7 @@ final class Rivals {
     if (!rivals.isEmpty()) {
       compare(rivals);
     }
+    return fresh.stream().allMatch(sensor -> claims.get(sensor).size() < 2);
   }
 
   private void compare(SetMultimap<Draft, String> rivals) {
@@ -66,9 +87,7 @@ final class Rivals {
       // A link may name an account that ACCOUNTS lacks.
       Account account =
           accounts.getOrDefault(id, new Account(id, "", "", "", List.of(), "", "", Map.of()));
-      Optional<History> own =
-          histories.get(id).stream().filter(history -> history.period().equals(period)).findAny();
-      others.put(id, new Draft(account, period, own, plan));
+      others.put(id, new Draft(account, period, History.of(period, histories.get(id)), plan));
     }
     drafter.link(others.values());
     rivals.forEach(

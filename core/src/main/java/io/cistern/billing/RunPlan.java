@@ -9,7 +9,6 @@ import io.cistern.Cursor;
 import io.cistern.NotFoundException;
 import io.cistern.account.Account;
 import io.cistern.account.Accounts;
-import io.cistern.account.LinkIndex;
 import io.cistern.container.KeyRange;
 import io.cistern.container.Store;
 import io.cistern.usage.MeterReader;
@@ -38,26 +37,14 @@ public record RunPlan(BillRequest request, String token, long lastRun, Instant a
     return Wire.decode(bytes, RunPlan::read, () -> "the plan of a bill run");
   }
 
-  /**
-   * Returns the ids of the accounts to bill, in order, to be cut into ranges for tasks. Read it to
-   * its end before they start: it also notes the sensors of accounts that a program wrote.
-   */
+  /** Returns the ids of the accounts to bill, in order, to be cut into ranges for tasks. */
   public Cursor<String> survey(Store store) {
-    LinkIndex links = new LinkIndex(store);
-    return pages(store, "", "", 10 * MeterReader.PAGE)
-        .flatMap(
-            page -> {
-              links.addListed(page);
-              return Cursor.of(Lists.transform(page, Account::id));
-            });
+    return pages(store, "", "").flatMap(page -> Cursor.of(Lists.transform(page, Account::id)));
   }
 
   /** Returns the accounts with ids from one up to, but without, another. An empty bound is open. */
   public Cursor<List<Account>> pages(Store store, String from, String to) {
-    return pages(store, from, to, MeterReader.PAGE);
-  }
-
-  private Cursor<List<Account>> pages(Store store, String from, String to, int size) {
+    int size = MeterReader.PAGE;
     Accounts accounts = new Accounts(store).asOf(asOf);
     if (request.accounts().isEmpty()) {
       Cursor<Account> all =

@@ -13,6 +13,7 @@ final class Tally {
 
   boolean changed;
   boolean hasStrays;
+  boolean settled = true;
 
   private final RunPlan plan;
   private final Multiset<Bill.Status> statuses = EnumMultiset.create(Bill.Status.class);
@@ -30,6 +31,7 @@ final class Tally {
   }
 
   void add(Report report) {
+    settled &= report.settled();
     hasStrays |= !report.strays().isEmpty();
     for (Report.Outcome outcome : report.outcomes()) {
       Bill bill = outcome.bill();

@@ -31,11 +31,12 @@ import java.util.BitSet;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Queue;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.LongStream;
 
 /**
  * Finds the water of the sensors that no account had. A sensor that was served throughout is kept
- * as a hash of eight bytes, so that a run never holds the sensors' names.
+ * as a hash of eight bytes, so that a large run never holds all their ids.
  */
 final class UnbilledWater {
   /** The most cases that are listed. All are counted. */
@@ -44,6 +45,11 @@ final class UnbilledWater {
   private static final Comparator<Unbilled> LARGEST_FIRST =
       Comparator.comparing(Unbilled::liters).reversed().thenComparing(Unbilled::sensorId);
 
+  /** The most sensors whose ids are listed ahead, while the job is starting. */
+  private static final int MAX_AHEAD = 100_000;
+
+  private final Store store;
+  private final CompletableFuture<List<String>> ahead;
   private final RunPlan plan;
   private final TimeRange period;
   private final LongStream.Builder throughout = LongStream.builder();
@@ -53,7 +59,15 @@ final class UnbilledWater {
   private long count;
   private BigDecimal liters = BigDecimal.ZERO;
 
-  UnbilledWater(RunPlan plan) {
+  UnbilledWater(Store store, RunPlan plan) {
+    this.store = store;
+    // One core is idle while a job is submitted, and local tasks then find the catalog cached.
+    this.ahead =
+        plan.request().accounts().isPresent()
+            ? CompletableFuture.completedFuture(List.of())
+            : CompletableFuture.supplyAsync(
+                () -> sensors(store).limit(MAX_AHEAD).toList(),
+                task -> new Thread(task, "cistern-sensors").start());
     this.plan = plan;
     this.period = plan.request().period().range();
   }
@@ -69,19 +83,13 @@ final class UnbilledWater {
   }
 
   /** Measures every sensor for the times that the reports leave it without an account. */
-  void search(Store store) {
+  void search() {
     long[] hashes = throughout.build().sorted().toArray();
     try (Cursor<String> sensors =
-            store
-                .containers()
-                .list(Sensors.PREFIX)
-                .filter(container -> container.kind() == ContainerInfo.Kind.TIME_SERIES)
-                .map(container -> Sensors.idOf(container.name()))
-                .filter(id -> Arrays.binarySearch(hashes, hash(Sensors.key(id))) < 0);
+            allSensors().filter(id -> Arrays.binarySearch(hashes, hash(Sensors.key(id))) < 0);
         MeterReader reader = new MeterReader(store, plan.asOf(), plan.rules())) {
       Iterators.partition(sensors, MeterReader.PAGE)
-          .forEachRemaining(
-              page -> reader.read(unserved(store, page), (measured, i) -> note(measured)));
+          .forEachRemaining(page -> reader.read(unserved(page), (measured, i) -> note(measured)));
     }
   }
 
@@ -97,8 +105,23 @@ final class UnbilledWater {
     return ImmutableList.sortedCopyOf(LARGEST_FIRST, largest);
   }
 
+  /** Lists them again if they were too many, or the listing failed. */
+  private Cursor<String> allSensors() {
+    return ahead.handle((ids, failure) -> failure == null && ids.size() < MAX_AHEAD).join()
+        ? Cursor.of(ahead.join())
+        : sensors(store);
+  }
+
+  private static Cursor<String> sensors(Store store) {
+    return store
+        .containers()
+        .list(Sensors.PREFIX)
+        .filter(container -> container.kind() == ContainerInfo.Kind.TIME_SERIES)
+        .map(container -> Sensors.idOf(container.name()));
+  }
+
   /** Returns the spans in which the sensors have readings but no account. */
-  private List<MeterSpan> unserved(Store store, List<String> sensors) {
+  private List<MeterSpan> unserved(List<String> sensors) {
     ListMultimap<String, Meter> rows = new Meters(store).asOf(plan.asOf()).ofSensors(sensors);
     ZoneId zone = plan.request().period().zone();
     List<MeterSpan> spans = new ArrayList<>();

@@ -25,15 +25,19 @@ final class Gaps {
     return new Gaps(1);
   }
 
-  /** Finds the gaps around and between reads, of which there must be some, all in the range. */
-  static Gaps of(Reads reads, long from, long to, long step, ZoneId zone) {
+  /**
+   * Finds the gaps around and between reads, of which there must be some, all in the range.
+   *
+   * @param unbroken whether the reads are known to be one step apart
+   */
+  static Gaps of(Reads reads, long from, long to, long step, ZoneId zone, boolean unbroken) {
     Gaps found = new Gaps(step);
     long[] times = reads.times;
     long leading = found.stepsBetween(from, times[0], zone);
     found.add(times[0] - leading * step, leading);
     // Clocks drift, so a reading is missing only once the next is half a step late.
     long late = step + step / 2;
-    for (int i = 1; i < reads.size; i++) {
+    for (int i = unbroken ? reads.size : 1; i < reads.size; i++) {
       long spacing = times[i] - times[i - 1];
       if (spacing >= late) {
         found.add(times[i - 1] + step, (spacing + step / 2) / step - 1);

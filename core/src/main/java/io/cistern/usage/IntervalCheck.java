@@ -20,6 +20,10 @@ final class IntervalCheck {
   private final long to;
   private final int first;
   private final int end;
+
+  /** The spacing of the readings if it never varies, as is usual; else 0. */
+  private final long even;
+
   private final Flags flags = new Flags();
   private Reach earlier = Reach.NONE;
 
@@ -33,6 +37,7 @@ final class IntervalCheck {
     this.to = source.span().toNanos() + shift;
     this.first = all.countBefore(from);
     this.end = all.countBefore(to);
+    this.even = all.evenSpacing(first, end);
   }
 
   static Verdict judge(MeterSpan source, Rules rules, Reads reads, BigDecimal litersPerUnit) {
@@ -60,7 +65,8 @@ final class IntervalCheck {
     Gaps gaps =
         step == 0 || believed.size == 0
             ? Gaps.none()
-            : Gaps.of(believed, from, to, step, source.zone());
+            : Gaps.of(
+                believed, from, to, step, source.zone(), step == even && believed.size == count);
     gaps.flag(flags);
     long missing = step == 0 || believed.size == 0 ? count - believed.size : gaps.count();
     long due = believed.size + missing;
@@ -99,6 +105,8 @@ final class IntervalCheck {
       int wanted = 2 * rules.equalSpacings();
       start = Math.max(0, first - wanted);
       earlier = first < wanted ? Reach.ALL : Reach.NONE;
+    } else if (even > 0) {
+      return even;
     }
     return Gaps.usualSpacing(all.times, start, end, rules.equalSpacings());
   }
@@ -108,6 +116,9 @@ final class IntervalCheck {
     double flow = rules.litersPerNano(source.meter());
     double surely = rules.mostLiters(flow, step) / factor;
     BitSet bad = new BitSet(0);
+    if (all.allWithin(first, end, surely)) {
+      return bad;
+    }
     for (int i = first; i < end; i++) {
       double value = all.value(i);
       if (value >= 0 && value <= surely) {

@@ -78,6 +78,31 @@ final class Reads {
     return Decimals.shortest(value(index));
   }
 
+  /**
+   * Returns whether values are all from +0 to a limit. Such doubles are in the order of their bits.
+   */
+  boolean allWithin(int from, int to, double limit) {
+    long most = Double.doubleToRawLongBits(limit);
+    long signs = 0;
+    for (int i = from; i < to; i++) {
+      signs |= bits[i] | (most - bits[i]);
+    }
+    return signs >= 0;
+  }
+
+  /** Returns the spacing of the reads from one index up to another if it never varies, else 0. */
+  long evenSpacing(int from, int to) {
+    if (to - from < 2) {
+      return 0;
+    }
+    long spacing = times[from + 1] - times[from];
+    long differences = 0;
+    for (int i = from + 2; i < to; i++) {
+      differences |= (times[i] - times[i - 1]) ^ spacing;
+    }
+    return differences == 0 ? spacing : 0;
+  }
+
   /** Returns how many reads come before the time, which is the index of the first that does not. */
   int countBefore(long nanos) {
     int found = Arrays.binarySearch(times, 0, size, nanos);

@@ -162,6 +162,7 @@ class BillRunTest {
                 AccountRecord.of("X", "x"),
                 AccountRecord.of("Y", "x")));
     List.of("a", "b", "x").forEach(sensor -> town.read(sensor, "2026-06-10", 100));
+    town.tasks = 3;
     assertThat(town.briefs(JUNE.withDefaults("flat", "HOME")))
         .containsExactly("A billed 100 L 1.00", "X held", "Y held");
 
