@@ -20,5 +20,12 @@
       <groupId>io.cistern</groupId>
       <artifactId>cistern-mapreduce-jobs</artifactId>
     </dependency>
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-nop</artifactId>
+      <version>1.7.36</version>
+      <scope>runtime</scope>
+      <optional>true</optional>
+    </dependency>
   </dependencies>
 </project>
