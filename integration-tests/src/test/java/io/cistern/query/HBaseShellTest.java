@@ -2,14 +2,24 @@ package io.cistern.query;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.util.concurrent.Uninterruptibles;
 import io.cistern.account.Account;
 import io.cistern.account.Accounts;
+import io.cistern.column.Batch;
+import io.cistern.column.ColumnType;
+import io.cistern.column.Nanos;
 import io.cistern.container.RowCollection;
 import io.cistern.container.RowKey;
+import io.cistern.container.SeriesWrite;
 import io.cistern.container.Store;
 import io.cistern.container.TimeSeries;
 import io.cistern.container.Version;
 import io.cistern.hbase.HBaseStorage;
+import io.cistern.series.SeriesStore;
+import io.cistern.series.SeriesTable;
+import io.cistern.storage.Storage;
+import io.cistern.store.MemoryStores;
+import io.cistern.store.StorageStore;
 import io.cistern.testing.Cli;
 import io.cistern.testing.Outcome;
 import io.cistern.testing.SharedCluster;
@@ -17,6 +27,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -49,6 +60,7 @@ class HBaseShellTest {
       sites.put(new Site("s2", "Bern", 1, new String[0]));
       sites.remove("s2");
       bill(store);
+      packAndBulkLoad(store);
       String script =
           """
           scan 'NS:series', {ROWPREFIXFILTER => 'READING_m42#'}
@@ -57,6 +69,7 @@ class HBaseShellTest {
           cistern_readings 'reading_M42'
           cistern_versions 'READING_m42', to: '2026-04-01'
           cistern_segments 'READING_m42', from: '2026-04-01'
+          cistern_versions 'loaded'
           cistern_rows 'sites'
           cistern_bills
           cistern_bills 'A #1'
@@ -79,6 +92,10 @@ class HBaseShellTest {
               "2026-03-31T23:45:00Z 12.5 61 " + history.get(0).arrival(),
               "2026-03-31T23:45:00Z 13 " + history.get(1).arrival(),
               "READING_m42#2026-04 r:2026-04-01T00:00:00Z put ",
+              "2026-03-31T23:45:00Z 1 ",
+              "2026-03-31T23:45:00Z 2 ",
+              "2026-04-01T00:00:00Z 3 ",
+              " committed\n3 row(s)",
               "sites#s1 Zürich\\x1B[2J 3 [m42, m43]\n1 row(s)",
               "A #1 2026-03-01/2026-04-01/UTC 1 1 billed 13 7.50 BILLS#2026-03-01/2026-04-01/UTC#A$20$231#",
               "cistern_bills 'A #1'",
@@ -88,6 +105,29 @@ class HBaseShellTest {
               "Cannot find the container 'READING_absent'")
           .doesNotContain("not reached");
     }
+  }
+
+  private static void packAndBulkLoad(Store store) {
+    Storage storage = StorageStore.storageOf(store);
+    TimeSeries<Reading> series = store.putTimeSeries("loaded", Reading.class);
+    series.put(new Reading(FIRST, 1.0, null));
+    series.put(new Reading(FIRST, 2.0, null));
+    SeriesStore noWaiting = MemoryStores.on(storage).series();
+    Instant written = store.now();
+    while (!store.now().isAfter(written)) {
+      Uninterruptibles.sleepUninterruptibly(Duration.ofMillis(1));
+    }
+    assertThat(noWaiting.packer().packAll(SeriesTable.rowsOf("loaded")).rows()).isEqualTo(1);
+    for (String id : List.of("pending", "committed")) {
+      Batch readings = new Batch();
+      readings.addColumn("liters", ColumnType.DOUBLE).addDouble(id.equals("pending") ? 4 : 3);
+      readings.addTime(Nanos.of(SECOND));
+      noWaiting
+          .bulkLoad(id)
+          .loader(0, changes -> storage.write(SeriesTable.NAME, changes))
+          .write(List.of(new SeriesWrite(series.info(), readings)));
+    }
+    noWaiting.bulkLoad("committed").commit();
   }
 
   private void bill(Store store) throws IOException {
