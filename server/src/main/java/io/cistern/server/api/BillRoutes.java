@@ -87,6 +87,8 @@ public final class BillRoutes {
     Map<String, @Nullable Object> fields = BILLS.object(bill);
     fields.put("from", bill.period().range().from());
     fields.put("to", bill.period().range().to());
+    fields.put("tariff", basis.account().tariff());
+    fields.put("class", basis.account().rateClass());
     fields.put("meters", Lists.transform(basis.uses(), METERS::object));
     fields.put(
         "revisions",

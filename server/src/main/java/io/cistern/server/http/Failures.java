@@ -8,8 +8,6 @@ import io.cistern.text.Json;
 import io.undertow.io.UndertowOutputStream;
 import io.undertow.server.HttpServerExchange;
 import io.undertow.util.Headers;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.xnio.IoUtils;
@@ -22,10 +20,11 @@ final class Failures {
 
   static void send(HttpServerExchange exchange, Throwable failure) {
     int status = status(failure);
-    if (status >= 500) {
+    boolean clientGone = !exchange.getConnection().isOpen();
+    if (!clientGone && (status >= 500 || exchange.isResponseStarted())) {
       LOG.warn("{} {} failed", exchange.getRequestMethod(), exchange.getRequestPath(), failure);
     }
-    boolean clientGone = failure instanceof IOException || failure instanceof UncheckedIOException;
+
     if (exchange.isResponseStarted() || clientGone) {
       IoUtils.safeClose(exchange.getConnection());
       exchange.setPersistent(false);
@@ -66,11 +65,7 @@ final class Failures {
     } else if (failure instanceof CorruptStoreException) {
       return 500;
     }
-    return failure instanceof CisternException
-            || failure instanceof IOException
-            || failure instanceof UncheckedIOException
-        ? 400
-        : 500;
+    return failure instanceof CisternException ? 400 : 500;
   }
 
   private static String code(int status) {

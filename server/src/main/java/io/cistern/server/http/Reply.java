@@ -48,7 +48,7 @@ public final class Reply {
 
   public void json(Object value) throws IOException {
     Memory.Buffer body = buffer();
-    Json.MAPPER.writeValue(body, value);
+    body.write(Json.MAPPER.writeValueAsBytes(value));
     body.writeTo(begin(JSON));
   }
 

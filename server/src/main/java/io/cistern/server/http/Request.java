@@ -127,7 +127,7 @@ public final class Request {
   }
 
   /** Reads a body of readings, unpacked. */
-  public byte[] body() throws IOException {
+  public byte[] body() {
     byte[] sent = read(limits.bodyBytes());
     String encoding = header("Content-Encoding").orElse("identity");
     if (encoding.equalsIgnoreCase("identity")) {
@@ -145,7 +145,7 @@ public final class Request {
   }
 
   /** Reads a body that is a query or a definition. */
-  public String document() throws IOException {
+  public String document() {
     try {
       return UTF_8.newDecoder().decode(ByteBuffer.wrap(read(Limits.DOCUMENT_BYTES))).toString();
     } catch (CharacterCodingException e) {
@@ -154,7 +154,7 @@ public final class Request {
   }
 
   /** Reads a JSON body into a record. */
-  public <T> T json(Class<T> type) throws IOException {
+  public <T> T json(Class<T> type) {
     return json(document(), type);
   }
 
@@ -174,13 +174,18 @@ public final class Request {
     }
   }
 
-  private byte[] read(int limit) throws IOException {
+  private byte[] read(int limit) {
     String action = "take so large a body";
     if (exchange.getRequestContentLength() > limit) {
       throw HttpFailure.tooLarge(action, limit, "bytes");
     }
     Memory.Buffer body = memory.new Buffer(action, limit);
-    exchange.getInputStream().transferTo(body);
+    try {
+      exchange.getInputStream().transferTo(body);
+    } catch (IOException e) {
+      exchange.setPersistent(false);
+      throw new CisternException("Cannot read the body: it broke off", e);
+    }
     return body.toByteArray();
   }
 

@@ -772,6 +772,8 @@ components:
         period: {type: string}
         from: {type: string, format: date-time}
         to: {type: string, format: date-time}
+        tariff: {type: string}
+        class: {type: string}
         meters: {type: array, items: {type: object}}
         revisions: {type: array, items: {type: object}}
     RunRequest:

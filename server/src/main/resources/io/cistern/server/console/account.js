@@ -10,8 +10,16 @@ import { sensorCharts } from "./sensor.js";
 const linkEnd = (text) => (text?.endsWith("Z") ? moment(text) : text);
 
 export async function accountPage(id, range) {
-  const [account, bills] = await Promise.all([get(path`api/accounts/${id}`), get(path`api/accounts/${id}/bills`)]);
-  const facts = Object.entries({ Email: account.billing_email, Tariff: account.tariff, Class: account.class, ...account.attributes })
+  const [account, bills] = await Promise.all([
+    get(path`api/accounts/${id}`),
+    get(path`api/accounts/${id}/bills`),
+  ]);
+  const facts = Object.entries({
+    Email: account.billing_email,
+    Tariff: account.tariff,
+    Class: account.class,
+    ...account.attributes,
+  })
     .filter(([, value]) => value)
     .map(([name, value]) => h("div.field", h("span", name), value));
   const meterColumns = [
@@ -20,14 +28,25 @@ export async function accountPage(id, range) {
     ["From", (meter) => linkEnd(meter.from)],
     ["Until", (meter) => linkEnd(meter.to)],
   ];
-  const billColumns = [["Period", (bill) => billLink(bill, period(bill.period))], ...amountColumns.filter(([title]) => title !== "Found")];
+  const billColumns = [
+    ["Period", (bill) => billLink(bill, period(bill.period))],
+    ...amountColumns.filter(([title]) => title !== "Found"),
+  ];
   const latest = bills.at(-1);
   return [
-    heading(account.billing_name || id, [account.billing_name && id, account.billing_address].filter(Boolean).join(" · ")),
-    latest?.status === "held" && h("p.notice.held", `Held for ${period(latest.period)}. ${latest.reason}`),
+    heading(
+      account.billing_name || id,
+      [account.billing_name && id, account.billing_address].filter(Boolean).join(" · "),
+    ),
+    latest?.status === "held" &&
+      h("p.notice.held", `Held for ${period(latest.period)}. ${latest.reason}`),
     h(
       "div.pair",
-      card("Service", h("div.facts", facts), table(meterColumns, account.meters, "No meter is linked.")),
+      card(
+        "Service",
+        h("div.facts", facts),
+        table(meterColumns, account.meters, "No meter is linked."),
+      ),
       card("Bills", table(billColumns, bills.toReversed(), "Nothing is billed yet.")),
     ),
     charts([...new Set(account.meters.map((meter) => meter.sensor_id))], range),
@@ -39,8 +58,16 @@ function charts(sensors, range) {
     return null;
   }
   const place = h("div");
-  const show = () => fill(place, later(get(path`api/sensors/${picker.value}`).then((sensor) => sensorCharts(sensor, range))));
-  const picker = h("select", { ariaLabel: "Meter", onchange: show }, sensors.map((value) => h("option", { value, selected: true }, value)));
+  const show = () =>
+    fill(
+      place,
+      later(get(path`api/sensors/${picker.value}`).then((sensor) => sensorCharts(sensor, range))),
+    );
+  const picker = h(
+    "select",
+    { ariaLabel: "Meter", onchange: show },
+    sensors.map((value) => h("option", { value, selected: true }, value)),
+  );
   show();
   return [h("div.bar", h("h2", "Meter ", sensors.length > 1 ? picker : sensors[0])), place];
 }

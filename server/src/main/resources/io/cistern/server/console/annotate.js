@@ -7,17 +7,28 @@ import { fromWallTime, moment, wallTime, zone } from "./format.js";
 const MINUTE = 6e4;
 
 const EFFECTS = {
-  exclude: ["Leave these readings out", "Bills treat those left out as missing, which may estimate them or hold the account."],
+  exclude: [
+    "Leave these readings out",
+    "Bills treat those left out as missing, which may estimate them or hold the account.",
+  ],
   evaluate: ["Correct them with a formula", "Bills use the corrected values."],
   note: ["Only add the note", "Bills keep their amounts."],
 };
 
 /** An input for a time. Untouched, it keeps its instant, also in the hour that repeats in autumn. */
 function timeInput(name, time) {
-  const input = h("input", { type: "datetime-local", name, required: true, step: time % MINUTE ? 1 : 60 });
+  const input = h("input", {
+    type: "datetime-local",
+    name,
+    required: true,
+    step: time % MINUTE ? 1 : 60,
+  });
   input.value = wallTime(time).replace(" ", "T");
   const initial = input.value;
-  return [input, () => new Date(input.value === initial ? time : fromWallTime(input.value)).toISOString()];
+  return [
+    input,
+    () => new Date(input.value === initial ? time : fromWallTime(input.value)).toISOString(),
+  ];
 }
 
 function newId() {
@@ -34,7 +45,12 @@ export function annotate({ id, from, to, billed }, changed) {
   const effect = h("select", { name: "effect", onchange: explain }, options);
   const formula = h("input", { name: "formula", placeholder: "v * 0.95, where v is the reading" });
   const formulaField = field("Formula", formula);
-  const note = h("input", { name: "note", required: true, autofocus: true, placeholder: "Why, for whoever audits this later" });
+  const note = h("input", {
+    name: "note",
+    required: true,
+    autofocus: true,
+    placeholder: "Why, for whoever audits this later",
+  });
   const flags = h("input", { name: "flags", placeholder: "spike, drift" });
   const [consequence, outcome] = [h("p.faint"), h("div", { hidden: true })];
   // One id for the dialog, so that saving twice makes one annotation.
@@ -43,7 +59,9 @@ export function annotate({ id, from, to, billed }, changed) {
   function explain() {
     formula.required = effect.value === "evaluate";
     formulaField.hidden = !formula.required;
-    const forBills = billed ? ` ${EFFECTS[effect.value][1]} A period that is billed already changes when you bill it again.` : "";
+    const forBills = billed
+      ? ` ${EFFECTS[effect.value][1]} A period that is billed already changes when you bill it again.`
+      : "";
     consequence.textContent = `Raw readings never change.${forBills}`;
   }
 
@@ -56,7 +74,10 @@ export function annotate({ id, from, to, billed }, changed) {
         datastreams: [id],
         begins_at: beginsAt(),
         ends_before: endsBefore(),
-        flags: flags.value.split(",").map((flag) => flag.trim()).filter(Boolean),
+        flags: flags.value
+          .split(",")
+          .map((flag) => flag.trim())
+          .filter(Boolean),
         exclude: effect.value === "exclude" || undefined,
         evaluate: formula.required ? formula.value : undefined,
       });
@@ -78,7 +99,12 @@ export function annotate({ id, from, to, billed }, changed) {
     field("Flags (optional)", flags),
     consequence,
     outcome,
-    h("div.bar", h("span"), button("Cancel", () => dialog.close()), h("button.primary", "Save")),
+    h(
+      "div.bar",
+      h("span"),
+      button("Cancel", () => dialog.close()),
+      h("button.primary", "Save"),
+    ),
   );
   const dialog = h("dialog", { onclose: () => dialog.remove() }, form);
   explain();
@@ -94,13 +120,25 @@ export async function annotationList(ids, { zoom, changed }) {
     const [from, to] = [note.begins_at, note.ends_before].map(Date.parse);
     zoom(from - (to - from), to + (to - from));
   }
-  const toggle = (note) => send("POST", path`api/annotations/${note.id}/${note.enabled ? "disable" : "enable"}`).then(changed);
+  const toggle = (note) =>
+    send("POST", path`api/annotations/${note.id}/${note.enabled ? "disable" : "enable"}`).then(
+      changed,
+    );
   const columns = [
     ["From", (note) => moment(note.begins_at)],
     ["Until", (note) => moment(note.ends_before)],
     ["Of", (note) => (note.datastreams ?? note.stations).join(", ")],
-    ["Effect", (note) => (note.exclude ? "Left out" : note.evaluate ? h("code", note.evaluate) : "Note")],
-    ["Note", (note) => [note.description ?? note.id, note.flags?.map((flag) => [" ", h("span.badge", flag)])]],
+    [
+      "Effect",
+      (note) => (note.exclude ? "Left out" : note.evaluate ? h("code", note.evaluate) : "Note"),
+    ],
+    [
+      "Note",
+      (note) => [
+        note.description ?? note.id,
+        note.flags?.map((flag) => [" ", h("span.badge", flag)]),
+      ],
+    ],
     ["", (note) => badge(note.enabled ? "on" : "off")],
     [
       "",

@@ -33,11 +33,14 @@ function endSession() {
   dispatchEvent(new Event("logout"));
 }
 
-export const get = async (route, parameters) => (await call("GET", address(route, parameters))).json();
+export const get = async (route, parameters) =>
+  (await call("GET", address(route, parameters))).json();
 
-export const getBlob = async (route, parameters) => (await call("GET", address(route, parameters))).blob();
+export const getBlob = async (route, parameters) =>
+  (await call("GET", address(route, parameters))).blob();
 
-export const send = async (method, route, value) => (await call(method, route, { body: JSON.stringify(value) })).json();
+export const send = async (method, route, value) =>
+  (await call(method, route, { body: JSON.stringify(value) })).json();
 
 /** Returns a page's items, and a function for the next page if there is one. */
 export async function getPage(route, parameters) {

@@ -1,7 +1,19 @@
 // One bill: its amounts, its meters, how it was calculated, and its invoice.
 
 import { get, getBlob, path, send } from "./api.js";
-import { badge, button, card, download, fill, h, heading, later, link, table, tile } from "./dom.js";
+import {
+  badge,
+  button,
+  card,
+  download,
+  fill,
+  h,
+  heading,
+  later,
+  link,
+  table,
+  tile,
+} from "./dom.js";
 import { accountLink, sensorLink } from "./find.js";
 import { change, liters, moment, money, number, period } from "./format.js";
 
@@ -26,9 +38,21 @@ export async function billPage(id, key) {
   const held = bill.status === "held";
   const outcome = h("div", { hidden: true });
   async function billAgain() {
-    if (confirm(`Bill ${id} for ${period(bill.period)} again? If an input has changed, this issues a bill or a revision.`)) {
-      const run = await send("POST", "api/runs", { period: bill.period, accounts: [id] });
-      fill(outcome, h("p.notice", "Nothing has changed, so the bill stands.")).hidden = Boolean(run.number);
+    if (
+      confirm(
+        `Bill ${id} for ${period(bill.period)} again? If an input has changed, this issues a bill or a revision.`,
+      )
+    ) {
+      // The tariff and class matter only if the first run supplied them, for an account that names none.
+      const run = await send("POST", "api/runs", {
+        period: bill.period,
+        accounts: [id],
+        tariff: bill.tariff,
+        class: bill.class,
+      });
+      fill(outcome, h("p.notice", "Nothing has changed, so the bill stands.")).hidden = Boolean(
+        run.number,
+      );
       if (run.number) {
         dispatchEvent(new Event("hashchange"));
       }
@@ -41,8 +65,14 @@ export async function billPage(id, key) {
     ["Readings", (use) => number(use.readings), "number"],
     ["Measured", (use) => liters(use.liters), "number"],
   ];
-  const history = [["Billed at", (each) => moment(each.as_of)], ["Revision", (each) => each.revision || ""], ...amountColumns];
-  const explanation = getBlob(`${route}/explanation`).then(async (text) => h("pre", await text.text()));
+  const history = [
+    ["Billed at", (each) => moment(each.as_of)],
+    ["Revision", (each) => each.revision || ""],
+    ...amountColumns,
+  ];
+  const explanation = getBlob(`${route}/explanation`).then(async (text) =>
+    h("pre", await text.text()),
+  );
   return [
     heading(
       `Bill of ${id}`,
@@ -56,8 +86,16 @@ export async function billPage(id, key) {
       : h(
           "div.tiles",
           tile("Total", money(bill.total)),
-          tile("Water", liters(bill.liters), bill.estimated_liters > 0 && `${liters(bill.estimated_liters)} of it estimated`),
-          tile("Revision", bill.revision, bill.revision > 1 && `${change(bill.adjustment)} since the one before`),
+          tile(
+            "Water",
+            liters(bill.liters),
+            bill.estimated_liters > 0 && `${liters(bill.estimated_liters)} of it estimated`,
+          ),
+          tile(
+            "Revision",
+            bill.revision,
+            bill.revision > 1 && `${change(bill.adjustment)} since the one before`,
+          ),
         ),
     card("Meters", table(meterColumns, bill.meters, "No meter served the account in this period.")),
     bill.revisions.length > 1 && card("History", table(history, bill.revisions)),
@@ -68,8 +106,13 @@ export async function billPage(id, key) {
 export async function invoicePage(id, key) {
   const invoice = await getBlob(`${routeOf(id, key)}/invoice`);
   // The sandbox runs no script. It keeps this origin only so that the buttons can reach into it.
-  const frame = h("iframe", { title: "Invoice", sandbox: "allow-same-origin allow-modals", srcdoc: await invoice.text() });
-  frame.onload = () => (frame.style.height = `${frame.contentDocument.documentElement.scrollHeight + 2}px`);
+  const frame = h("iframe", {
+    title: "Invoice",
+    sandbox: "allow-same-origin allow-modals",
+    srcdoc: await invoice.text(),
+  });
+  frame.onload = () =>
+    (frame.style.height = `${frame.contentDocument.documentElement.scrollHeight + 2}px`);
   return [
     heading(
       `Invoice of ${id}`,

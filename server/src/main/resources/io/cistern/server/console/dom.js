@@ -28,7 +28,8 @@ export const field = (label, control) => h("label.field", h("span", label), cont
 
 export const card = (title, ...body) => h("section.card", h("h2", title), body);
 
-export const tile = (label, value, note) => h("div.card", h("span", label), h("strong", value), h("span", note));
+export const tile = (label, value, note) =>
+  h("div.card", h("span", label), h("strong", value), h("span", note));
 
 export function heading(title, subtitle, ...actions) {
   document.title = `${title} · Cistern`;
@@ -59,7 +60,10 @@ export function later(promise) {
   return place;
 }
 
-const inPages = (all) => ({ items: all.slice(0, ROWS), next: all.length > ROWS && (() => inPages(all.slice(ROWS))) });
+const inPages = (all) => ({
+  items: all.slice(0, ROWS),
+  next: all.length > ROWS && (() => inPages(all.slice(ROWS))),
+});
 
 /**
  * Shows items, or pages of them from the server, with a button for more.
@@ -75,11 +79,24 @@ export function table(columns, source, whenEmpty) {
   const more = button("Show more", async () => show(await page.next()), ".more");
   function show(next) {
     page = next;
-    body.append(...page.items.map((item) => h("tr", columns.map(([, value, style]) => cell("td", style, value(item))))));
+    body.append(
+      ...page.items.map((item) =>
+        h(
+          "tr",
+          columns.map(([, value, style]) => cell("td", style, value(item))),
+        ),
+      ),
+    );
     more.hidden = !page.next;
   }
   show(page);
-  const head = h("thead", h("tr", columns.map(([title, , style]) => cell("th", style, title))));
+  const head = h(
+    "thead",
+    h(
+      "tr",
+      columns.map(([title, , style]) => cell("th", style, title)),
+    ),
+  );
   return h("div.stack", h("div.scroll", h("table", head, body)), more);
 }
 

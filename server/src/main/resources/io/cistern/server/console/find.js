@@ -25,9 +25,20 @@ async function accounts(q, whenEmpty) {
 async function sensors(q, whenEmpty) {
   const columns = [
     ["Sensor", (container) => sensorLink(container.name.slice(PREFIX.length))],
-    ["Columns", (container) => container.columns.slice(1).map((column) => column.name).join(", ")],
+    [
+      "Columns",
+      (container) =>
+        container.columns
+          .slice(1)
+          .map((column) => column.name)
+          .join(", "),
+    ],
   ];
-  return table(columns, await getPage("api/containers", { prefix: PREFIX, q, limit: PAGE }), whenEmpty);
+  return table(
+    columns,
+    await getPage("api/containers", { prefix: PREFIX, q, limit: PAGE }),
+    whenEmpty,
+  );
 }
 
 async function datastreams(q) {
@@ -58,5 +69,10 @@ export async function findPage(q) {
     sensors(q, "No sensor matches."),
     datastreams(q),
   ]);
-  return [heading(`Results for “${q}”`), card("Sensors", someSensors), card("Accounts", someAccounts), streams];
+  return [
+    heading(`Results for “${q}”`),
+    card("Sensors", someSensors),
+    card("Accounts", someAccounts),
+    streams,
+  ];
 }

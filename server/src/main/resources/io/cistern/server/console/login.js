@@ -3,7 +3,12 @@ import { field, fill, h, problem } from "./dom.js";
 
 export function loginPage(whenDone) {
   document.title = "Log in · Cistern";
-  const token = h("input", { type: "password", name: "token", required: true, autocomplete: "current-password" });
+  const token = h("input", {
+    type: "password",
+    name: "token",
+    required: true,
+    autocomplete: "current-password",
+  });
   const outcome = h("div", { hidden: true });
   async function onsubmit(event) {
     event.preventDefault();
@@ -11,7 +16,10 @@ export function loginPage(whenDone) {
       await logIn(token.value.trim());
       whenDone();
     } catch (error) {
-      fill(outcome, problem(error.status === 401 ? new Error("That is not this server's token.") : error));
+      fill(
+        outcome,
+        problem(error.status === 401 ? new Error("That is not this server's token.") : error),
+      );
       outcome.hidden = false;
     }
   }
@@ -20,7 +28,14 @@ export function loginPage(whenDone) {
     "form.card.login",
     { onsubmit },
     h("h1.brand", h("img", { src: "console/icon.svg", alt: "" }), "Cistern"),
-    h("p.faint", "Enter the token that ", h("code", "cistern serve"), " printed, or the value of ", h("code", "CISTERN_TOKEN"), "."),
+    h(
+      "p.faint",
+      "Enter the token that ",
+      h("code", "cistern serve"),
+      " printed, or the value of ",
+      h("code", "CISTERN_TOKEN"),
+      ".",
+    ),
     field("Token", token),
     outcome,
     h("button.primary", "Log in"),

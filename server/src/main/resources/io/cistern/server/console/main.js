@@ -21,7 +21,9 @@ const PAGES = new Map([
   ["find", [sensorsPage, findPage]],
 ]);
 
-const [header, main, find] = ["header", "main", "#find"].map((part) => document.querySelector(part));
+const [header, main, find] = ["header", "main", "#find"].map((part) =>
+  document.querySelector(part),
+);
 let visits = 0;
 
 async function content() {

@@ -11,8 +11,19 @@ const WIDEN_BREAKS = 2;
 
 const BANDS = [
   { list: "gaps", label: "No readings", tone: "faint", describe: () => "No readings" },
-  { list: "annotations", label: "Annotated", tone: "note", describe: (span) => `Annotation: ${span.label}` },
-  { list: "flags", label: "Flagged", tone: "bad", strip: true, describe: (span) => `Flagged: ${span.label}` },
+  {
+    list: "annotations",
+    label: "Annotated",
+    tone: "note",
+    describe: (span) => `Annotation: ${span.label}`,
+  },
+  {
+    list: "flags",
+    label: "Flagged",
+    tone: "bad",
+    strip: true,
+    describe: (span) => `Flagged: ${span.label}`,
+  },
 ];
 
 // For each step between ticks in milliseconds: the label, and what is added when the year changes.
@@ -27,7 +38,11 @@ const TIME_LABELS = [
 
 function drawBands(plot, chart) {
   const { ctx, bbox } = plot;
-  const x = (time) => Math.min(Math.max(plot.valToPos(Date.parse(time), "x", true), bbox.left), bbox.left + bbox.width);
+  const x = (time) =>
+    Math.min(
+      Math.max(plot.valToPos(Date.parse(time), "x", true), bbox.left),
+      bbox.left + bbox.width,
+    );
   ctx.save();
   for (const band of BANDS) {
     ctx.fillStyle = color(band.tone) + (band.strip ? "" : "2e");
@@ -37,7 +52,12 @@ function drawBands(plot, chart) {
       ctx.fillRect(left, bbox.top, width, band.strip ? 5 * devicePixelRatio : bbox.height);
     }
   }
-  Object.assign(ctx, { strokeStyle: color("ink"), fillStyle: color("faint"), textAlign: "left", textBaseline: "top" });
+  Object.assign(ctx, {
+    strokeStyle: color("ink"),
+    fillStyle: color("faint"),
+    textAlign: "left",
+    textBaseline: "top",
+  });
   ctx.setLineDash([4, 4]);
   for (const seam of chart.seams ?? []) {
     ctx.stroke(new Path2D(`M${x(seam.from)} ${bbox.top}v${bbox.height}`));
@@ -55,7 +75,9 @@ function describe(plot, chart) {
     chart.bars ? moment(chart.bars[idx].from).replace(" 00:00", "") : moment(time),
     corrected != null && `${number(corrected)} ${chart.unit}`,
     raw != null && raw !== corrected && `Raw: ${number(raw)}`,
-    ...BANDS.flatMap((band) => (chart[band.list] ?? []).filter(under).slice(0, 3).map(band.describe)),
+    ...BANDS.flatMap((band) =>
+      (chart[band.list] ?? []).filter(under).slice(0, 3).map(band.describe),
+    ),
   ]
     .filter(Boolean)
     .join("\n");
@@ -79,10 +101,20 @@ export function key(chart, tone) {
 export function draw(place, chart, { tone, height, onSpan, bars, showRaw }) {
   const lines = [chart.raw && showRaw() ? chart.raw : { times: [], values: [] }, chart.corrected];
   const style = bars
-    ? { fill: color(tone), width: 0, paths: uPlot.paths.bars({ size: [0.8, 60] }), points: { show: false } }
+    ? {
+        fill: color(tone),
+        width: 0,
+        paths: uPlot.paths.bars({ size: [0.8, 60] }),
+        points: { show: false },
+      }
     : { width: 1.25 };
   const readout = h("div.readout", { hidden: true });
-  const axis = { stroke: color("faint"), font: "12px system-ui", ticks: { show: false }, grid: { stroke: color("line"), width: 1 } };
+  const axis = {
+    stroke: color("faint"),
+    font: "12px system-ui",
+    ticks: { show: false },
+    grid: { stroke: color("line"), width: 1 },
+  };
   function setSelect(plot) {
     const { left, width } = plot.select;
     plot.setSelect({ width: 0, height: 0 }, false);
@@ -114,9 +146,16 @@ export function draw(place, chart, { tone, height, onSpan, bars, showRaw }) {
       { ...axis, values: (_, ticks) => ticks.map(number), size: 68 },
     ],
     series: [{}, { stroke: color("raw"), width: 1 }, { stroke: color(tone), ...style }],
-    hooks: { drawAxes: [(plot) => drawBands(plot, chart)], setSelect: [setSelect], setCursor: [setCursor] },
+    hooks: {
+      drawAxes: [(plot) => drawBands(plot, chart)],
+      setSelect: [setSelect],
+      setCursor: [setCursor],
+    },
   };
-  const data = uPlot.join(lines.map((line) => [line.times, line.values]), lines.map(() => [0, WIDEN_BREAKS]));
+  const data = uPlot.join(
+    lines.map((line) => [line.times, line.values]),
+    lines.map(() => [0, WIDEN_BREAKS]),
+  );
   const plot = new uPlot(options, data, place);
   plot.over.append(readout);
   return plot;

@@ -13,7 +13,12 @@ export async function latestRunPage() {
   const runs = await get("api/runs");
   const latest = runs.findLast((run) => !run.chosen_accounts) ?? runs.at(-1);
   if (!latest) {
-    const advice = h("p", "Nothing is billed yet. Bill a month with ", h("code", "cistern bill --period YYYY-MM --zone ZONE"), ".");
+    const advice = h(
+      "p",
+      "Nothing is billed yet. Bill a month with ",
+      h("code", "cistern bill --period YYYY-MM --zone ZONE"),
+      ".",
+    );
     return [heading("Bill runs"), h("section.card", advice)];
   }
   return runPage(latest.number);
@@ -21,27 +26,55 @@ export async function latestRunPage() {
 
 export async function runPage(id) {
   const [run, runs] = await Promise.all([get(path`api/runs/${id}`), get("api/runs")]);
-  const name = (each) => `Run ${each.number}: ${period(each.period)}${each.chosen_accounts ? ", chosen accounts" : ""}`;
+  const name = (each) =>
+    `Run ${each.number}: ${period(each.period)}${each.chosen_accounts ? ", chosen accounts" : ""}`;
   const picker = h(
     "select",
     { ariaLabel: "Bill run", onchange: () => (location.hash = `#/runs/${picker.value}`) },
-    runs.toReversed().map((each) => h("option", { value: each.number, selected: each.number === run.number }, name(each))),
+    runs
+      .toReversed()
+      .map((each) =>
+        h("option", { value: each.number, selected: each.number === run.number }, name(each)),
+      ),
   );
-  const revisedSince = runs.some((other) => other.number > run.number && other.period === run.period);
+  const revisedSince = runs.some(
+    (other) => other.number > run.number && other.period === run.period,
+  );
   return [
-    heading(`Bills for ${period(run.period)}`, `Run ${run.number}, with the readings that had arrived by ${moment(run.as_of)}`, picker),
+    heading(
+      `Bills for ${period(run.period)}`,
+      `Run ${run.number}, with the readings that had arrived by ${moment(run.as_of)}`,
+      picker,
+    ),
     h(
       "div.tiles",
-      tile("Total", money(run.amount), run.revised ? `${change(run.adjustments)} in ${number(run.revised)} revised` : `${number(run.billed + run.estimated)} bills`),
+      tile(
+        "Total",
+        money(run.amount),
+        run.revised
+          ? `${change(run.adjustments)} in ${number(run.revised)} revised`
+          : `${number(run.billed + run.estimated)} bills`,
+      ),
       tile("Billed as measured", number(run.billed), "with nothing missing"),
       tile("Partly estimated", number(run.estimated), liters(run.estimated_liters) + " estimated"),
       tile("Held", number(run.held), liters(run.held_liters) + " waiting"),
-      tile("Water metered", liters(run.metered_liters), liters(run.unbilled_liters) + " without an account"),
+      tile(
+        "Water metered",
+        liters(run.metered_liters),
+        liters(run.unbilled_liters) + " without an account",
+      ),
     ),
     run.chosen_accounts
-      ? card("Bills of this run", table(BILL_COLUMNS, await get(path`api/runs/${id}/bills`), "None."))
+      ? card(
+          "Bills of this run",
+          table(BILL_COLUMNS, await get(path`api/runs/${id}/bills`), "None."),
+        )
       : [
-          revisedSince && h("p.notice", "A later run has billed this period again. The totals are this run's; the lists show the bills as they stand now."),
+          revisedSince &&
+            h(
+              "p.notice",
+              "A later run has billed this period again. The totals are this run's; the lists show the bills as they stand now.",
+            ),
           await ofPeriod(run),
         ],
   ];
@@ -50,7 +83,9 @@ export async function runPage(id) {
 async function ofPeriod(run) {
   const route = path`api/periods/${run.period}/bills`;
   const heldColumns = [BILL_COLUMNS[0], ["Why, and what to do", (bill) => bill.reason]];
-  const held = getPage(route, { status: "held", limit: PAGE }).then((page) => table(heldColumns, page, "No account is held."));
+  const held = getPage(route, { status: "held", limit: PAGE }).then((page) =>
+    table(heldColumns, page, "No account is held."),
+  );
   const unbilledColumns = [
     ["Sensor", (water) => sensorLink(water.sensor_id, during(run))],
     ["From", (water) => moment(water.from)],
@@ -58,10 +93,12 @@ async function ofPeriod(run) {
     ["Note", (water) => water.note],
     ["Water", (water) => liters(water.liters), "number"],
   ];
-  const csv = async () => download(await getBlob(route, { format: "csv" }), `bills-${run.period.slice(0, 10)}.csv`);
+  const csv = async () =>
+    download(await getBlob(route, { format: "csv" }), `bills-${run.period.slice(0, 10)}.csv`);
   return [
     h("div.pair", card("Held accounts", later(held)), card("Leaks", later(leaks(run)))),
-    run.unbilled.length > 0 && card("Water without an account", table(unbilledColumns, run.unbilled)),
+    run.unbilled.length > 0 &&
+      card("Water without an account", table(unbilledColumns, run.unbilled)),
     h(
       "section.card",
       h("div.bar", h("h2", "Bills"), button("Download CSV", csv)),
@@ -79,5 +116,9 @@ async function leaks(run) {
     ["An hour", (leak) => liters(leak.liters_per_hour), "number"],
     ["Lost", (leak) => liters(leak.leaked_liters), "number"],
   ];
-  return table(columns, found.sort((a, b) => b.leaked_liters - a.leaked_liters), "None found.");
+  return table(
+    columns,
+    found.sort((a, b) => b.leaked_liters - a.leaked_liters),
+    "None found.",
+  );
 }

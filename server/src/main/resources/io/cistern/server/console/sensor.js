@@ -6,7 +6,10 @@ import { moment } from "./format.js";
 
 export async function sensorPage(id, range) {
   const sensor = await get(path`api/sensors/${id}`);
-  const served = sensor.accounts.map((account) => [accountLink(account.account_id), ` ${account.billing_name}`]);
+  const served = sensor.accounts.map((account) => [
+    accountLink(account.account_id),
+    ` ${account.billing_name}`,
+  ]);
   const subtitle = served.length ? ["Serves ", spaced(served)] : "Linked to no account";
   return [heading(`Sensor ${sensor.sensor_id}`, subtitle), await sensorCharts(sensor, range)];
 }
