@@ -6,7 +6,10 @@ import com.google.common.collect.Iterables;
 import com.google.common.primitives.Ints;
 import io.cistern.table.FileFault;
 import io.cistern.table.Labels;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -47,6 +50,10 @@ final class ColumnNames {
           "read|value|count|vol|lit|index|total|usage|consum|flow|puls|stand|regist|lectura|meter$|m3|gal|psi|press|temp|level");
   private static final Pattern UNIT =
       Pattern.compile(".*\\S\\s*[(\\[]([^()\\[\\]]*[^\\d()\\[\\],][^()\\[\\]]*)[)\\]]");
+
+  private static final Pattern ZONE =
+      Pattern.compile(
+          "(?i)(?<![a-z])(?:UTC|GMT)(?: ?([+-]) ?(\\d\\d??)(?::?([0-5]\\d))?)?(?![a-z\\d/]| ?[+-])");
 
   private ColumnNames() {}
 
@@ -93,6 +100,20 @@ final class ColumnNames {
     return !key.endsWith("id")
         && !key.contains("account")
         && (MEASURE.matcher(key).find() || key.matches("column\\d+"));
+  }
+
+  /** Returns the offset in a name like "Time (UTC)" or "Date Time, GMT-08:00". */
+  static Optional<ZoneId> zone(String name) {
+    Matcher zone = ZONE.matcher(name);
+    if (!zone.find()) {
+      return Optional.empty();
+    }
+    int sign = "-".equals(zone.group(1)) ? -1 : 1;
+    int hours = zone.group(2) == null ? 0 : Integer.parseInt(zone.group(2));
+    int minutes = zone.group(3) == null ? 0 : Integer.parseInt(zone.group(3));
+    return hours > 14
+        ? Optional.empty()
+        : Optional.of(ZoneOffset.ofHoursMinutes(sign * hours, sign * minutes));
   }
 
   /** Returns the unit in a name like "Flow (L/s)", or nothing. */

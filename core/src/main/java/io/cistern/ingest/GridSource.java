@@ -73,7 +73,7 @@ final class GridSource implements Source {
             + ")");
     facts.put(
         "zone",
-        options
+        layout
             .zone()
             .filter(zone -> layout.localTimes())
             .map(ZoneId::getId)

@@ -2,11 +2,14 @@ package io.cistern.ingest;
 
 import io.cistern.container.Column;
 import io.cistern.table.TimeStyle;
+import java.time.ZoneId;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * How the rows of a grid become readings.
  *
+ * @param zone the zone of local times: the header's, or else the user's
  * @param sensorColumn the column of sensor ids, or -1
  * @param sensor the id of the file's only sensor, or empty text
  * @param ragged whether rows may leave out empty cells at their end
@@ -16,6 +19,7 @@ record Layout(
     Header header,
     TimeColumns time,
     TimeStyle style,
+    Optional<ZoneId> zone,
     boolean localTimes,
     int sensorColumn,
     String sensor,

@@ -181,6 +181,7 @@ final class LineParser implements BlockParser {
               + " is not like name=value");
     }
     Field field = field(from, equals);
+    series.claim(field.name);
     int start = equals + 1;
     if (text[start] != '"') {
       int end = find(text, start, to, ',', ',');

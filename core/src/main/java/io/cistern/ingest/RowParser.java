@@ -67,7 +67,7 @@ final class RowParser {
             .filter(style -> style.isOrder() && style != layout.style() && !layout.complete())
             .map(style -> new TimeScanner(style, options.precision(), options.zone()))
             .toList();
-    this.placement = new Placement(options.zone());
+    this.placement = new Placement(layout.zone());
   }
 
   void parse(Cells row, ParsedBlock out) throws FileFault {

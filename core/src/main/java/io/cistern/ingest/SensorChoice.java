@@ -1,5 +1,8 @@
 package io.cistern.ingest;
 
+import com.google.common.base.CharMatcher;
+import com.google.common.collect.Comparators;
+import com.google.common.primitives.Longs;
 import io.cistern.account.Sensors;
 import io.cistern.column.ColumnType;
 import io.cistern.container.Column;
@@ -7,6 +10,8 @@ import io.cistern.container.Names;
 import io.cistern.table.FileFault;
 import io.cistern.table.Labels;
 import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -40,6 +45,11 @@ record SensorChoice(int column, String only) {
     }
     int named = ColumnNames.sensorColumn(names);
     if (options.sensor().isEmpty() && named >= 0 && !time.has(named)) {
+      if (holdsReads(header, named, time)) {
+        throw new FileFault(
+            "the column %s could hold readings or sensor ids: pass --sensor ID or --sensor-column"
+                .formatted(FileFault.quote(names.get(named))));
+      }
       return new SensorChoice(named, "");
     }
     String only =
@@ -62,6 +72,34 @@ record SensorChoice(int column, String only) {
       refuseIdColumn(names, only);
     }
     return new SensorChoice(-1, new String(SensorIds.require(only), StandardCharsets.UTF_8));
+  }
+
+  /**
+   * Returns whether a column's cells have fractions, or climb from row to row as a register does.
+   */
+  private static boolean holdsReads(Header header, int column, TimeColumns time) {
+    List<Head.Line> rows =
+        header.data().stream().filter(row -> Head.isNumber(row.cell(column))).toList();
+    if (Labels.key(header.names().get(column)).endsWith("id")
+        || 2 * rows.size() <= header.data().size()) {
+      return false;
+    }
+    List<Long> wholes = new ArrayList<>();
+    for (Head.Line row : rows) {
+      Long whole = Longs.tryParse(row.cell(column));
+      if (whole == null) {
+        return CharMatcher.anyOf(".,").matchesAnyOf(row.cell(column));
+      }
+      wholes.add(whole);
+    }
+    long times =
+        rows.stream()
+            .map(row -> row.cell(time.date()) + (time.clock() < 0 ? "" : row.cell(time.clock())))
+            .distinct()
+            .count();
+    return times == rows.size()
+        && Set.copyOf(wholes).size() > 2
+        && Comparators.isInOrder(wholes, Comparator.naturalOrder());
   }
 
   /** Taking the file's name for the sensor would merge the sensors of such a column. */

@@ -25,13 +25,33 @@ final class SeriesKeys {
   private static final int CACHED = 50_000;
   private static final Pattern ESCAPE = Pattern.compile("\\\\([,= ])");
 
-  /** A sensor's id, and its tags by column id. */
-  record Series(byte[] sensor, int[] tagIds, List<byte[]> tagValues) {}
+  /**
+   * A sensor's id, and its tags by column id.
+   *
+   * @param owners the measurement that first brought each of the sensor's fields
+   */
+  record Series(
+      byte[] sensor,
+      String measurement,
+      Map<String, String> owners,
+      int[] tagIds,
+      List<byte[]> tagValues) {
+    /** Refuses a field that would replace the values of another measurement. */
+    void claim(String field) {
+      String owner = owners.putIfAbsent(field, measurement);
+      if (owner != null && !owner.equals(measurement)) {
+        throw new CisternException(
+            "its sensor has the field %s from the measurement %s already: name the fields or the sensors apart"
+                .formatted(FileFault.quote(field), FileFault.quote(owner)));
+      }
+    }
+  }
 
   private final ColumnIds ids;
   private final String sensorTag;
   private final UnaryOperator<String> rename;
   private final Map<ByteBuffer, Series> known = new HashMap<>();
+  private final Map<String, Map<String, String>> owners = new HashMap<>();
 
   SeriesKeys(ColumnIds ids, String sensorTag, UnaryOperator<String> rename) {
     this.ids = ids;
@@ -52,6 +72,7 @@ final class SeriesKeys {
       series = parse(key);
       if (known.size() == CACHED) {
         known.clear();
+        owners.clear();
       }
       known.put(ByteBuffer.wrap(key), series);
     }
@@ -92,6 +113,8 @@ final class SeriesKeys {
     }
     return new Series(
         id.getBytes(UTF_8),
+        measurement,
+        owners.computeIfAbsent(id, first -> new HashMap<>()),
         tags.keySet().stream()
             .mapToInt(tag -> ids.idOf(Column.of(tag, ColumnType.STRING)))
             .toArray(),

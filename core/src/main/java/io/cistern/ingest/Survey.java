@@ -14,12 +14,14 @@ import io.cistern.table.TimeEvidence;
 import io.cistern.table.TimeScanner;
 import io.cistern.table.TimeStyle;
 import java.io.IOException;
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.IntStream;
 
 /**
  * Works out the {@link Layout} of a grid from its rows. It reads the first ones, and goes on for as
@@ -83,6 +85,7 @@ final class Survey {
         header,
         time,
         style,
+        zoneOf(header, time),
         localTimes,
         sensors.column(),
         sensors.only(),
@@ -90,6 +93,25 @@ final class Survey {
         ragged,
         complete,
         notes);
+  }
+
+  /** The zone of an import may be a default for the whole site, so a file's own word goes first. */
+  private Optional<ZoneId> zoneOf(Header header, TimeColumns time) {
+    Optional<ZoneId> stated =
+        IntStream.of(time.date(), time.clock())
+            .filter(column -> column >= 0)
+            .mapToObj(
+                column -> ColumnNames.zone(header.names().get(column) + ", " + header.unit(column)))
+            .flatMap(Optional::stream)
+            .findFirst();
+    if (localTimes
+        && stated.isPresent()
+        && options.zone().filter(zone -> !zone.normalized().equals(stated.get())).isPresent()) {
+      notes.add(
+          "Its header gives the offset %s, which was used in place of %s. If the header is wrong, replace it with --columns."
+              .formatted(stated.get(), options.zone().get()));
+    }
+    return stated.or(options::zone);
   }
 
   /** Reads rows until nothing is in doubt, and returns whether that was all of them. */

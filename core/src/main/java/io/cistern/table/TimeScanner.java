@@ -63,7 +63,7 @@ public final class TimeScanner {
     nanos = 0;
     local = true;
     hasClock = false;
-    return at == to || addClock(text, at, to, false);
+    return at == to || addClock(text, at, to, style == TimeStyle.COMPACT);
   }
 
   /** Adds a time of day from a cell of its own to the date that was just read. */
@@ -84,7 +84,10 @@ public final class TimeScanner {
 
   private int compactDate(byte[] text, int from, int to) {
     int length = to - from;
-    long digits = length == 8 || length == 12 || length == 14 ? digits(text, from, from + 8) : -1;
+    long digits =
+        length >= 8 && length <= 14 && length % 2 == 0 && digits(text, from, to) >= 0
+            ? digits(text, from, from + 8)
+            : -1;
     int year = (int) (digits / 10_000);
     return year >= 1900
             && year < 2100

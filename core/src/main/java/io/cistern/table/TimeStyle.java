@@ -7,7 +7,7 @@ public enum TimeStyle {
   DMY("day first"),
   MDY("month first"),
   YMD("year first"),
-  /** Digits only, like 20260301 or 20260301083000. */
+  /** Digits only, from 20260301 to 20260301083000. */
   COMPACT("digits, year first"),
   EPOCH("counted from 1970"),
   /** Days since 1900, as spreadsheets hold them. */

@@ -144,6 +144,8 @@ class DelimitedImportTest {
           sensor,time,liters/m1,13-02-2026 00:00Z,5/m1,02-14-2026 00:00Z,5     | pass --date-order dmy or mdy
           sensor,time,liters/m1,2026-03-13T00:00Z,"1,234"                      | pass --decimal
           sensor;time;liters/m1;2026-03-13T00:00Z;1.234                        | pass --decimal
+          time,meter,temp/2026-03-13T00:00Z,1234.5,3                          | could hold readings or sensor ids
+          time,meter,v/1773360000,7,3/1773360060,8,3/1773360120,11,3           | could hold readings or sensor ids
           sensor,time,liters/m1,15,5                                           | --precision
           sensor,time,a,b/m1,2026-03-13T00:00Z,1,2/sensor,time,b,a             | a second table with other columns
           /                                                                    | it is empty
@@ -156,6 +158,25 @@ class DelimitedImportTest {
         .hasMessageStartingWith("Cannot read in.csv: ")
         .hasMessageContaining(advice);
     assertThat(store.containers().list("").toList()).isEmpty();
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "Time (UTC)|10:00",
+        "timestamp_utc|10:00",
+        "Date Time, GMT-08:00|18:00",
+        "Time UTC+0530|04:30",
+        "Time (GMT/BST)|09:00"
+      })
+  void offsetInTheHeaderGoesBeforeTheZone(String name, String instant) {
+    assertThat(
+            Imported.of(
+                    "sensor;" + name + ";v\nm;2026031310;1\n",
+                    utc().zone(ZoneId.of("Europe/Madrid")))
+                .rows())
+        .containsExactly("m 2026-03-13T" + instant + ":00Z {v=1.0}");
   }
 
   @Test

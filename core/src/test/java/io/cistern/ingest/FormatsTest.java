@@ -172,6 +172,7 @@ class FormatsTest {
         w,sensor=m v=1 12x
         w
         w,sensor=m v=4i -13
+        other,sensor=m v=5i -13
         """;
     Instant now = Instant.parse("2026-04-01T00:00:00Z");
     LineProtocol.Parsed parsed =
@@ -182,7 +183,7 @@ class FormatsTest {
             store.containers()::findAll);
     assertThat(parsed.rejections())
         .extracting(Rejection::line)
-        .containsExactly(2L, 3L, 4L, 5L, 6L, 7L, 8L, 9L, 10L);
+        .containsExactly(2L, 3L, 4L, 5L, 6L, 7L, 8L, 9L, 10L, 12L);
     assertThat(parsed.points()).isEqualTo(2);
     store.write(parsed.writes());
     assertThat(store.timeSeries("READING_m").scan(TimeRange.ALL).map(Object::toString).toList())
