@@ -55,7 +55,8 @@ record Bench(
     Files.deleteIfExists(mark(name));
   }
 
+  /** Marks are kept with HDFS's files, so that whatever deletes the tables deletes them too. */
   private Path mark(String name) throws IOException {
-    return Files.createDirectories(work.resolve("done")).resolve(name);
+    return Files.createDirectories(work.resolve("hdfs/done")).resolve(name);
   }
 }

@@ -30,7 +30,9 @@ public final class MiniCluster {
     Configuration conf = serverConfiguration(work);
     Path blocks = work.resolve("hdfs");
     MiniDFSCluster hdfs =
-        new MiniDFSCluster.Builder(conf, blocks.toFile()).format(!Files.exists(blocks)).build();
+        new MiniDFSCluster.Builder(conf, blocks.toFile())
+            .format(!Files.exists(blocks.resolve("name-0-1/current")))
+            .build();
     hdfs.waitClusterUp();
     MiniZooKeeperCluster zooKeeper = new MiniZooKeeperCluster(conf);
     int port = zooKeeper.startup(work.resolve("zookeeper").toFile());
@@ -50,7 +52,9 @@ public final class MiniCluster {
     hbase.shutdown();
     hbase.join();
     zooKeeper.shutdown();
-    hdfs.shutdown();
+    // The cluster's own shutdown would also delete its files.
+    hdfs.shutdownDataNodes();
+    hdfs.shutdownNameNodes();
     System.exit(0);
   }
 

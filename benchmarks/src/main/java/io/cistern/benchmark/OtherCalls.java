@@ -63,8 +63,8 @@ record OtherCalls(Bench bench, Workload town, CisternStore own) {
             "{id: bar, configs: [{source: {container: READING_m1, column: psi}, evaluate: v / 14.5}]}");
     own.run("datastream", "put", stream.toString());
     time("`datapoints` of one meter, with a formula", "datapoints", "bar");
-    time("`usage` by day", "usage", "--by", "day");
-    time("`leaks`", "leaks");
+    time("`usage` by day", "usage", "--by=day", "--period=2026-06");
+    time("`leaks`", "leaks", "--period=2026-06");
     time("`explain`", "explain", Town.accountId(0));
     time("`export` of a tenth of the meters", "export", "READING_m2*");
   }

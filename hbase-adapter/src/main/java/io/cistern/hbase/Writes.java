@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import com.google.common.math.IntMath;
+import com.google.common.primitives.Ints;
 import io.cistern.storage.Cell;
 import io.cistern.storage.ConditionalChange;
 import io.cistern.storage.RowChange;
@@ -30,7 +31,10 @@ import org.apache.hadoop.hbase.client.Table;
  * conditional or mixed change. Those are sent in many requests at once, whose syncs it then shares.
  */
 final class Writes {
-  private static final int PLAIN_LANES = 3;
+  private static final int PLAIN_LANES = 4;
+
+  /** One thread of a region server applies a request, so a batch is worth spreading over lanes. */
+  private static final int LEAST_PLAIN_ROWS = 250;
 
   /** A region server has 30 handlers by default; some stay free for other clients. */
   private static final int SYNC_LANES = 24;
@@ -61,8 +65,9 @@ final class Writes {
         mixed.add(change);
       }
     }
+    int even = IntMath.divide(plain.size(), PLAIN_LANES, RoundingMode.CEILING);
     lanes.forEach(
-        requests(plain, PLAIN_ROWS_PER_REQUEST),
+        requests(plain, Ints.constrainToRange(even, LEAST_PLAIN_ROWS, PLAIN_ROWS_PER_REQUEST)),
         PLAIN_LANES,
         request -> send(name, plain.subList(request.from(), request.to()), Writes::action));
     lanes.forEach(

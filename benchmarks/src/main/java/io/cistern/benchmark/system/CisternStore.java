@@ -34,6 +34,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.UUID;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.hadoop.hbase.TableName;
@@ -158,7 +159,11 @@ public final class CisternStore implements Contender {
   @Override
   public void prepareTotals() throws IOException {
     closeStore();
-    tables.drop(TableName.valueOf(namespace, "collections"));
+    TableName collections = TableName.valueOf(namespace, "collections");
+    if (tables.admin().tableExists(collections)) {
+      tables.admin().disableTable(collections);
+      tables.admin().truncateTable(collections, false);
+    }
     for (ContainerInfo container : store().containers().list("").toList()) {
       if (!container.name().startsWith(PREFIX)) {
         store().containers().drop(container.name());
@@ -177,6 +182,8 @@ public final class CisternStore implements Contender {
       run(
           out,
           "bill",
+          // A run writes no Avro file that exists already.
+          "--out=bills/" + UUID.randomUUID(),
           "--period",
           YearMonth.from(town.firstDay()).toString(),
           "--zone",
