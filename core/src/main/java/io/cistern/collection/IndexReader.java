@@ -1,6 +1,5 @@
 package io.cistern.collection;
 
-
 import com.google.common.collect.Lists;
 import io.cistern.CisternException;
 import io.cistern.Cursor;
