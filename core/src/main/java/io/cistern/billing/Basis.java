@@ -39,6 +39,9 @@ public record Basis(
       List<Read> boundaries,
       List<Flag> flags,
       List<AnnotationRef> annotations) {
+    /** How many flags are kept apart, so that a bill stays small however bad its meter is. */
+    private static final int MAX_FLAGS = 50;
+
     static Use of(Measurement measured) {
       TimeRange span = measured.source().span();
       return new Use(
@@ -47,7 +50,7 @@ public record Basis(
           Amounts.trim(measured.estimated(span)),
           measured.readings(),
           measured.boundaries(),
-          measured.flags(),
+          Flag.condense(measured.flags(), MAX_FLAGS),
           measured.annotations());
     }
 

@@ -53,7 +53,9 @@ public record Bill(
   public enum Status {
     BILLED,
     ESTIMATED,
-    HELD;
+    HELD,
+    /** Ends the hold of an account that turns out not to be served. No list shows it. */
+    WITHDRAWN;
 
     private final String label = Ascii.toLowerCase(name());
 
@@ -65,6 +67,10 @@ public record Bill(
 
   public boolean isHeld() {
     return status == Status.HELD;
+  }
+
+  boolean isShown() {
+    return status != Status.WITHDRAWN;
   }
 
   /** Decodes everything that it used. */

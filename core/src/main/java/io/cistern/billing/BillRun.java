@@ -86,7 +86,7 @@ public final class BillRun implements AutoCloseable {
 
   /** Returns each account's bill as it now stands, followed by its revised neighbours. */
   public Cursor<Bill> bills() {
-    return outcomes().map(Report.Outcome::bill);
+    return outcomes().map(Report.Outcome::bill).filter(Bill::isShown);
   }
 
   /** Returns the bills, revisions and holds that this run made. */
@@ -94,7 +94,7 @@ public final class BillRun implements AutoCloseable {
     return outcomes()
         .filter(Report.Outcome::written)
         .map(Report.Outcome::bill)
-        .filter(bill -> bill.asOf().equals(plan.asOf()));
+        .filter(bill -> bill.isShown() && bill.asOf().equals(plan.asOf()));
   }
 
   /** Returns each bill beside its price under the request's proposal, if that has one. */

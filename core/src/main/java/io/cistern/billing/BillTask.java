@@ -125,7 +125,7 @@ public final class BillTask implements AutoCloseable {
   private void compare(Draft draft, Bill bill, Report report) {
     String replaced = plan.request().proposal().map(BillRequest.Proposal::replaces).orElse("");
     if (proposal.isPresent()
-        && !bill.isHeld()
+        && bill.total().isPresent()
         && (replaced.isEmpty() || replaced.equalsIgnoreCase(draft.account.tariff()))) {
       report.comparisons().add(Comparison.of(draft, bill, proposal.get()));
     }

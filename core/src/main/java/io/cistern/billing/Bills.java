@@ -108,7 +108,7 @@ public final class Bills {
         .scan(run.periods().stream().map(period -> rangeOf(period, "")).toList())
         .filter(entry -> entry.token().equals(run.token()))
         .map(BillTable.Entry::bill)
-        .filter(bill -> bill.asOf().equals(run.asOf()));
+        .filter(bill -> bill.isShown() && bill.asOf().equals(run.asOf()));
   }
 
   Cursor<History> histories(BillingPeriod period) {
@@ -163,7 +163,15 @@ public final class Bills {
         committed.put(number, entry.bill());
       }
     }
-    return new History(first.period(), first.accountId(), List.copyOf(committed.values()), strays);
+    List<Bill> bills = new ArrayList<>(committed.size());
+    for (Bill bill : committed.values()) {
+      if (bill.isShown()) {
+        bills.add(bill);
+      } else {
+        bills.clear();
+      }
+    }
+    return new History(first.period(), first.accountId(), bills, strays);
   }
 
   private static Cursor<Bill> latest(Cursor<History> histories) {

@@ -184,6 +184,9 @@ final class Draft {
                   old.reason().equals(hold.reason()) && old.liters().compareTo(hold.liters()) == 0)
           .orElse(hold);
     }
+    if (spans.isEmpty() && issued.isEmpty()) {
+      return toBill(basis, Optional.empty(), 0);
+    }
     Optional<BigDecimal> total = Optional.of(price.total());
     return issued
         .filter(old -> old.total().equals(total) && earlier.orElseThrow().agreesWith(basis))
@@ -212,10 +215,11 @@ final class Draft {
         flags.add("annotated");
       }
     }
+    Bill.Status charged = filled ? Bill.Status.ESTIMATED : Bill.Status.BILLED;
     return new Bill(
         account.id(),
         period,
-        isHeld() ? Bill.Status.HELD : filled ? Bill.Status.ESTIMATED : Bill.Status.BILLED,
+        total.isPresent() ? charged : isHeld() ? Bill.Status.HELD : Bill.Status.WITHDRAWN,
         Amounts.trim(liters.add(estimated)),
         Amounts.trim(estimated),
         total,

@@ -6,6 +6,7 @@ import io.cistern.Cursor;
 import io.cistern.TimeRange;
 import io.cistern.UnavailableException;
 import io.cistern.container.Store;
+import io.cistern.usage.Flag;
 import io.cistern.usage.Measurement;
 import io.cistern.usage.MeterReader;
 import io.cistern.usage.MeterSpan;
@@ -13,6 +14,7 @@ import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -40,6 +42,7 @@ public final class Explanation {
   private final Bill bill;
   private final Basis basis;
   private final SortedMap<Integer, Basis.Use> measured = new TreeMap<>();
+  private final Map<MeterSpan, List<Flag>> flags = new HashMap<>();
   private final List<Day> days = new ArrayList<>();
   private Optional<Price> price = Optional.empty();
   private String priceFault = "";
@@ -117,7 +120,7 @@ public final class Explanation {
   }
 
   Cursor<Reading> readings(Basis.Use use) {
-    return Reading.behind(store, use, bill.asOf());
+    return Reading.behind(store, use, flags.getOrDefault(use.source(), List.of()), bill.asOf());
   }
 
   Basis basis() {
@@ -158,6 +161,7 @@ public final class Explanation {
 
   private void add(int position, Measurement measurement) {
     measured.put(position, Basis.Use.of(measurement));
+    flags.put(measurement.source(), measurement.flags());
     BillingPeriod period = bill.period();
     days.replaceAll(
         day -> {

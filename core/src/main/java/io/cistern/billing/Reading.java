@@ -11,8 +11,10 @@ import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.OptionalDouble;
+import java.util.TreeMap;
 import java.util.stream.IntStream;
 
 /**
@@ -24,7 +26,11 @@ import java.util.stream.IntStream;
 public record Reading(
     String sensorId, Instant time, double raw, OptionalDouble corrected, Optional<Flag.Kind> flag) {
   /** Reads what a meter's use rests on, as it had arrived by a time. */
-  static Cursor<Reading> behind(Store store, Basis.Use use, Instant asOf) {
+  static Cursor<Reading> behind(Store store, Basis.Use use, List<Flag> flags, Instant asOf) {
+    NavigableMap<Instant, Flag> byStart = new TreeMap<>();
+    flags.stream()
+        .filter(flag -> flag.kind() != Flag.Kind.MISSING)
+        .forEach(flag -> byStart.put(flag.from(), flag));
     Meter meter = use.source().meter();
     TimeRange span = use.source().span();
     int shift = meter.isRegister() || meter.isEndStamped() ? 1 : 0;
@@ -50,7 +56,7 @@ public record Reading(
                     point.getKey(),
                     point.getValue(),
                     value == null ? OptionalDouble.empty() : OptionalDouble.of(value),
-                    flagAt(use, point.getKey()));
+                    flagAt(byStart, point.getKey()));
               });
     }
   }
@@ -66,10 +72,10 @@ public record Reading(
     return values;
   }
 
-  private static Optional<Flag.Kind> flagAt(Basis.Use use, Instant time) {
-    return use.flags().stream()
-        .filter(flag -> flag.kind() != Flag.Kind.MISSING && flag.covers(time))
-        .map(Flag::kind)
-        .findFirst();
+  private static Optional<Flag.Kind> flagAt(NavigableMap<Instant, Flag> byStart, Instant time) {
+    return Optional.ofNullable(byStart.floorEntry(time))
+        .map(Map.Entry::getValue)
+        .filter(flag -> flag.covers(time))
+        .map(Flag::kind);
   }
 }

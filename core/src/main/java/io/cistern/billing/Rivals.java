@@ -1,6 +1,7 @@
 package io.cistern.billing;
 
 import com.google.common.collect.ListMultimap;
+import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import com.google.common.collect.MultimapBuilder;
 import com.google.common.collect.Multimaps;
@@ -90,14 +91,30 @@ final class Rivals {
       others.put(id, new Draft(account, period, History.of(period, histories.get(id)), plan));
     }
     drafter.link(others.values());
+    // A rival's bill gives water up only if its revision can be made.
+    drafter.measureAndPrice(others.values().stream().filter(Rivals::isRelinked).toList());
     rivals.forEach(
         (draft, id) -> {
-          checkLinks(draft, Objects.requireNonNull(others.get(id)));
-          boolean inRun = accounts.containsKey(id) && plan.request().includes(id);
+          Draft other = Objects.requireNonNull(others.get(id));
+          checkLinks(draft, other);
+          boolean inRun =
+              accounts.containsKey(id)
+                  && plan.request().includes(id)
+                  && !(other.isHeld() && isRelinked(other));
           histories
               .get(id)
               .forEach(of -> of.issued().ifPresent(bill -> checkBill(draft, bill, inRun)));
         });
+  }
+
+  private static boolean isRelinked(Draft draft) {
+    return draft
+        .earlier
+        .filter(
+            basis ->
+                !Lists.transform(basis.uses(), use -> use.source().span())
+                    .equals(Lists.transform(draft.spans, MeterSpan::span)))
+        .isPresent();
   }
 
   private static void checkLinks(Draft draft, Draft other) {
@@ -138,7 +155,7 @@ final class Rivals {
         String advice =
             bill.period().overlaps(draft.period) && !bill.period().equals(draft.period)
                 ? "Correct the links, and bill that period again first"
-                : "Bill both accounts in one run";
+                : "Bill both accounts in one run, with any hold on the other cleared";
         if (span.meets(theirs.source())) {
           draft.holdShared(
               span,

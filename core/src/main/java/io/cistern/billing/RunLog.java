@@ -39,10 +39,13 @@ final class RunLog {
   /** Records the run unless its number is taken, and returns the run that has the number now. */
   Run claim(Run run) {
     RowCollection<Row> rows = Kept.put(store, CONTAINER, SCHEMA);
-    Row row =
-        SCHEMA.row(run.number(), run.token(), run.period().key(), Wire.encode(run, RunLog::write));
+    Row row = SCHEMA.row(run.number(), run.token(), run.period().key(), encode(run));
     // After a lost reply the put may be reported as refused, so the stored row decides.
     return rows.putIfAbsent(row) ? run : read(rows.get(run.number()).orElseThrow());
+  }
+
+  static byte[] encode(Run run) {
+    return Wire.encode(run, RunLog::write);
   }
 
   private static void write(Wire.Out out, Run run) throws IOException {

@@ -39,12 +39,12 @@ final class Tally {
         changed = true;
         periods.add(bill.period());
       }
-      if (outcome.written() && !bill.isHeld() && bill.asOf().equals(plan.asOf())) {
+      if (outcome.written() && bill.total().isPresent() && bill.asOf().equals(plan.asOf())) {
         issued += bill.revision() == 1 ? 1 : 0;
         revised += bill.revision() > 1 ? 1 : 0;
         adjustments = adjustments.add(bill.adjustment());
       }
-      if (bill.period().equals(plan.request().period())) {
+      if (bill.isShown() && bill.period().equals(plan.request().period())) {
         count(bill);
       }
     }

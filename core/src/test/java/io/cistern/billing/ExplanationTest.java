@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.math.BigDecimal;
 import java.time.Duration;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -54,6 +55,24 @@ class ExplanationTest {
             "same total: 26.00");
     assertThat(explanation.readings().map(Reading::raw).toList())
         .containsExactly(48210.0, 0.0, 61210.0, 70000.0);
+  }
+
+  @Test
+  void billCondensesManyFlagsAndTheExplanationStillMarksEachReading() {
+    town.hourly(
+        "m",
+        "2026-06-01",
+        IntStream.range(0, 720).mapToDouble(hour -> hour % 12 == 0 ? -1 : 1).toArray());
+    Bill bill = town.bill("2026-06");
+    assertThat(bill.basis().uses().get(0).flags()).hasSize(52);
+    assertThat(
+            Explanation.of(town.store, bill)
+                .readings()
+                .filter(one -> one.flag().isPresent())
+                .map(Reading::raw)
+                .toList())
+        .hasSize(60)
+        .containsOnly(-1.0);
   }
 
   @Test

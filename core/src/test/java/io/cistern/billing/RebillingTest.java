@@ -170,6 +170,27 @@ class RebillingTest {
     assertThat(findings()).isEmpty();
   }
 
+  @Test
+  void waterIsNotBilledToTheNewTenantWhileTheOldBillCannotBeRevised() {
+    town.account("Old", "m");
+    town.daily("m", "2026-06-20", 100, 50);
+    town.run("2026-06");
+    town.account("New", "");
+    town.meters("m account_id=Old to=2026-06-15", "m account_id=New from=2026-06-15");
+    assertThat(town.briefs("2026-06")).containsExactly("New held", "Old held");
+  }
+
+  @Test
+  void holdOfAnAccountThatWasNotServedEndsWithNoBill() {
+    town.account("A", "");
+    assertThat(town.briefs("2026-06")).containsExactly("A held");
+    town.meters("m account_id=A from=2026-08-01");
+
+    assertThat(town.briefs("2026-06")).isEmpty();
+    assertThat(new Bills(town.store).ofAccount("A")).isEmpty();
+    assertThat(town.run("2026-06").committed()).isEmpty();
+  }
+
   private void billMayAndJune() {
     town.account("A", "m");
     town.meters("m kind=register");
