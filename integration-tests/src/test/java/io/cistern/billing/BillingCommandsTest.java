@@ -7,7 +7,6 @@ import io.cistern.testing.Cli;
 import io.cistern.testing.Outcome;
 import java.io.IOException;
 import java.math.BigDecimal;
-import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -15,6 +14,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.apache.avro.Conversions;
+import org.apache.avro.LogicalTypes;
 import org.apache.avro.file.DataFileReader;
 import org.apache.avro.generic.GenericDatumReader;
 import org.apache.avro.generic.GenericRecord;
@@ -142,7 +143,8 @@ class BillingCommandsTest {
       for (GenericRecord bill : reader) {
         BigDecimal total =
             bill.get("total") instanceof ByteBuffer cents
-                ? new BigDecimal(new BigInteger(cents.array()), 2)
+                ? new Conversions.DecimalConversion()
+                    .fromBytes(cents, null, LogicalTypes.decimal(38, 2))
                 : null;
         records.add(bill.get("account_id") + " " + bill.get("revision") + " " + total);
       }
