@@ -35,6 +35,12 @@
 
   <build>
     <plugins>
+      <!-- So that "mvn spotless:apply" finds its plugin in every module. -->
+      <plugin>
+        <groupId>com.diffplug.spotless</groupId>
+        <artifactId>spotless-maven-plugin</artifactId>
+        <version>3.5.0</version>
+      </plugin>
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>
         <version>3.8.1</version>
