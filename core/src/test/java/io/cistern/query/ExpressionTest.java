@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.google.common.base.Splitter;
 import io.cistern.CisternException;
 import io.cistern.container.RowKey;
+import java.math.BigDecimal;
+import java.math.MathContext;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -54,7 +56,7 @@ class ExpressionTest extends QueryFixture {
           SELECT 1 +                     => it ends too soon (line 1, column 11)
           SELECT 'open                   => this quote is never closed (line 1, column 8)
           DELETE FROM x                  => a query begins with SELECT (line 1, column 1)
-          SELECT * FROM READING_a-b      => in double quotes (line 1, column 24)
+          SELECT * FROM READING_a(b)     => in double quotes (line 1, column 24)
           SELECT from FROM x             => as a name it needs double quotes (line 1, column 8)
           SELECT 1 ORDER 1               => expected 'BY' (line 1, column 16)
           SELECT * FROM absent           => Cannot find the container 'absent' (line 1, column 15)
@@ -73,6 +75,36 @@ class ExpressionTest extends QueryFixture {
     assertThatThrownBy(() -> answer(query))
         .isInstanceOf(CisternException.class)
         .hasMessageContaining(message);
+  }
+
+  @Test
+  void calculatesWithShortDecimalsExactly() {
+    assertThat(
+            answer(
+                "SELECT 0.3 - 0.1, 0.1 + 0.2 = 0.3, 1.1 * 1.1, 0.3 / 0.1, 0.3 % 0.1, 1e300 * 10"))
+        .isEqualTo("0.2 true 1.21 3.0 0.0 1.0E301");
+    Query query = Query.parse("SELECT :a + :b, :a - :b, :a * :b, :a / :b");
+    Random random = new Random(4);
+    for (int i = 0; i < 1000; i++) {
+      BigDecimal a = BigDecimal.valueOf(random.nextInt() / 10, 1 + random.nextInt(6));
+      BigDecimal b = BigDecimal.valueOf(1 + random.nextInt(999_999), 1 + random.nextInt(6));
+      assertThat(query.bind("a", a).bind("b", b).run(store).first().orElseThrow().values())
+          .containsExactly(
+              a.add(b).doubleValue(),
+              a.subtract(b).doubleValue(),
+              a.multiply(b).doubleValue(),
+              a.divide(b, MathContext.DECIMAL128).doubleValue());
+    }
+  }
+
+  @Test
+  void takesAContainersNameWithHyphensAndPointsBare() {
+    record Reading(@RowKey Instant t, double v) {}
+    for (String name : List.of("READING_1f8730a9-5e67-in-04", "R_well.2-from", "order-7")) {
+      store.putTimeSeries(name, Reading.class).put(new Reading(START, 3));
+      assertThat(answer("SELECT v-1 FROM " + name + " WHERE v-1 > 0;")).isEqualTo("2.0");
+    }
+    assertThat(answer("SELECT v FROM R_well.2-* -- a prefix")).isEqualTo("3.0");
   }
 
   @Test

@@ -4,6 +4,7 @@ import io.cistern.CisternException;
 import java.util.Optional;
 import org.antlr.v4.runtime.CharStreams;
 import org.antlr.v4.runtime.CommonTokenStream;
+import org.antlr.v4.runtime.ListTokenSource;
 import org.antlr.v4.runtime.ParserRuleContext;
 import org.antlr.v4.runtime.atn.PredictionMode;
 import org.antlr.v4.runtime.misc.Interval;
@@ -28,7 +29,10 @@ public final class StatementReader {
       throw new CisternException(
           "Cannot read a query of " + text.length() + " characters: the limit is " + MAX_LENGTH);
     }
-    CommonTokenStream tokens = new CommonTokenStream(new TqlLexer(CharStreams.fromString(text)));
+    CommonTokenStream words = new CommonTokenStream(new TqlLexer(CharStreams.fromString(text)));
+    words.fill();
+    CommonTokenStream tokens =
+        new CommonTokenStream(new ListTokenSource(BareNames.join(words.getTokens())));
     tokens.fill();
     SyntaxErrors errors = new SyntaxErrors(text);
     errors.checkNesting(tokens.getTokens());

@@ -21,17 +21,18 @@ final class Arithmetic {
               args ->
                   args.size() == 1
                       ? unary(args, a -> a, a -> a)
-                      : binary(args, Math::addExact, Double::sum),
+                      : binary(args, Math::addExact, ShortDecimals::add),
           "-",
               args ->
                   args.size() == 1
                       ? unary(args, Math::negateExact, a -> 0 - a)
-                      : binary(args, Math::subtractExact, (a, b) -> a - b),
-          "*", args -> binary(args, Math::multiplyExact, (a, b) -> a * b),
+                      : binary(args, Math::subtractExact, ShortDecimals::subtract),
+          "*", args -> binary(args, Math::multiplyExact, ShortDecimals::multiply),
           "/",
               args ->
-                  division(args, (a, b) -> b == -1 ? Math.negateExact(a) : a / b, (a, b) -> a / b),
-          "%", args -> division(args, (a, b) -> a % b, (a, b) -> a % b),
+                  division(
+                      args, (a, b) -> b == -1 ? Math.negateExact(a) : a / b, ShortDecimals::divide),
+          "%", args -> division(args, (a, b) -> a % b, ShortDecimals::remainder),
           "ABS", args -> unary(args, Math::absExact, Math::abs),
           "FLOOR", args -> unary(args, a -> a, Math::floor),
           "CEILING", args -> unary(args, a -> a, a -> Math.ceil(a) + 0.0),
