@@ -20,6 +20,15 @@
       <groupId>io.cistern</groupId>
       <artifactId>cistern-format</artifactId>
     </dependency>
+    <!-- Named here because a program does not inherit our managed versions, and Avro's are too old. -->
+    <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-core</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.commons</groupId>
+      <artifactId>commons-compress</artifactId>
+    </dependency>
     <dependency>
       <groupId>org.apache.avro</groupId>
       <artifactId>avro</artifactId>
@@ -86,6 +95,13 @@
       <groupId>tech.units</groupId>
       <artifactId>indriya</artifactId>
       <version>2.2.4</version>
+    </dependency>
+    <!-- Indriya's classes carry its annotations, and the compiler warns if it cannot read them. -->
+    <dependency>
+      <groupId>org.apiguardian</groupId>
+      <artifactId>apiguardian-api</artifactId>
+      <version>1.1.2</version>
+      <scope>provided</scope>
     </dependency>
     <dependency>
       <groupId>org.locationtech.jts</groupId>

@@ -20,18 +20,27 @@
       <groupId>io.cistern</groupId>
       <artifactId>cistern-core</artifactId>
     </dependency>
-    <!-- A program chooses its own logging, and gets no KDC or web server from us. -->
+    <!-- Named here so that a program gets the versions that core needs, and not HBase's older ones. -->
+    <dependency>
+      <groupId>commons-codec</groupId>
+      <artifactId>commons-codec</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>commons-io</groupId>
+      <artifactId>commons-io</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.commons</groupId>
+      <artifactId>commons-lang3</artifactId>
+    </dependency>
     <dependency>
       <groupId>org.apache.hbase</groupId>
       <artifactId>hbase-client</artifactId>
       <exclusions>
-        <exclusion><groupId>org.slf4j</groupId><artifactId>slf4j-reload4j</artifactId></exclusion>
-        <exclusion><groupId>ch.qos.reload4j</groupId><artifactId>*</artifactId></exclusion>
-        <exclusion><groupId>org.apache.kerby</groupId><artifactId>kerb-simplekdc</artifactId></exclusion>
-        <exclusion><groupId>com.sun.jersey</groupId><artifactId>jersey-servlet</artifactId></exclusion>
-        <exclusion><groupId>com.github.pjfanning</groupId><artifactId>jersey-json</artifactId></exclusion>
+        <exclusion><groupId>org.apache.hadoop</groupId><artifactId>*</artifactId></exclusion>
       </exclusions>
     </dependency>
+    <!-- A program chooses its own logging, and gets no KDC or web server from us. -->
     <dependency>
       <groupId>org.apache.hadoop</groupId>
       <artifactId>hadoop-client</artifactId>

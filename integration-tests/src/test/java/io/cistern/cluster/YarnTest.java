@@ -6,13 +6,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.cistern.container.Store;
 import io.cistern.hbase.Cistern;
-import io.cistern.hbase.HBaseStorage;
 import io.cistern.job.StoreJob;
 import io.cistern.series.SeriesTable;
-import io.cistern.storage.CellQuery;
-import io.cistern.storage.RowRange;
-import io.cistern.storage.RowScan;
-import io.cistern.storage.StoredRow;
 import io.cistern.testing.Checkout;
 import io.cistern.testing.Cli;
 import io.cistern.testing.MiniCluster;
@@ -30,7 +25,6 @@ import java.util.concurrent.TimeUnit;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.permission.FsPermission;
 import org.apache.hadoop.hbase.TableName;
-import org.apache.hadoop.hbase.client.Admin;
 import org.apache.hadoop.util.RunJar;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -79,16 +73,20 @@ class YarnTest {
     FileSystem hdfs = SharedCluster.hbase().getTestFileSystem();
     var readings = hdfs.makeQualified(new org.apache.hadoop.fs.Path("/" + namespace + ".csv"));
     hdfs.copyFromLocalFile(new org.apache.hadoop.fs.Path(load.get(0).get(1)), readings);
-    hadoopJar(conf, namespace, List.of("import", "--bulk", readings.toString())).ok();
+    List<String> bulk =
+        List.of("import", "--bulk", "-Dcistern.bulk.region.bytes=20000", readings.toString());
+    assertThat(hadoopJar(conf, namespace, bulk).ok().err())
+        .containsPattern("Launched reduce tasks=[2-9]");
     load.stream()
         .skip(1)
         .forEach(command -> SharedCluster.get().cli(namespace).run(command.toArray()).ok());
-    splitReadings(namespace);
+    TableName series = TableName.valueOf(namespace, SeriesTable.NAME);
+    assertThat(SharedCluster.hbase().getAdmin().getRegions(series)).hasSizeGreaterThan(1);
 
     Outcome run = hadoopJar(conf, namespace, SmallTown.BILL);
 
     assertThat(SmallTown.bills(run)).isEqualTo(expected);
-    assertThat(run.err()).contains("on YARN", "Launched reduce tasks=2");
+    assertThat(run.err()).contains("on YARN", "Launched map tasks=2");
   }
 
   @Test
@@ -200,22 +198,5 @@ class YarnTest {
       command.command().add("-Dhbase.client.keytab.principal=" + user);
     }
     return Outcome.of(command);
-  }
-
-  private static void splitReadings(String namespace) throws Exception {
-    TableName series = TableName.valueOf(namespace, SeriesTable.NAME);
-    Admin admin = SharedCluster.hbase().getAdmin();
-    List<byte[]> keys;
-    try (HBaseStorage storage = SharedCluster.get().store(namespace).openStorage()) {
-      RowScan all = RowScan.of(List.of(RowRange.ALL), CellQuery.LATEST.withoutValues());
-      keys = storage.scan(SeriesTable.NAME, all).map(StoredRow::key).toList();
-    }
-    if (admin.getRegions(series).size() == 1) {
-      admin
-          .splitRegionAsync(
-              admin.getRegions(series).get(0).getRegionName(), keys.get(keys.size() / 3))
-          .get();
-    }
-    assertThat(admin.getRegions(series)).hasSizeGreaterThan(1);
   }
 }

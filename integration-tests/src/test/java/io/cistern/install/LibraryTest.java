@@ -3,6 +3,8 @@ package io.cistern.install;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.base.Splitter;
+import com.google.common.io.MoreFiles;
+import com.google.common.io.RecursiveDeleteOption;
 import io.cistern.testing.Checkout;
 import io.cistern.testing.Cli;
 import io.cistern.testing.Outcome;
@@ -15,6 +17,7 @@ import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -66,6 +69,12 @@ class LibraryTest {
     }
   }
 
+  /** JUnit would warn about each link that leads out of its folder. */
+  @AfterAll
+  static void unlink() throws IOException {
+    MoreFiles.deleteDirectoryContents(repository, RecursiveDeleteOption.ALLOW_INSECURE);
+  }
+
   @Test
   void everyLibraryComesWithSourcesAndJavadoc() throws IOException {
     for (String library : LIBRARIES) {
@@ -76,13 +85,7 @@ class LibraryTest {
 
   @Test
   void aClientGetsNoServerTestOrLoggingJars() throws Exception {
-    List<String> jars =
-        Splitter.on(File.pathSeparator)
-            .splitToStream(classPath("mapreduce-jobs"))
-            .map(jar -> Path.of(jar).getFileName().toString())
-            .toList();
-
-    assertThat(jars)
+    assertThat(jars(classPath("mapreduce-jobs")))
         .anyMatch(jar -> jar.startsWith("hbase-client"))
         .noneMatch(
             Pattern.compile(
@@ -93,7 +96,15 @@ class LibraryTest {
   @Test
   void aProjectRunsTheWaterCompanyExample() throws Exception {
     String classPath = classPath("embedded-hbase", "mapreduce-jobs");
-    assertThat(classPath).doesNotContain("slf4j-reload4j", "log4j", "logback", "junit");
+    assertThat(jars(classPath))
+        .noneMatch(Pattern.compile("slf4j-(?!api)|log4j|logback|junit").asPredicate());
+    assertThat(jars(classPath))
+        .as("the versions that a program gets are those that are tested")
+        .filteredOn(
+            Pattern.compile(
+                    "^(hadoop|hbase|avro|guava|commons-(io|lang3|codec|compress)|jackson-(core|databind|annotations))-")
+                .asPredicate())
+        .isSubsetOf(jars(System.getProperty("java.class.path")));
 
     assertThat(runExample(classPath).ok().out()).isEqualTo(BILLS);
   }
@@ -149,6 +160,13 @@ class LibraryTest {
                 "org.apache.maven.plugins:maven-dependency-plugin:3.8.1:build-classpath"));
     assertThat(maven.status()).as(maven.out()).isZero();
     return Files.readString(project.resolve("classpath")).strip();
+  }
+
+  private static List<String> jars(String classPath) {
+    return Splitter.on(File.pathSeparator)
+        .splitToStream(classPath)
+        .map(jar -> Path.of(jar).getFileName().toString())
+        .toList();
   }
 
   private static Path place(String module, String extension) throws IOException {
