@@ -8,7 +8,7 @@ import io.cistern.cli.ExitStatus;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 
-@Command(name = "backup", description = "Copies the store, with its history, to a folder.")
+@Command(name = "backup", description = "Copy the store, with its history, to a folder.")
 final class BackupCommand extends CisternCommand {
   @Parameters(
       paramLabel = "FOLDER",

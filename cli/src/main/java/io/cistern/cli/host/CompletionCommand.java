@@ -6,7 +6,7 @@ import io.cistern.cli.Main;
 import picocli.AutoComplete;
 import picocli.CommandLine.Command;
 
-@Command(name = "completion", description = "Prints a completion script for bash and zsh.")
+@Command(name = "completion", description = "Print a completion script for bash and zsh.")
 final class CompletionCommand extends CisternCommand {
   @Override
   protected ExitStatus run() {

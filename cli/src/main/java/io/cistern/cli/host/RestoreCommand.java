@@ -7,7 +7,7 @@ import io.cistern.cli.ExitStatus;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 
-@Command(name = "restore", description = "Fills an empty store from a backup.")
+@Command(name = "restore", description = "Fill an empty store from a backup.")
 final class RestoreCommand extends CisternCommand {
   @Parameters(paramLabel = "FOLDER", description = "What 'backup' wrote.")
   String folder;

@@ -14,7 +14,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
-@Command(name = "start", description = "Keeps the embedded store running, so commands are quick.")
+@Command(name = "start", description = "Keep the embedded store running, so commands are quick.")
 final class StartCommand extends CisternCommand {
   private static final Duration POLL = Duration.ofMillis(50);
   private static final Duration OTHER_HOST_TIMEOUT = Duration.ofMinutes(1);

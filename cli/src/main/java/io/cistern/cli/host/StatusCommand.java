@@ -28,7 +28,7 @@ import java.util.Optional;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
-@Command(name = "status", description = "Shows whether the store runs, its size and the last runs.")
+@Command(name = "status", description = "Show whether the store runs, its size and the last runs.")
 final class StatusCommand extends CisternCommand {
   private static final int RUNS_SHOWN = 3;
 
