@@ -1,6 +1,12 @@
 package io.cistern.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.File;
+import java.io.FileNotFoundException;
+import java.io.FileOutputStream;
+import java.io.OutputStream;
+import java.io.PrintStream;
 import java.util.Properties;
 
 /** Sends what libraries log to a file, so that the terminal shows only Cistern's own words. */
@@ -9,13 +15,21 @@ final class LogFile {
 
   private LogFile() {}
 
-  /** Call this before anything logs. */
+  /** Call this before anything logs. The console keeps the real standard error. */
   static void configure(Console console) {
     Properties system = System.getProperties();
     system.putIfAbsent("log4j.configuration", "io/cistern/cli/log4j.properties");
     // Undertow's logging would otherwise choose java.util.logging, which prints.
     system.putIfAbsent("org.jboss.logging.provider", "slf4j");
     system.computeIfAbsent(FILE_PROPERTY, name -> choose(console));
+    // HBase's client prints a stack trace for a failed scan, even one that it then retries.
+    try {
+      System.setErr(
+          new PrintStream(
+              new FileOutputStream(System.getProperty(FILE_PROPERTY), true), true, UTF_8));
+    } catch (FileNotFoundException e) {
+      System.setErr(new PrintStream(OutputStream.nullOutputStream(), false, UTF_8));
+    }
   }
 
   private static String choose(Console console) {

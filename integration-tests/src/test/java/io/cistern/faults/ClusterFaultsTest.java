@@ -160,10 +160,14 @@ class ClusterFaultsTest {
                     regions().stream().map(RegionInfo::getRegionName).toArray(byte[][]::new), false)
                 .get();
     Object[] dryRun = ObjectArrays.concat(month.billing(), "--dry-run");
-    for (Tripwire.Fault fault : List.of(split, move)) {
-      assertThat(during(SERIES, Event.SCAN_GOES_ON, MID_SCAN, fault, dryRun).out())
-          .isEqualTo(expected);
-    }
+    // In a process of its own, to see that HBase's retries print nothing at the user.
+    Future<?> struck = Tripwire.arm(SERIES, Event.SCAN_GOES_ON, MID_SCAN, split);
+    Outcome own = Outcome.of(stormy.process(dryRun)).ok();
+    assertThat(struck).isDone();
+    assertThat(own.out()).isEqualTo(expected);
+    assertThat(own.err()).doesNotContain("Exception");
+    assertThat(during(SERIES, Event.SCAN_GOES_ON, MID_SCAN, move, dryRun).out())
+        .isEqualTo(expected);
     assertThat(regions()).hasSize(2);
     // HBase merges regions only once they no longer refer to their parent's files.
     for (var region :
