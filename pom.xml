@@ -223,6 +223,12 @@
         <artifactId>commons-codec</artifactId>
         <version>1.19.0</version>
       </dependency>
+      <!-- HBase's server asks for a range of versions, which sends Maven to snapshot repositories. -->
+      <dependency>
+        <groupId>org.glassfish</groupId>
+        <artifactId>javax.el</artifactId>
+        <version>3.0.1-b12</version>
+      </dependency>
     </dependencies>
   </dependencyManagement>
 
