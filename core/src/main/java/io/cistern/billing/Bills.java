@@ -11,6 +11,7 @@ import io.cistern.container.Row;
 import io.cistern.container.Store;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
@@ -96,6 +97,19 @@ public final class Bills {
   /** Returns an account's bills, oldest period first. */
   public List<Bill> ofAccount(String accountId) {
     return latest(Cursor.of(histories(periods, List.of(accountId)))).toList();
+  }
+
+  /**
+   * Returns an account's bill in the last of the periods that has one. A period that was only ever
+   * held gives way to a billed one that it overlaps.
+   */
+  public Optional<Bill> last(String accountId, Collection<BillingPeriod> among) {
+    List<Bill> bills = latest(Cursor.of(histories(among, List.of(accountId)))).toList();
+    List<BillingPeriod> billed =
+        bills.stream().filter(bill -> bill.revision() > 0).map(Bill::period).toList();
+    return bills.stream()
+        .filter(bill -> bill.revision() > 0 || billed.stream().noneMatch(bill.period()::overlaps))
+        .max(Comparator.comparing(Bill::period));
   }
 
   public Optional<Bill> find(String accountId, BillingPeriod period) {

@@ -7,6 +7,7 @@ import io.cistern.account.Meter;
 import io.cistern.usage.MeterSpan;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -19,6 +20,7 @@ import java.util.stream.Stream;
 /**
  * Keeps adjoining bills on one boundary read. When late data has moved it, the neighbour is
  * revised, and so on down the line; if one of them cannot be, none is and the account is held.
+ * Periods without a read may lie between two bills that share one.
  */
 final class Neighbours {
   /** A draft of the run's period, and the last link of the chain of revisions on one side of it. */
@@ -34,9 +36,9 @@ final class Neighbours {
     this.drafter = drafter;
   }
 
-  /** Returns whether one register's spans adjoin, and do not share the read between them. */
+  /** Returns whether one register's spans should share the read between them, and do not. */
   static boolean disagree(Basis.Use one, Basis.Use other) {
-    boolean first = one.source().span().to().equals(other.source().span().from());
+    boolean first = !one.source().span().to().isAfter(other.source().span().from());
     Basis.Use before = first ? one : other;
     Basis.Use after = first ? other : one;
     return continues(before, after)
@@ -74,32 +76,66 @@ final class Neighbours {
     List<BillingPeriod> periods =
         ledger.periods().stream().filter(period -> edges.contains(edge(period, !earlier))).toList();
     Map<Draft, Chain> doubted = new LinkedHashMap<>();
+    Map<String, Chain> apart = new LinkedHashMap<>(byAccount);
     for (History history : ledger.histories(periods, byAccount.keySet())) {
       Chain chain = Objects.requireNonNull(byAccount.get(history.accountId()));
       Instant edge = edge(chain.end.period, earlier);
       if (edge(history.period(), !earlier).equals(edge) && history.issued().isPresent()) {
+        apart.remove(history.accountId());
         Draft next = new Draft(chain.origin.account, history.period(), Optional.of(history), plan);
         if (usesAt(next, edge).anyMatch(use -> !isConfirmed(use, chain.end))) {
           doubted.put(next, chain);
         }
       }
     }
+    doubted.putAll(clashesAcrossGaps(apart, earlier));
     drafter.link(doubted.keySet());
     drafter.measureAndPrice(doubted.keySet());
     List<Chain> longer = new ArrayList<>();
     doubted.forEach(
         (next, chain) -> {
-          if (needsRevision(next, chain, edge(chain.end.period, earlier))) {
+          if (needsRevision(next, chain, edge(next.period, !earlier))) {
             longer.add(new Chain(chain.origin, next));
           }
         });
     return longer;
   }
 
+  /** Finds the nearest bill of each chain that has no adjoining one, if the two disagree. */
+  private Map<Draft, Chain> clashesAcrossGaps(Map<String, Chain> chains, boolean earlier) {
+    Comparator<Instant> outwards = earlier ? Comparator.reverseOrder() : Comparator.naturalOrder();
+    ListMultimap<Instant, String> byEdge = ArrayListMultimap.create();
+    chains.forEach((id, chain) -> byEdge.put(edge(chain.end.period, earlier), id));
+    List<History> found = new ArrayList<>();
+    for (Instant edge : byEdge.keySet()) {
+      List<BillingPeriod> beyond =
+          ledger.periods().stream()
+              .filter(period -> outwards.compare(edge(period, !earlier), edge) > 0)
+              .toList();
+      found.addAll(ledger.histories(beyond, byEdge.get(edge)));
+    }
+    found.sort(Comparator.comparing(history -> edge(history.period(), !earlier), outwards));
+    Set<String> seen = new HashSet<>();
+    Map<Draft, Chain> clashing = new LinkedHashMap<>();
+    for (History history : found) {
+      if (history.issued().isPresent() && seen.add(history.accountId())) {
+        Chain chain = Objects.requireNonNull(chains.get(history.accountId()));
+        Draft next = new Draft(chain.origin.account, history.period(), Optional.of(history), plan);
+        if (clashes(next, chain, edge(next.period, !earlier))) {
+          clashing.put(next, chain);
+        }
+      }
+    }
+    return clashing;
+  }
+
+  private static boolean clashes(Draft next, Chain chain, Instant edge) {
+    return usesAt(next, edge)
+        .anyMatch(old -> chain.end.uses().stream().anyMatch(use -> disagree(old, use)));
+  }
+
   private static boolean needsRevision(Draft next, Chain chain, Instant edge) {
-    boolean clashes =
-        usesAt(next, edge)
-            .anyMatch(old -> chain.end.uses().stream().anyMatch(use -> disagree(old, use)));
+    boolean clashes = clashes(next, chain, edge);
     boolean relinked =
         !next.spans.stream()
             .allMatch(
@@ -145,7 +181,9 @@ final class Neighbours {
     MeterSpan second = after.source();
     return !before.boundaries().isEmpty()
         && !after.boundaries().isEmpty()
-        && first.span().to().equals(second.span().from())
+        && (first.span().to().equals(second.span().from())
+            || (first.span().to().isBefore(second.span().from())
+                && !after.boundaries().get(0).time().isAfter(first.span().to())))
         && first.sensorKey().equals(second.sensorKey())
         && first.meter().column().equalsIgnoreCase(second.meter().column())
         && !(first.exchangedAtEnd() && first.link().to().equals(first.span().to()))

@@ -132,7 +132,7 @@ final class RegisterCheck {
     boolean fell = believed.value(index) < believed.value(index - 1);
     if (index <= opening) {
       if (time > source.link().fromNanos() && !exchange && isStuckFrom(index)) {
-        holdForBreak(index, fell);
+        holdForBreak(event, index, fell);
       }
     } else if (exchange && index == opening + 1 && believed.times[opening] <= from && time < to) {
       flags.add(Flag.Kind.EXCHANGE, time, time, 1);
@@ -141,7 +141,7 @@ final class RegisterCheck {
       closing = index - 1;
     } else {
       corrections.put(index, believed.decimal(index - 1).subtract(believed.decimal(index)));
-      holdForBreak(index, fell);
+      holdForBreak(event, index, fell);
     }
   }
 
@@ -150,7 +150,8 @@ final class RegisterCheck {
         .allMatch(i -> believed.value(i) == believed.value(index));
   }
 
-  private void holdForBreak(int index, boolean fell) {
+  private void holdForBreak(Track.Event event, int index, boolean fell) {
+    String setting = fell || track.isAboveWrap(event.after()) ? "wraps_at" : "max_flow";
     String when = LocalTimes.show(believed.times[index], source.zone());
     hold(
         ("its register %s from %s to %s at %s and has not returned: probably a new meter."
@@ -160,7 +161,7 @@ final class RegisterCheck {
                 Decimals.plain(believed.decimal(index - 1)),
                 Decimals.plain(believed.decimal(index)),
                 when,
-                "correct the reads or set its " + (fell ? "wraps_at" : "max_flow")));
+                "correct the reads or set its " + setting));
   }
 
   private void hold(String cause) {

@@ -64,6 +64,11 @@ final class Track {
         || (source.exchangedAtEnd() && straddles(before, after, source.link().toNanos()));
   }
 
+  /** Returns whether a read is higher than the register can show. */
+  boolean isAboveWrap(int index) {
+    return wrap > 0 && reads.value(index) * factor > wrap;
+  }
+
   private boolean straddles(int before, int after, long time) {
     return reads.times[before] <= time && time <= reads.times[after];
   }
@@ -97,6 +102,9 @@ final class Track {
     double liters = liters(before, after);
     double most = rules.mostLiters(flow, reads.times[after] - reads.times[before]);
     if (liters >= 0) {
+      if (isAboveWrap(after) && !isAboveWrap(before)) {
+        return Step.BREAK;
+      }
       if (wrap > ROOMY * reverse && liters < wrap && liters - wrap >= -reverse) {
         return Step.REVERSE_ROLLOVER;
       }

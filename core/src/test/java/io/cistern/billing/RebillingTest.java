@@ -58,6 +58,36 @@ class RebillingTest {
     assertThat(findings()).isEmpty();
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"2026-05", "2026-07"})
+  void billsShareTheirReadAcrossMonthsWithoutOne(String rerun) {
+    town.account("A", "m");
+    town.meters("m kind=register");
+    town.daily("m", "2026-05-10", 1000, 1100);
+    town.read("m", "2026-07-20", 1500);
+    town.run("2026-05");
+    assertThat(town.briefs("2026-06")).containsExactly("A held");
+    assertThat(town.briefs("2026-07")).containsExactly("A billed 400 L 4.00");
+    town.read("m", "2026-05-30", 1150);
+
+    assertThat(town.briefs(rerun))
+        .containsExactlyInAnyOrder("A billed 150 L 1.50 r2 +0.50", "A billed 350 L 3.50 r2 -0.50");
+    assertThat(town.run(rerun).committed()).isEmpty();
+    assertThat(findings()).isEmpty();
+  }
+
+  @Test
+  void holdForAnOverlapDoesNotHideTheLastBill() {
+    town.account("A", "m");
+    town.read("m", "2026-06-20", 100);
+    Bill june = town.bill("2026-06");
+    Bill overlap = town.bill(Utility.days("2026-06-15", "2026-07-15"));
+
+    Bills bills = new Bills(town.store);
+    assertThat(bills.last("A", bills.periods())).contains(june);
+    assertThat(bills.last("A", List.of(overlap.period()))).contains(overlap);
+  }
+
   @Test
   void revisionsRunDownTheLineOfNeighbours() {
     billMayAndJune();

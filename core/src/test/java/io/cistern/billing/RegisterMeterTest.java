@@ -107,6 +107,16 @@ class RegisterMeterTest {
   }
 
   @Test
+  void readAboveTheWrapIsNeverBelieved() {
+    town.meters("m wraps_at=65536");
+    town.daily("m", "2026-06-10", 65530, 9, 200_000);
+    assertThat(town.bill("2026-06").reason()).contains("jumped from 9 to 200000", "wraps_at");
+
+    town.read("m", "2026-06-13", 20);
+    assertThat(town.briefs("2026-06")).containsExactly("A billed 26 L 0.26");
+  }
+
+  @Test
   void registerMayRollOverManyTimes() {
     town.meters("m wraps_at=1000");
     town.daily(

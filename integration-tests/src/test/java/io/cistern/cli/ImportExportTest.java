@@ -13,6 +13,7 @@ import io.cistern.testing.SharedCluster;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -73,6 +74,25 @@ class ImportExportTest {
                 .csv())
         .extracting(version -> version.get("file"))
         .containsExactly(file.toString());
+  }
+
+  @Test
+  void readOnlyFolderGetsNoRejectsFile() throws IOException {
+    Path file =
+        file(
+            "archive/kept.csv",
+            "sensor,time,v\nro,2026-03-13T00:00Z,1\nro,soon,2\nro,2026-03-13T01:00Z,3\n");
+    Path archive = folder.resolve("archive");
+    Path rejects = Path.of("kept.csv" + RejectsFile.SUFFIX);
+    Files.setPosixFilePermissions(archive, PosixFilePermissions.fromString("r-xr-xr-x"));
+    try {
+      CLI.run("import", file).expect(3);
+      assertThat(archive.resolve(rejects)).doesNotExist();
+      assertThat(rejects).content().contains("soon");
+    } finally {
+      Files.deleteIfExists(rejects);
+      Files.setPosixFilePermissions(archive, PosixFilePermissions.fromString("rwx------"));
+    }
   }
 
   @Test

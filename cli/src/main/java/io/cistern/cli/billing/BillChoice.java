@@ -1,11 +1,8 @@
 package io.cistern.cli.billing;
 
-import com.google.common.collect.Lists;
 import io.cistern.NotFoundException;
 import io.cistern.billing.Bill;
-import io.cistern.billing.BillingPeriod;
 import io.cistern.billing.Bills;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the one bill of an account that a command is about. */
@@ -18,11 +15,9 @@ final class BillChoice {
    * @param revision which of the period's issued bills, or null for the latest word on it
    */
   static Bill find(Bills bills, String accountId, PeriodOptions dates, @Nullable Integer revision) {
-    Set<BillingPeriod> periods = Set.copyOf(dates.among(bills.periods()));
     Bill latest =
-        Lists.reverse(bills.ofAccount(accountId)).stream()
-            .filter(bill -> periods.contains(bill.period()))
-            .findFirst()
+        bills
+            .last(accountId, dates.among(bills.periods()))
             .orElseThrow(
                 () ->
                     new NotFoundException(

@@ -18,7 +18,9 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -173,8 +175,23 @@ abstract class FileCommand extends CisternCommand {
   private List<Path> rejectsPlaces(InputFiles.Entry file) {
     String name = file.fileName() + RejectsFile.SUFFIX;
     return Stream.concat(
-            file.local().map(path -> path.resolveSibling(name)).stream(),
+            file
+                .local()
+                .map(path -> path.resolveSibling(name))
+                .filter(path -> !isInReadOnlyFolder(path))
+                .stream(),
             Stream.of(Path.of(name), files.scratch.resolve(name)))
         .toList();
+  }
+
+  /** Asks the folder's mode, since the system lets root write anywhere. */
+  private static boolean isInReadOnlyFolder(Path file) {
+    try {
+      return Collections.disjoint(
+          Files.getPosixFilePermissions(file.toAbsolutePath().resolveSibling(".")),
+          PosixFilePermissions.fromString("-w--w--w-"));
+    } catch (IOException | UnsupportedOperationException e) {
+      return false; // The attempt to write decides.
+    }
   }
 }
