@@ -119,12 +119,20 @@ public final class HBaseStorage implements Storage {
 
   @Override
   public void write(String table, List<RowChange> changes) {
+    requireRoom();
     writes.write(tableName(table), changes);
   }
 
   @Override
   public boolean[] writeIf(String table, List<ConditionalChange> changes) {
+    requireRoom();
     return writes.writeIf(tableName(table), changes);
+  }
+
+  private void requireRoom() {
+    if (attachment != null) {
+      attachment.folder().requireRoom();
+    }
   }
 
   @Override

@@ -4,10 +4,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.cistern.container.Store;
+import io.cistern.hbase.HBaseStorage;
+import io.cistern.series.SeriesTable;
 import io.cistern.testing.Cli;
 import io.cistern.testing.Outcome;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.util.concurrent.ForkJoinPool;
+import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -24,7 +29,7 @@ class FullDiskTest {
   void aFullDiskFailsTheImportClearlyAndHarmsNothing(@TempDir Path folder) throws Exception {
     Path disk = Files.createDirectory(folder.resolve("disk"));
     ProcessBuilder mount =
-        new ProcessBuilder("mount", "-t", "tmpfs", "-o", "size=32m", "tmpfs", disk.toString());
+        new ProcessBuilder("mount", "-t", "tmpfs", "-o", "size=64m", "tmpfs", disk.toString());
     Outcome mounted = Outcome.of(mount);
     assumeTrue(mounted.status() == 0, "Cannot mount a small file system: " + mounted.err());
     try (Host host = new Host(disk.resolve("store"), folder.resolve("messages"))) {
@@ -35,12 +40,24 @@ class FullDiskTest {
       String bills = january.undisturbed(cli);
 
       Path filler = disk.resolve("filler");
-      Files.write(filler, new byte[(int) Files.getFileStore(disk).getUsableSpace() - 100_000]);
+      Files.write(filler, new byte[(int) Files.getFileStore(disk).getUsableSpace() - 10_000]);
       assertThat(cli.run(february.importing()).expect(1).err())
-          .containsIgnoringCase("disk")
-          .contains("full")
+          .contains("its disk is full")
           .doesNotContain("\tat ");
 
+      // HBase's own writes are not refused beforehand, so this one meets the end of the disk.
+      try (Store store = host.open(NAMESPACE)) {
+        HBaseStorage storage = HBaseStorage.of(store);
+        Future<?> flush =
+            ForkJoinPool.commonPool()
+                .submit(
+                    () -> {
+                      storage.connection().getAdmin().flush(storage.tableName(SeriesTable.NAME));
+                      return null;
+                    });
+        assertThat(flush).failsWithin(Duration.ofSeconds(5));
+        assertThat(Files.getFileStore(disk).getUsableSpace()).isLessThan(100_000);
+      }
       host.kill();
       Files.delete(filler);
       host.start();

@@ -3,7 +3,6 @@ package io.cistern.faults;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import com.google.common.collect.ObjectArrays;
 import io.cistern.container.Row;
 import io.cistern.container.Store;
 import io.cistern.container.TimeSeries;
@@ -21,22 +20,21 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Clients run under {@code faketime}, an hour ahead of the servers or an hour behind. */
+/** Clients run under {@code datefudge}, an hour ahead of the servers or an hour behind. */
 @Tag("slow")
 @Timeout(value = 10, unit = TimeUnit.MINUTES)
 class WrongClockTest {
-  private static final String AHEAD = "+1h";
-  private static final String BEHIND = "-1h";
-  private static final String PATIENT = "-Dcistern.connect.seconds=120";
-  private static final Path FAKETIME = Path.of("/usr/bin/faketime");
+  private static final String AHEAD = "+1 hour";
+  private static final String BEHIND = "1 hour ago";
+  private static final Path DATEFUDGE = Path.of("/usr/bin/datefudge");
 
   @TempDir Path folder;
 
   @Test
   void theLaterWriteWinsAndArrivesByTheServersClock() throws Exception {
     assumeTrue(
-        Files.isExecutable(FAKETIME) || Boolean.getBoolean("cistern.requireTools"),
-        "faketime is not installed");
+        Files.isExecutable(DATEFUDGE) || Boolean.getBoolean("cistern.requireTools"),
+        "datefudge is not installed");
     ProcessBuilder date = skewed(AHEAD, new ProcessBuilder("date", "+%s"));
     assertThat(Instant.ofEpochSecond(Long.parseLong(Outcome.of(date).ok().out().strip())))
         .isAfter(Instant.now().plus(Duration.ofMinutes(50)));
@@ -76,18 +74,15 @@ class WrongClockTest {
 
   private void shell(String offset, Cli cli, String lines) throws Exception {
     Path input = Files.writeString(folder.resolve("input"), lines);
-    Outcome.of(skewed(offset, cli.process("shell", PATIENT)).redirectInput(input.toFile())).ok();
+    Outcome.of(skewed(offset, cli.process("shell")).redirectInput(input.toFile())).ok();
   }
 
   private static Outcome run(String offset, Cli cli, Object... command) throws Exception {
-    return Outcome.of(skewed(offset, cli.process(ObjectArrays.concat(command, PATIENT)))).ok();
+    return Outcome.of(skewed(offset, cli.process(command))).ok();
   }
 
   private static ProcessBuilder skewed(String offset, ProcessBuilder process) {
-    process.command().addAll(0, List.of(FAKETIME.toString(), "-m", "-f", offset));
-    // The JVM's timed waits spin unless the monotonic clock is left alone.
-    process.environment().put("FAKETIME_DONT_FAKE_MONOTONIC", "1");
-    process.environment().put("FAKETIME_FORCE_MONOTONIC_FIX", "0");
+    process.command().addAll(0, List.of(DATEFUDGE.toString(), offset));
     return process;
   }
 }

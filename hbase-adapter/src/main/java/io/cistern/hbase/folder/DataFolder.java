@@ -2,6 +2,7 @@ package io.cistern.hbase.folder;
 
 import com.google.common.base.CharMatcher;
 import io.cistern.CisternException;
+import io.cistern.UnavailableException;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
@@ -15,6 +16,8 @@ import org.apache.hadoop.conf.Configuration;
 
 /** The folder of an embedded store. Making this value touches nothing on disk. */
 public record DataFolder(Path path) {
+  private static final long RESERVE_BYTES = 16 << 20;
+
   /**
    * The process that runs a folder's HBase.
    *
@@ -102,6 +105,17 @@ public record DataFolder(Path path) {
       return Share.of(real);
     } catch (IOException e) {
       throw failure(e);
+    }
+  }
+
+  /** Refuses a write while the disk is nearly full, which HBase would answer by stopping. */
+  public void requireRoom() {
+    // A file system that cannot tell its size reports 0 for both.
+    if (path.toFile().getUsableSpace() < RESERVE_BYTES && path.toFile().getTotalSpace() > 0) {
+      throw new UnavailableException(
+          "Cannot write to the store in %s: its disk is full. Free some space, and run the command again"
+              .formatted(path),
+          new IOException("fewer than " + RESERVE_BYTES + " bytes are free"));
     }
   }
 }
