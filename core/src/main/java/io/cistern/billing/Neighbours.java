@@ -7,6 +7,7 @@ import io.cistern.account.Meter;
 import io.cistern.usage.MeterSpan;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -121,12 +122,25 @@ final class Neighbours {
       if (history.issued().isPresent() && seen.add(history.accountId())) {
         Chain chain = Objects.requireNonNull(chains.get(history.accountId()));
         Draft next = new Draft(chain.origin.account, history.period(), Optional.of(history), plan);
-        if (clashes(next, chain, edge(next.period, !earlier))) {
+        if (clashes(next, chain, edge(next.period, !earlier))
+            || (!earlier && followsAnotherAccount(next, chain))) {
           clashing.put(next, chain);
         }
       }
     }
     return clashing;
+  }
+
+  /** Returns whether a later bill opens on a read from before its account had the meter. */
+  private static boolean followsAnotherAccount(Draft next, Chain chain) {
+    return chain.end.uses().isEmpty()
+        && opensBy(next.earlier.orElseThrow().uses(), chain.end.period.range().to());
+  }
+
+  private static boolean opensBy(Collection<Basis.Use> uses, Instant time) {
+    return uses.stream()
+        .anyMatch(
+            use -> !use.boundaries().isEmpty() && !use.boundaries().get(0).time().isAfter(time));
   }
 
   private static boolean clashes(Draft next, Chain chain, Instant edge) {
@@ -156,6 +170,11 @@ final class Neighbours {
                         ? next.reason()
                         : "Its links have changed: bill that period first"));
       }
+      return false;
+    }
+    // Across a gap, a read from before this period is shared with an older bill instead.
+    boolean acrossGap = edge.isAfter(chain.end.period.range().to());
+    if (acrossGap && !clashes && opensBy(next.uses(), chain.end.period.range().from())) {
       return false;
     }
     // Where the account's link ends, another account's bill shares the read.

@@ -1,5 +1,6 @@
 package io.cistern.billing;
 
+import com.google.common.collect.Comparators;
 import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
@@ -11,6 +12,8 @@ import io.cistern.account.Accounts;
 import io.cistern.account.LinkIndex;
 import io.cistern.container.Store;
 import io.cistern.usage.MeterSpan;
+import io.cistern.usage.Read;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -78,9 +81,7 @@ final class Rivals {
     BillingPeriod period = plan.request().period();
     Set<String> ids = Set.copyOf(rivals.values());
     ListMultimap<String, History> histories =
-        Multimaps.index(
-            ledger.histories(ledger.periods().stream().filter(period::touches).toList(), ids),
-            History::accountId);
+        Multimaps.index(ledger.histories(mayShareRead(rivals.keySet()), ids), History::accountId);
     Map<String, Account> accounts =
         Maps.uniqueIndex(new Accounts(store).asOf(plan.asOf()).getAll(ids), Account::id);
     Map<String, Draft> others = new HashMap<>();
@@ -105,6 +106,19 @@ final class Rivals {
               .get(id)
               .forEach(of -> of.issued().ifPresent(bill -> checkBill(draft, bill, inRun)));
         });
+  }
+
+  /** Returns the billed periods that touch the run's, or lie beyond ones that may have no read. */
+  private List<BillingPeriod> mayShareRead(Set<Draft> drafts) {
+    Instant since =
+        drafts.stream()
+            .flatMap(draft -> draft.uses().stream())
+            .flatMap(use -> use.boundaries().stream())
+            .map(Read::time)
+            .reduce(plan.request().period().range().from(), Comparators::min);
+    return ledger.periods().stream()
+        .filter(period -> !period.range().to().isBefore(since))
+        .toList();
   }
 
   private static boolean isRelinked(Draft draft) {
@@ -146,16 +160,21 @@ final class Rivals {
 
   /** Checks against an issued bill, unless this run is about to bring that into line. */
   private void checkBill(Draft draft, Bill bill, boolean inRun) {
-    if (inRun && (bill.period().equals(draft.period) || !bill.period().overlaps(draft.period))) {
+    boolean beforeGap = bill.period().range().to().isBefore(draft.period.range().from());
+    boolean billFirst =
+        beforeGap || (bill.period().overlaps(draft.period) && !bill.period().equals(draft.period));
+    if (inRun && !billFirst) {
       return;
     }
     for (Basis.Use theirs : bill.basis().uses()) {
       for (Basis.Use ours : draft.uses()) {
         MeterSpan span = ours.source();
         String advice =
-            bill.period().overlaps(draft.period) && !bill.period().equals(draft.period)
-                ? "Correct the links, and bill that period again first"
-                : "Bill both accounts in one run, with any hold on the other cleared";
+            beforeGap
+                ? "Bill that period again first"
+                : billFirst
+                    ? "Correct the links, and bill that period again first"
+                    : "Bill both accounts in one run, with any hold on the other cleared";
         if (span.meets(theirs.source())) {
           draft.holdShared(
               span,

@@ -77,6 +77,28 @@ class RebillingTest {
   }
 
   @Test
+  void twoTenantsShareTheirReadAcrossMonthsWithoutOne() {
+    town.account("A", "");
+    town.account("B", "");
+    town.meters(
+        "m kind=register account_id=A to=2026-06-15",
+        "m kind=register account_id=B from=2026-06-15");
+    town.daily("m", "2026-05-10", 1000, 1100);
+    town.read("m", "2026-07-20", 1500);
+    town.run("2026-05");
+    town.run("2026-06");
+    assertThat(town.briefs("2026-07")).containsExactly("B billed 400 L 4.00");
+    town.read("m", "2026-05-30", 1150);
+
+    assertThat(town.briefs("2026-06")).containsExactly("A held", "B held");
+    assertThat(town.bill("2026-07").reason()).contains("2026-05", "Bill that period again first");
+    assertThat(town.briefs("2026-05"))
+        .containsExactlyInAnyOrder("A billed 150 L 1.50 r2 +0.50", "B billed 350 L 3.50 r2 -0.50");
+    assertThat(town.run("2026-07").committed()).isEmpty();
+    assertThat(findings()).isEmpty();
+  }
+
+  @Test
   void holdForAnOverlapDoesNotHideTheLastBill() {
     town.account("A", "m");
     town.read("m", "2026-06-20", 100);
