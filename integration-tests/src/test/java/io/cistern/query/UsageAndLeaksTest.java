@@ -68,7 +68,8 @@ class UsageAndLeaksTest {
     for (int tasks : List.of(1, 3)) {
       Outcome outcome =
           run("usage --by month --per class --format csv -Dcistern.job.parallelism=" + tasks).ok();
-      assertThat(outcome.out().lines().skip(1))
+      assertThat(outcome.csv())
+          .map(row -> String.join(",", row.values()))
           .containsExactly(
               "HOME,2026-06-01T00:00:00+02:00,7926.0,0.0,61.0,62.667,64.0,3,0",
               "SHOP,2026-06-01T00:00:00+02:00,3.0,0.0,62.0,62.0,62.0,1,0");
