@@ -64,6 +64,7 @@ public final class MiniCluster implements AutoCloseable {
    * @param properties set on the servers and in the configuration folder
    */
   public MiniCluster(int servers, Map<String, String> properties) {
+    Map<Object, Object> system = new HashMap<>(System.getProperties());
     hbase = new HBaseTestingUtility();
     Configuration configuration = hbase.getConfiguration();
     QUICK.forEach(configuration::set);
@@ -74,6 +75,8 @@ public final class MiniCluster implements AutoCloseable {
     } catch (Exception e) {
       throw new IllegalStateException("Cannot start the mini cluster", e);
     }
+    // It points java.io.tmpdir and others into its own folder, which goes when it is shut down.
+    System.getProperties().putAll(system);
     Map<String, String> client = new HashMap<>(properties);
     CLIENT_PROPERTIES.forEach(name -> client.put(name, configuration.get(name)));
     client.values().removeIf(Objects::isNull);
