@@ -287,6 +287,8 @@
           <version>3.5.4</version>
           <configuration>
             <argLine>-Xmx3g "@${maven.multiModuleProjectDirectory}/conf/jvm.options"</argLine>
+            <!-- The default is the order of the files, which differs from one checkout to the next. -->
+            <runOrder>alphabetical</runOrder>
             <excludedGroups>${cistern.skippedTags}</excludedGroups>
             <systemPropertyVariables>
               <cistern.home>${maven.multiModuleProjectDirectory}</cistern.home>
