@@ -289,7 +289,7 @@
             <argLine>-Xmx3g "@${maven.multiModuleProjectDirectory}/conf/jvm.options"</argLine>
             <!-- The default is the order of the files, which differs from one checkout to the next. -->
             <runOrder>alphabetical</runOrder>
-            <excludedGroups>${cistern.skippedTags}</excludedGroups>
+            <excludedGroups>${cistern.skippedTags},yarn</excludedGroups>
             <systemPropertyVariables>
               <cistern.home>${maven.multiModuleProjectDirectory}</cistern.home>
               <cistern.realData>${cistern.realData}</cistern.realData>
@@ -407,7 +407,7 @@
         <kerby.version>2.0.3</kerby.version>
       </properties>
     </profile>
-    <!-- Adds the tests tagged "slow": YARN, Kerberos, faults, load and installation. -->
+    <!-- Adds the tests tagged "slow" (faults, load, installation) and "yarn" (with Kerberos). -->
     <profile>
       <id>slow</id>
       <properties>

@@ -73,4 +73,28 @@
       </exclusions>
     </dependency>
   </dependencies>
+
+  <profiles>
+    <profile>
+      <id>slow</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <executions>
+              <!-- A JVM of their own, because the mini YARN cannot be stopped beside HBase. -->
+              <execution>
+                <id>yarn</id>
+                <goals><goal>test</goal></goals>
+                <configuration>
+                  <groups>yarn</groups>
+                  <excludedGroups>none</excludedGroups>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

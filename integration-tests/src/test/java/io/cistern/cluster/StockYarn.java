@@ -1,5 +1,6 @@
 package io.cistern.cluster;
 
+import com.google.common.base.Suppliers;
 import io.cistern.testing.Checkout;
 import io.cistern.testing.MiniCluster;
 import io.cistern.testing.SharedCluster;
@@ -11,12 +12,13 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.mapreduce.v2.MiniMRYarnCluster;
 import org.apache.hadoop.yarn.conf.YarnConfiguration;
 
 /** YARN on the shared cluster's HDFS, whose containers see only what a stock Hadoop node has. */
-final class StockYarn implements AutoCloseable {
+final class StockYarn {
   private static final List<String> ADDRESSES =
       List.of(
           "fs.defaultFS",
@@ -27,10 +29,18 @@ final class StockYarn implements AutoCloseable {
           "mapreduce.jobhistory.intermediate-done-dir",
           "mapreduce.jobhistory.done-dir");
 
+  private static final Supplier<StockYarn> SHARED =
+      Suppliers.memoize(() -> new StockYarn(Path.of("target", "yarn-node").toAbsolutePath()));
+
   private final MiniMRYarnCluster yarn = new MiniMRYarnCluster("yarn", 1);
   private final Path nodeConf;
 
-  StockYarn(Path folder) {
+  /** It is left to die with the JVM: stopping it closes the HDFS client of HBase's master too. */
+  static StockYarn shared() {
+    return SHARED.get();
+  }
+
+  private StockYarn(Path folder) {
     Configuration configuration = new Configuration(false);
     configuration.set("fs.defaultFS", SharedCluster.hbase().getConfiguration().get("fs.defaultFS"));
     configuration.set("yarn.app.mapreduce.am.staging-dir", "/yarn-staging");
@@ -91,10 +101,5 @@ final class StockYarn implements AutoCloseable {
     site.put("mapreduce.task.io.sort.mb", "16");
     MiniCluster.writeSiteFile(confFolder.resolve("mapred-site.xml"), site);
     MiniCluster.writeSiteFile(confFolder.resolve("yarn-site.xml"), site);
-  }
-
-  @Override
-  public void close() {
-    yarn.stop();
   }
 }

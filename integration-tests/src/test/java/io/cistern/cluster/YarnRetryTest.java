@@ -20,7 +20,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
-@Tag("slow")
+@Tag("yarn")
 @Timeout(value = 10, unit = TimeUnit.MINUTES)
 class YarnRetryTest {
   @Test
@@ -34,9 +34,8 @@ class YarnRetryTest {
     Path conf = Files.createDirectory(folder.resolve("conf"));
     Files.copy(
         SharedCluster.confFolder().resolve("hbase-site.xml"), conf.resolve("hbase-site.xml"));
-    try (StockYarn yarn = new StockYarn(folder);
-        Store store = SharedCluster.open(namespace)) {
-      yarn.writeClientSite(conf);
+    try (Store store = SharedCluster.open(namespace)) {
+      StockYarn.shared().writeClientSite(conf);
       Future<?> failure =
           Tripwire.arm(
               collections,

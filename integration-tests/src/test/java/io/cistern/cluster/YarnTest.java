@@ -26,14 +26,13 @@ import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.permission.FsPermission;
 import org.apache.hadoop.hbase.TableName;
 import org.apache.hadoop.util.RunJar;
-import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
-@Tag("slow")
+@Tag("yarn")
 @Timeout(value = 15, unit = TimeUnit.MINUTES)
 class YarnTest {
   @TempDir static Path shared;
@@ -45,12 +44,7 @@ class YarnTest {
   @BeforeAll
   static void start() {
     expected = SmallTown.expectedBills(shared.resolve("town"));
-    yarn = new StockYarn(shared);
-  }
-
-  @AfterAll
-  static void stop() {
-    yarn.close();
+    yarn = StockYarn.shared();
   }
 
   @Test
