@@ -4,9 +4,12 @@ import io.cistern.container.Store;
 import io.cistern.series.SeriesTable;
 import java.io.IOException;
 import java.time.Duration;
+import org.apache.hadoop.hbase.NotServingRegionException;
 import org.apache.hadoop.hbase.TableName;
 import org.apache.hadoop.hbase.client.Admin;
 import org.apache.hadoop.hbase.client.CompactionState;
+import org.apache.hadoop.hbase.client.NoServerForRegionException;
+import org.apache.hadoop.hbase.client.RegionInfo;
 
 /**
  * Makes HBase drop the cells that packing replaced. Until then they fill the disk, and every read
@@ -33,11 +36,26 @@ public final class Compaction {
 
   /** Flushes and major-compacts any table, and returns when that is done. */
   public static void run(Admin admin, TableName table) throws IOException, InterruptedException {
-    admin.flush(table);
+    flush(admin, table);
     // A compaction that the flush set off would keep its files out of the major one.
     awaitIdle(admin, table);
     admin.majorCompact(table);
     awaitIdle(admin, table);
+  }
+
+  /**
+   * Flushes each region that is not being flushed already. HBase 2.6.1's procedure for a whole
+   * table can hang for good on such a region, and then keeps the table from being altered or
+   * disabled.
+   */
+  public static void flush(Admin admin, TableName table) throws IOException {
+    for (RegionInfo region : admin.getRegions(table)) {
+      try {
+        admin.flushRegion(region.getRegionName());
+      } catch (NotServingRegionException | NoServerForRegionException closed) {
+        // It is splitting or moving, and a region is flushed as it closes.
+      }
+    }
   }
 
   private static void awaitIdle(Admin admin, TableName table)
