@@ -2,6 +2,7 @@ package io.cistern.container;
 
 import io.cistern.column.Batch;
 import io.cistern.column.Nanos;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.stream.IntStream;
 
@@ -11,7 +12,14 @@ public enum Bucket {
   DAY,
   HOUR;
 
-  /** Returns the bucket that keeps rows to about 100,000 readings at the batch's median spacing. */
+  private static final long NANOS_PER_DAY = Duration.ofDays(1).toNanos();
+
+  /** This many days of readings show a sensor's pace, however they are spaced within a day. */
+  private static final int TELLING_DAYS = 14;
+
+  private static final int MOST_A_DAY_FOR_MONTHS = 2880;
+
+  /** Returns the bucket that keeps rows to about 100,000 readings at the batch's pace. */
   public static Bucket suiting(Batch readings) {
     long[] times = Arrays.copyOf(readings.times(), Math.min(readings.size(), 256));
     Arrays.sort(times);
@@ -22,6 +30,16 @@ public enum Bucket {
             .sorted()
             .toArray();
     long seconds = gaps.length < 8 ? Long.MAX_VALUE : gaps[gaps.length / 2] / Nanos.PER_SECOND;
-    return seconds >= 30 ? MONTH : seconds >= 1 ? DAY : HOUR;
+    return seconds >= 30 || comesInBursts(readings) ? MONTH : seconds >= 1 ? DAY : HOUR;
+  }
+
+  /** An event logger is fast while water runs, and silent for the rest of the day. */
+  private static boolean comesInBursts(Batch readings) {
+    long days =
+        Arrays.stream(readings.times(), 0, readings.size())
+            .map(time -> Math.floorDiv(time, NANOS_PER_DAY))
+            .distinct()
+            .count();
+    return days >= TELLING_DAYS && readings.size() <= days * MOST_A_DAY_FOR_MONTHS;
   }
 }
