@@ -6,16 +6,16 @@ import io.cistern.CisternException;
 import io.cistern.CorruptStoreException;
 import io.cistern.UnavailableException;
 import io.cistern.container.SeriesWrite;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Objects;
-import java.util.concurrent.BlockingQueue;
+import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.function.Consumer;
 
@@ -27,6 +27,11 @@ public final class GroupCommit implements AutoCloseable {
   /** With two, one commit can be encoded while the other waits for the disk. */
   private static final int COMMITTERS = 2;
 
+  /**
+   * Fewer writes than this wait for the commit under way: each has a fixed cost of about as many.
+   */
+  private static final int WORTH_A_SECOND_COMMIT = 100;
+
   private static final int FULL_GROUP_READINGS = 100_000;
 
   /** Readings that the store will not take, such as text for a column of numbers. */
@@ -35,11 +40,13 @@ public final class GroupCommit implements AutoCloseable {
   private record Waiting(List<SeriesWrite> writes, CompletableFuture<List<Refusal>> outcome) {}
 
   private final Consumer<List<SeriesWrite>> store;
-  private final BlockingQueue<Waiting> queue = new LinkedBlockingQueue<>();
+  private final Queue<Waiting> queue = new ArrayDeque<>();
   private final ExecutorService committers =
       Executors.newFixedThreadPool(
           COMMITTERS,
           new ThreadFactoryBuilder().setNameFormat("commit-%d").setDaemon(true).build());
+  private int queuedWrites;
+  private int committing;
 
   /** Commits through {@code store}, which must write durably, or refuse and write nothing. */
   public GroupCommit(Consumer<List<SeriesWrite>> store) {
@@ -53,9 +60,8 @@ public final class GroupCommit implements AutoCloseable {
    */
   public List<Refusal> write(List<SeriesWrite> writes) {
     Waiting waiting = new Waiting(writes, new CompletableFuture<>());
-    queue.add(waiting);
     try {
-      committers.execute(this::commitNextGroup);
+      enqueue(waiting);
       return waiting.outcome().join();
     } catch (RejectedExecutionException e) {
       throw new UnavailableException("Cannot take readings: shutting down", e);
@@ -66,26 +72,54 @@ public final class GroupCommit implements AutoCloseable {
   }
 
   /** Returns how many writers are waiting for a commit to begin. */
-  public int waiting() {
+  public synchronized int waiting() {
     return queue.size();
   }
 
-  private void commitNextGroup() {
+  private synchronized void enqueue(Waiting waiting) {
+    if (isWanted(committing, queuedWrites + waiting.writes().size())) {
+      committers.execute(this::commitWhileWanted);
+      committing++;
+    }
+    queue.add(waiting);
+    queuedWrites += waiting.writes().size();
+  }
+
+  private static boolean isWanted(int otherCommitters, int writes) {
+    return otherCommitters == 0
+        || (otherCommitters < COMMITTERS && writes >= WORTH_A_SECOND_COMMIT);
+  }
+
+  private void commitWhileWanted() {
+    for (List<Waiting> group = nextGroup(); !group.isEmpty(); group = nextGroup()) {
+      commitGroup(group);
+    }
+  }
+
+  /** Returns the next group, or none, and then the calling committer must end. */
+  private synchronized List<Waiting> nextGroup() {
+    if (queue.isEmpty() || !isWanted(committing - 1, queuedWrites)) {
+      committing--;
+      return List.of();
+    }
+    return take(FULL_GROUP_READINGS);
+  }
+
+  private synchronized List<Waiting> take(long fullReadings) {
     List<Waiting> group = new ArrayList<>();
-    List<SeriesWrite> writes = new ArrayList<>();
-    long readings = 0;
-    while (readings < FULL_GROUP_READINGS) {
-      Waiting next = queue.poll();
-      if (next == null) {
-        break;
-      }
+    for (long readings = 0; readings < fullReadings && !queue.isEmpty(); ) {
+      Waiting next = queue.remove();
       group.add(next);
-      writes.addAll(next.writes());
+      queuedWrites -= next.writes().size();
       readings += next.writes().stream().mapToLong(write -> write.readings().size()).sum();
     }
+    return group;
+  }
+
+  private void commitGroup(List<Waiting> group) {
     try {
       IdentityHashMap<SeriesWrite, Refusal> refused = new IdentityHashMap<>();
-      commit(writes, refused);
+      commit(group.stream().flatMap(waiting -> waiting.writes().stream()).toList(), refused);
       for (Waiting waiting : group) {
         waiting
             .outcome()
@@ -95,7 +129,7 @@ public final class GroupCommit implements AutoCloseable {
     } catch (RuntimeException | Error e) {
       if (e instanceof UnavailableException) {
         // Those behind would only sit through the same time-out again.
-        queue.drainTo(group);
+        group.addAll(take(Long.MAX_VALUE));
       }
       group.forEach(waiting -> waiting.outcome().completeExceptionally(e));
     }

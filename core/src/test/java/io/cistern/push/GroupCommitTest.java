@@ -11,6 +11,7 @@ import io.cistern.town.Town;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutorService;
@@ -42,11 +43,11 @@ class GroupCommitTest {
       for (int meter = 0; meter < 20; meter++) {
         List<SeriesWrite> writes = List.of(write(meter));
         acknowledged.add(writers.submit(() -> commits.write(writes)));
-        if (meter < 2) {
+        if (meter == 0) {
           begun.acquire();
         }
       }
-      while (commits.waiting() < 18) {
+      while (commits.waiting() < 19) {
         Thread.sleep(5);
       }
       assertThat(acknowledged).noneMatch(Future::isDone);
@@ -58,8 +59,31 @@ class GroupCommitTest {
       writers.shutdown();
     }
 
-    assertThat(sizes).hasSizeLessThanOrEqualTo(4);
-    assertThat(sizes.stream().mapToInt(Integer::intValue).sum()).isEqualTo(20);
+    assertThat(sizes).containsExactly(1, 19);
+  }
+
+  @Test
+  @Timeout(60)
+  void aLargeWriteDoesNotWaitForTheCommitUnderWay() throws Exception {
+    CountDownLatch begun = new CountDownLatch(1);
+    CountDownLatch disk = new CountDownLatch(1);
+    try (GroupCommit commits =
+        new GroupCommit(
+            writes -> {
+              if (writes.size() == 1) {
+                begun.countDown();
+                Uninterruptibles.awaitUninterruptibly(disk);
+              }
+            })) {
+      Future<?> small = CompletableFuture.runAsync(() -> commits.write(List.of(write(0))));
+      begun.await();
+
+      assertThat(commits.write(IntStream.range(0, 100).mapToObj(GroupCommitTest::write).toList()))
+          .isEmpty();
+      assertThat(small).isNotDone();
+      disk.countDown();
+      small.get();
+    }
   }
 
   @Test
