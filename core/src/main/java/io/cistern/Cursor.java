@@ -52,6 +52,11 @@ public interface Cursor<T> extends Iterator<T>, AutoCloseable {
     return new FlatCursor<>(this, expand);
   }
 
+  /** Groups the items into lists of a size. Only the last may be shorter, and none is empty. */
+  default Cursor<List<T>> pages(int size) {
+    return of(Iterators.partition(this, size), this::close);
+  }
+
   default Cursor<T> limit(int count) {
     return of(Iterators.limit(this, count), this::close);
   }

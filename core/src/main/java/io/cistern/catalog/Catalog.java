@@ -1,6 +1,5 @@
 package io.cistern.catalog;
 
-import com.google.common.cache.Cache;
 import com.google.common.collect.Lists;
 import io.cistern.Cursor;
 import io.cistern.NotFoundException;
@@ -15,8 +14,11 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /**
@@ -53,11 +55,11 @@ public final class Catalog {
 
   /** Looks many names up in at most one round of requests: one answer for each name. */
   public List<Optional<Definition>> findAll(List<String> names) {
-    Cache<String, Definition> cached = cache.current();
+    Map<String, Definition> cached = cache.current();
     List<Optional<Definition>> found = new ArrayList<>(names.size());
     List<Integer> missing = new ArrayList<>();
     for (String name : names) {
-      Definition definition = cached.getIfPresent(Names.fold(name));
+      Definition definition = cached.get(Names.fold(name));
       // HBase refuses row keys that are empty or too long, and no container has such a name.
       if (definition == null && !name.isEmpty() && name.length() <= Names.MAX_LENGTH) {
         missing.add(found.size());
@@ -86,17 +88,17 @@ public final class Catalog {
   }
 
   private Cursor<Definition> list(RowRange range) {
-    Cache<String, Definition> cached = cache.current();
+    Map<String, Definition> cached = cache.current();
     return table.scanLive(range).map(definition -> remember(cached, definition));
   }
 
   /** Creates the absent containers and extends the others. One conflict refuses them all. */
   public List<Definition> putAll(List<ContainerInfo> wanted) {
-    Cache<String, Definition> cached = cache.current();
+    Map<String, Definition> cached = cache.current();
     Definition[] result = new Definition[wanted.size()];
     List<Integer> pending = new ArrayList<>();
     for (int i = 0; i < result.length; i++) {
-      Definition known = cached.getIfPresent(Names.fold(wanted.get(i).name()));
+      Definition known = cached.get(Names.fold(wanted.get(i).name()));
       if (known != null && known.extendedTo(wanted.get(i)).equals(known)) {
         result[i] = known;
       } else {
@@ -112,11 +114,14 @@ public final class Catalog {
       for (int p = 0; p < pending.size(); p++) {
         int i = pending.get(p);
         Optional<Definition> live = entries.get(p).filter(Entry::isLive).map(Entry::definition);
+        // After a conflict, the caller's next try must see what it conflicted with.
+        live.ifPresent(stored -> remember(cached, stored));
         result[i] =
             live.map(stored -> stored.extendedTo(wanted.get(i)))
                 .orElseGet(() -> Definition.of(wanted.get(i)));
         if (!live.equals(Optional.of(result[i]))) {
-          extended |= live.isPresent();
+          // Whoever has cached a column without its measurement asks before using it for one.
+          extended |= live.isPresent() && live.get().schema().size() < result[i].schema().size();
           swapped.add(i);
           swaps.add(new Swap(entries.get(p), Entry.live(result[i])));
         }
@@ -134,6 +139,24 @@ public final class Catalog {
       Arrays.stream(result).forEach(definition -> remember(cached, definition));
     }
     return List.of(result);
+  }
+
+  /**
+   * Creates the containers that are not cached, if they never existed, and returns their names. It
+   * does not read first, so it is the quickest way for those that a lookup has just missed.
+   */
+  public Set<String> createUncached(List<ContainerInfo> wanted) {
+    Map<String, Definition> cached = cache.current();
+    List<Swap> swaps =
+        wanted.stream()
+            .filter(info -> cached.get(Names.fold(info.name())) == null)
+            .map(info -> new Swap(Optional.empty(), Entry.live(Definition.of(info))))
+            .toList();
+    boolean[] applied = apply(swaps);
+    return IntStream.range(0, applied.length)
+        .filter(i -> applied[i])
+        .mapToObj(i -> remember(cached, swaps.get(i).to().definition()).name())
+        .collect(Collectors.toSet());
   }
 
   /** Changes a definition atomically. The function runs again if another client came between. */
@@ -178,7 +201,10 @@ public final class Catalog {
     contents.purge(dropped.definition(), () -> table.read(name).filter(Entry::isLive).isEmpty());
   }
 
-  private static Definition remember(Cache<String, Definition> cached, Definition definition) {
+  private static Definition remember(Map<String, Definition> cached, Definition definition) {
+    if (cached.size() >= DefinitionCache.MOST_ENTRIES) {
+      cached.clear();
+    }
     cached.put(Names.fold(definition.name()), definition);
     return definition;
   }

@@ -81,6 +81,8 @@ public record Definition(
         throw refusal(
             "change the column '" + column.name() + "' to " + column.type(),
             "it is " + stored.get());
+      } else if (info.kind() == ContainerInfo.Kind.TIME_SERIES && !column.family().isEmpty()) {
+        extended = extended.withMeasurement(schema().require(column.name()), column.family());
       }
     }
     return extended;
@@ -139,6 +141,18 @@ public record Definition(
       throw refusal("use it as a " + describe(kind), "it is a " + describe(info.kind()));
     }
     return this;
+  }
+
+  private Definition withMeasurement(int index, String measurement) {
+    Column column = schema().column(index);
+    if (!column.family().isEmpty() && !column.family().equals(measurement)) {
+      throw refusal(
+          "put the measurement '" + measurement + "' into the column '" + column.name() + "'",
+          "it holds '" + column.family() + "'");
+    }
+    List<Column> columns = new ArrayList<>(schema().columns());
+    columns.set(index, column.withFamily(measurement));
+    return withInfo(withColumns(columns));
   }
 
   private void requireFree(String column) {

@@ -2,8 +2,6 @@ package io.cistern.catalog;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.google.common.cache.Cache;
-import com.google.common.cache.CacheBuilder;
 import com.google.common.util.concurrent.Uninterruptibles;
 import io.cistern.storage.Cell;
 import io.cistern.storage.CellQuery;
@@ -12,6 +10,8 @@ import io.cistern.storage.Storage;
 import io.cistern.storage.Tokens;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,10 +20,17 @@ import org.jspecify.annotations.Nullable;
  * a put or get costs no catalog request, and still no client acts on what a finished change undid.
  */
 final class DefinitionCache {
+  /** A full cache starts afresh: tracking the use of each entry would slow every write. */
+  static final int MOST_ENTRIES = 250_000;
+
   private static final byte[] EPOCH_ROW = "#epoch".getBytes(UTF_8);
   private static final String EPOCH = "epoch";
 
-  private record Lease(String epoch, long startNanos, Cache<String, Definition> definitions) {}
+  /** Entries also age out, in case a client died between a change and its new epoch. */
+  private static final Duration MOST_AGE = Duration.ofMinutes(10);
+
+  private record Lease(
+      String epoch, long startNanos, long oldestNanos, Map<String, Definition> definitions) {}
 
   private final Storage storage;
   private final Duration length;
@@ -35,7 +42,7 @@ final class DefinitionCache {
   }
 
   /** Returns the definitions by folded name. Take this before reading what will go into it. */
-  Cache<String, Definition> current() {
+  Map<String, Definition> current() {
     Lease held = lease;
     return (held != null && holds(held) ? held : renew()).definitions();
   }
@@ -62,19 +69,10 @@ final class DefinitionCache {
             .map(cell -> new String(cell.value(), UTF_8))
             .orElse("");
     Lease renewed =
-        new Lease(
-            epoch,
-            start,
-            old != null && old.epoch().equals(epoch) ? old.definitions() : newCache());
+        old != null && old.epoch().equals(epoch) && start - old.oldestNanos() < MOST_AGE.toNanos()
+            ? new Lease(epoch, start, old.oldestNanos(), old.definitions())
+            : new Lease(epoch, start, start, new ConcurrentHashMap<>());
     lease = renewed;
     return renewed;
-  }
-
-  /** Entries also age out, in case a client died between a change and its new epoch. */
-  private static Cache<String, Definition> newCache() {
-    return CacheBuilder.newBuilder()
-        .maximumSize(250_000)
-        .expireAfterWrite(Duration.ofMinutes(10))
-        .build();
   }
 }

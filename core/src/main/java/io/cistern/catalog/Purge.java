@@ -1,6 +1,5 @@
 package io.cistern.catalog;
 
-import com.google.common.collect.Iterators;
 import io.cistern.Cursor;
 import io.cistern.storage.CellQuery;
 import io.cistern.storage.RowChange;
@@ -21,8 +20,8 @@ public final class Purge {
   public static void rows(
       Storage storage, String table, RowRange range, BooleanSupplier stillDropped) {
     RowScan scan = RowScan.of(List.of(range), CellQuery.LATEST.withoutValues());
-    try (Cursor<StoredRow> rows = storage.scan(table, scan)) {
-      for (var groups = Iterators.partition(rows, ROWS_AT_A_TIME); groups.hasNext(); ) {
+    try (Cursor<List<StoredRow>> groups = storage.scan(table, scan).pages(ROWS_AT_A_TIME)) {
+      while (groups.hasNext()) {
         List<StoredRow> group = groups.next();
         if (!stillDropped.getAsBoolean()) {
           return;

@@ -83,7 +83,7 @@ final class CellParser {
       hasRounded = true;
       rounded.accept(value.column().name());
     }
-    out.addDouble(id, number.value());
+    out.addNumber(id, number);
     return Outcome.VALUE;
   }
 

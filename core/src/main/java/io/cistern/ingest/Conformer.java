@@ -68,8 +68,7 @@ final class Conformer {
     Map<Integer, String> misfits = new TreeMap<>();
     for (int i = 0; i < given.size(); i++) {
       Column column = given.get(i);
-      Column target =
-          columns.computeIfAbsent(Names.fold(column.name()), folded -> storedAs(column, stored));
+      Column target = place(column, columns, stored);
       if (target.equals(key)) {
         throw new CisternException(
             "the column "
@@ -113,6 +112,23 @@ final class Conformer {
     if (stored.kind() != ContainerInfo.Kind.TIME_SERIES) {
       throw new CisternException(stored.name() + " is not a time series");
     }
+  }
+
+  /**
+   * Chooses where a column's values go. The first measurement to bring a field keeps its name, and
+   * any other puts its own name before it, so that no two are mixed.
+   */
+  private Column place(Column column, Map<String, Column> placed, @Nullable ContainerInfo stored) {
+    String folded = Names.fold(column.name());
+    Column target = placed.computeIfAbsent(folded, name -> storedAs(column, stored));
+    if (column.family().isEmpty() || column.family().equals(target.family())) {
+      return target;
+    }
+    if (!target.family().isEmpty()) {
+      return place(column.withName(column.family() + "_" + column.name()), placed, stored);
+    }
+    placed.put(folded, target.withFamily(column.family()));
+    return target;
   }
 
   private Column storedAs(Column column, @Nullable ContainerInfo stored) {

@@ -12,6 +12,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Unpacks the rows of a {@link ParsedBlock}'s lanes into a buffer for each sensor. */
 final class Gatherer {
@@ -21,6 +22,7 @@ final class Gatherer {
   private final List<Column> columns;
   private final Optional<ZoneId> zone;
   private final Map<ByteBuffer, SensorRows> sensors = new LinkedHashMap<>();
+  private @Nullable SensorRows newest;
   private long words;
 
   Gatherer(List<Column> columns, Optional<ZoneId> zone) {
@@ -79,6 +81,10 @@ final class Gatherer {
     if (known == null) {
       byte[] id = Arrays.copyOfRange(in.bytes(), from, from + length);
       known = new SensorRows(new String(id, StandardCharsets.UTF_8), columns, zone);
+      if (newest != null) {
+        known.expectLike(newest);
+      }
+      newest = known;
       sensors.put(ByteBuffer.wrap(id), known);
       words += SENSOR_WORDS;
     }

@@ -184,7 +184,7 @@ final class GreenButtonSource implements Source {
               + FileFault.quote(text)
               + " is not a number of up to 15 digits";
         }
-        out.addDouble(ids.computeIfAbsent(target.columns().get(i), this::register), number.value());
+        out.addNumber(ids.computeIfAbsent(target.columns().get(i), this::register), number);
       }
       out.end();
       return null;

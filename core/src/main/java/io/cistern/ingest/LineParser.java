@@ -2,7 +2,6 @@ package io.cistern.ingest;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.google.common.primitives.Ints;
 import com.google.common.primitives.Longs;
 import io.cistern.CisternException;
 import io.cistern.column.ColumnType;
@@ -32,10 +31,11 @@ final class LineParser implements BlockParser {
   private static final Set<String> FALSE = Set.of("f", "F", "false", "False", "FALSE");
   private static final Pattern STRING_ESCAPE = Pattern.compile("\\\\([\"\\\\])");
 
-  /** A field's name, its column for each type, and the number of the last point that had it. */
+  /** A field's name, its column for each type, and the family and number of its last point. */
   private static final class Field {
     final String name;
     final Map<ColumnType, Integer> ids = new EnumMap<>(ColumnType.class);
+    String family = "";
     long point;
 
     Field(String name) {
@@ -181,7 +181,10 @@ final class LineParser implements BlockParser {
               + " is not like name=value");
     }
     Field field = field(from, equals);
-    series.claim(field.name);
+    if (!field.family.equals(series.family())) {
+      field.family = series.family();
+      field.ids.clear();
+    }
     int start = equals + 1;
     if (text[start] != '"') {
       int end = find(text, start, to, ',', ',');
@@ -195,7 +198,7 @@ final class LineParser implements BlockParser {
     }
     int id = idOf(field, ColumnType.STRING);
     String value = string(start + 1, close);
-    if (Ints.contains(series.tagIds(), id) || Labels.isGarbled(value)) {
+    if (series.tags().contains(field.name) || Labels.isGarbled(value)) {
       throw new CisternException(
           "the field " + FileFault.quote(field.name) + " has the name of a tag, or is not UTF-8");
     }
@@ -211,7 +214,7 @@ final class LineParser implements BlockParser {
       if (number.isRounded()) {
         rounded.accept(field.name);
       }
-      out.addDouble(idOf(field, ColumnType.DOUBLE), number.value());
+      out.addNumber(idOf(field, ColumnType.DOUBLE), number);
       return;
     }
     String value = string(from, to);
@@ -257,7 +260,7 @@ final class LineParser implements BlockParser {
   private int idOf(Field field, ColumnType type) {
     Integer id = field.ids.get(type);
     if (id == null) {
-      id = ids.idOf(Column.of(field.name, type));
+      id = ids.idOf(Column.of(field.name, type).withFamily(field.family));
       field.ids.put(type, id);
     }
     return id;

@@ -2,7 +2,8 @@ package io.cistern.ingest;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.util.Arrays;
+import io.cistern.table.ByteSearch;
+import io.cistern.table.NumberScanner;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -89,16 +90,16 @@ final class ParsedBlock {
   }
 
   private static boolean isLast(Lane lane, byte[] sensor, int from, int to) {
-    return Arrays.equals(lane.out.bytes(), lane.sensorAt, lane.sensorEnd, sensor, from, to);
+    return lane.sensorEnd - lane.sensorAt == to - from
+        && ByteSearch.same(lane.out.bytes(), lane.sensorAt, sensor, from, to - from);
   }
 
-  void addDouble(int column, double value) {
-    int thousandths = (int) Math.rint(value * 1000);
-    long bits = Double.doubleToRawLongBits(value);
-    if (Double.doubleToRawLongBits((double) thousandths / 1000) == bits) {
-      tag(column, THOUSANDTHS).halfWord(thousandths);
+  /** Adds the number that a scanner has just read. */
+  void addNumber(int column, NumberScanner number) {
+    if (number.thousandths() == NumberScanner.NO_THOUSANDTHS) {
+      addWord(column, Double.doubleToRawLongBits(number.value()));
     } else {
-      addWord(column, bits);
+      tag(column, THOUSANDTHS).halfWord(number.thousandths());
     }
   }
 

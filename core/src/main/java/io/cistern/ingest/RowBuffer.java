@@ -18,6 +18,9 @@ import org.jspecify.annotations.Nullable;
  * Readings of one sensor as they are gathered, with the line of each. Columns come as they appear.
  */
 final class RowBuffer {
+  /** Bounds the room that is lost if a wide sensor has fewer rows than were expected. */
+  private static final int RESERVED_COLUMNS = 8;
+
   private final List<Column> allColumns;
   private final Batch batch = new Batch();
   private int[] ids = {};
@@ -28,6 +31,12 @@ final class RowBuffer {
   /** Creates a buffer. The columns are those of the whole import, by id. */
   RowBuffer(List<Column> allColumns) {
     this.allColumns = allColumns;
+  }
+
+  /** Makes room for this many rows, in a buffer that has none yet. */
+  void expect(int rows) {
+    lines = new long[rows];
+    batch.reserve(rows);
   }
 
   int size() {
@@ -70,6 +79,7 @@ final class RowBuffer {
       vectors = Arrays.copyOf(vectors, at + 1);
       ids[at] = id;
       vectors[at] = new Vector(allColumns.get(id).name(), allColumns.get(id).type());
+      vectors[at].reserve(at < RESERVED_COLUMNS ? lines.length : 0);
     }
     hint = at + 1;
     vectors[at].padTo(batch.size() - 1);

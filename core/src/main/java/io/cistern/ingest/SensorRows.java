@@ -33,6 +33,11 @@ final class SensorRows {
     return sensor;
   }
 
+  /** Expects as many rows as another sensor has so far, which holds in a file sorted by sensor. */
+  void expectLike(SensorRows other) {
+    rows.expect(other.rows.size());
+  }
+
   /** Starts the file's next row for this sensor, and returns the buffer for its values. */
   RowBuffer begin(long time, boolean repeated, long line) {
     RowBuffer target = rows;

@@ -11,6 +11,7 @@ import java.nio.ByteBuffer;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.StringJoiner;
 import java.util.TreeMap;
 import java.util.function.UnaryOperator;
@@ -28,30 +29,15 @@ final class SeriesKeys {
   /**
    * A sensor's id, and its tags by column id.
    *
-   * @param owners the measurement that first brought each of the sensor's fields
+   * @param family the measurement, unless the sensor's id has it
    */
   record Series(
-      byte[] sensor,
-      String measurement,
-      Map<String, String> owners,
-      int[] tagIds,
-      List<byte[]> tagValues) {
-    /** Refuses a field that would replace the values of another measurement. */
-    void claim(String field) {
-      String owner = owners.putIfAbsent(field, measurement);
-      if (owner != null && !owner.equals(measurement)) {
-        throw new CisternException(
-            "its sensor has the field %s from the measurement %s already: name the fields or the sensors apart"
-                .formatted(FileFault.quote(field), FileFault.quote(owner)));
-      }
-    }
-  }
+      byte[] sensor, String family, Set<String> tags, int[] tagIds, List<byte[]> tagValues) {}
 
   private final ColumnIds ids;
   private final String sensorTag;
   private final UnaryOperator<String> rename;
   private final Map<ByteBuffer, Series> known = new HashMap<>();
-  private final Map<String, Map<String, String>> owners = new HashMap<>();
 
   SeriesKeys(ColumnIds ids, String sensorTag, UnaryOperator<String> rename) {
     this.ids = ids;
@@ -72,7 +58,6 @@ final class SeriesKeys {
       series = parse(key);
       if (known.size() == CACHED) {
         known.clear();
-        owners.clear();
       }
       known.put(ByteBuffer.wrap(key), series);
     }
@@ -100,6 +85,7 @@ final class SeriesKeys {
       throw new CisternException("it has no measurement");
     }
     String sensor = tags.remove(sensorTag);
+    String family = sensor == null ? "" : measurement;
     if (sensor == null) {
       StringJoiner name = new StringJoiner(",").add(escape(measurement));
       tags.forEach((tag, value) -> name.add(escape(tag) + "=" + escape(value)));
@@ -113,8 +99,8 @@ final class SeriesKeys {
     }
     return new Series(
         id.getBytes(UTF_8),
-        measurement,
-        owners.computeIfAbsent(id, first -> new HashMap<>()),
+        family,
+        tags.keySet(),
         tags.keySet().stream()
             .mapToInt(tag -> ids.idOf(Column.of(tag, ColumnType.STRING)))
             .toArray(),

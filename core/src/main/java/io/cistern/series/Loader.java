@@ -12,10 +12,13 @@ import io.cistern.storage.RowChange;
 import io.cistern.storage.Storage;
 import io.cistern.storage.StoredRow;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 
 /** An import's writes: it looks at what is stored, and writes only the values that are new. */
 final class Loader implements SeriesLoader {
@@ -53,18 +56,21 @@ final class Loader implements SeriesLoader {
     long read = 0;
     long stored = 0;
     RowDecoder decoder = new RowDecoder(storage, loads);
+    Set<String> created = planner.createMissed(writes);
     for (List<RowWrite> group : Lists.partition(planner.plan(writes), ROWS_AT_A_TIME)) {
-      List<StoredRow> existing =
-          storage.get(SeriesTable.NAME, Lists.transform(group, RowWrite::key), CellQuery.LATEST);
+      Predicate<byte[]> isOld = key -> !created.contains(SeriesTable.containerOf(key));
+      List<byte[]> oldKeys = group.stream().map(RowWrite::key).filter(isOld).toList();
+      Iterator<StoredRow> existing =
+          storage.get(SeriesTable.NAME, oldKeys, CellQuery.LATEST).iterator();
       List<RowChange> changes = new ArrayList<>(group.size());
-      for (int i = 0; i < group.size(); i++) {
-        RowWrite write = group.get(i);
-        StoredRow row = existing.get(i);
+      for (RowWrite write : group) {
+        StoredRow row =
+            isOld.test(write.key()) ? existing.next() : new StoredRow(write.key(), List.of());
         Batch fresh = RowDecoder.naming(row, () -> withoutRepeats(write, decoder.open(row)));
         read += write.readings().size();
         stored += fresh.size();
         if (!fresh.isEmpty()) {
-          changes.add(writer.put(new RowWrite(write.key(), fresh)));
+          changes.add(writer.put(List.of(new RowWrite(write.key(), fresh))));
         }
       }
       if (!changes.isEmpty()) {

@@ -4,7 +4,6 @@ import com.google.common.base.Suppliers;
 import com.google.common.collect.AbstractIterator;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterables;
-import com.google.common.collect.Iterators;
 import com.google.common.collect.Lists;
 import io.cistern.CorruptStoreException;
 import io.cistern.Cursor;
@@ -116,8 +115,8 @@ public final class Packer {
   /** Packs every row in the range that has more than one segment, or expired readings. */
   public Outcome packAll(RowRange range) {
     Outcome total = Outcome.NONE;
-    try (Cursor<byte[]> rows = pending(List.of(range), 1)) {
-      for (var groups = Iterators.partition(rows, ROWS_AT_A_TIME); groups.hasNext(); ) {
+    try (Cursor<List<byte[]>> groups = pending(List.of(range), 1).pages(ROWS_AT_A_TIME)) {
+      while (groups.hasNext()) {
         total = total.plus(pack(groups.next()));
       }
     }

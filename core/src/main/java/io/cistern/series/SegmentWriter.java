@@ -47,10 +47,11 @@ final class SegmentWriter {
     return origin == SegmentKey.Origin.PUT;
   }
 
-  RowChange put(RowWrite write) {
-    List<Cell> cells = new ArrayList<>(1);
-    addSegments(write.readings(), cells);
-    return RowChange.put(write.key(), cells);
+  /** Returns one change for writes to one row, which take effect in the order given. */
+  RowChange put(List<RowWrite> writes) {
+    List<Cell> cells = new ArrayList<>(writes.size());
+    writes.forEach(write -> addSegments(write.readings(), cells));
+    return RowChange.put(writes.get(0).key(), cells);
   }
 
   /** Returns packed segments, each with its history cell and stamped with its last arrival. */

@@ -3,7 +3,6 @@ package io.cistern.series;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.collect.Iterators;
 import com.google.common.collect.Maps;
 import io.cistern.CorruptStoreException;
 import io.cistern.Cursor;
@@ -67,9 +66,12 @@ public final class SeriesCheck {
   public void findOrphans(Consumer<Finding> findings) {
     RowScan keys = RowScan.of(List.of(RowRange.ALL), SeriesTable.READINGS_ONLY.withoutValues());
     Set<String> reported = new HashSet<>();
-    try (Cursor<String> owners =
-        storage.scan(SeriesTable.NAME, keys).map(row -> SeriesTable.containerOf(row.key()))) {
-      for (var pages = Iterators.partition(owners, 5000); pages.hasNext(); ) {
+    try (Cursor<List<String>> pages =
+        storage
+            .scan(SeriesTable.NAME, keys)
+            .map(row -> SeriesTable.containerOf(row.key()))
+            .pages(5000)) {
+      while (pages.hasNext()) {
         List<String> names = pages.next().stream().distinct().toList();
         List<Optional<Definition>> found = catalog.findAll(names);
         for (int i = 0; i < names.size(); i++) {

@@ -22,7 +22,6 @@ import io.cistern.storage.Storage;
 import io.cistern.storage.StoredRow;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -118,7 +117,7 @@ final class SeriesReader {
         .flatMap(
             row ->
                 Cursor.of(plans.get(SeriesTable.containerOf(row.key())))
-                    .filter(plan -> holds(plan.getKey(), row.key()))
+                    .filter(plan -> plan.getKey().holds(row.key()))
                     .<SeriesChunk>map(plan -> new Chunk(plan.getValue(), row, decoder)));
   }
 
@@ -145,10 +144,5 @@ final class SeriesReader {
           new Version<>(Instant.ofEpochMilli(log.arrival(i)), log.writer(i), Optional.of(after)));
     }
     return versions;
-  }
-
-  private static boolean holds(RowRange range, byte[] key) {
-    return Arrays.compareUnsigned(range.start(), key) <= 0
-        && Arrays.compareUnsigned(key, range.stop()) < 0;
   }
 }

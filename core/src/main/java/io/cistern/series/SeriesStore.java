@@ -2,6 +2,8 @@ package io.cistern.series;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Lists;
+import com.google.common.collect.Maps;
 import io.cistern.Cursor;
 import io.cistern.Order;
 import io.cistern.TimeRange;
@@ -62,15 +64,15 @@ public final class SeriesStore {
   }
 
   public void write(List<SeriesWrite> writes) {
-    encode(planner.plan(writes)).run();
+    store(planner.plan(writes));
   }
 
-  /** Checks and encodes rows for many series, and returns the step that writes them. */
+  /** Checks rows for many series, and returns the step that writes them. */
   public Runnable prepare(Map<Definition, ? extends Iterable<Row>> rowsBySeries) {
     List<RowWrite> writes = new ArrayList<>();
     rowsBySeries.forEach(
         (series, rows) -> WritePlanner.cut(series, BatchRows.collect(series.info(), rows), writes));
-    return encode(writes);
+    return () -> store(writes);
   }
 
   Runnable prepare(Definition series, Iterable<Row> rows) {
@@ -149,21 +151,14 @@ public final class SeriesStore {
     return loads;
   }
 
-  private Runnable encode(List<RowWrite> writes) {
+  private void store(List<RowWrite> writes) {
     // Changes to one row may arrive in any order, so all its cells go into one.
-    Map<ByteBuffer, RowChange> changes = new LinkedHashMap<>();
+    Map<ByteBuffer, List<RowWrite>> byRow = Maps.newLinkedHashMapWithExpectedSize(writes.size());
     for (RowWrite write : writes) {
-      changes.merge(ByteBuffer.wrap(write.key()), writer.put(write), SeriesStore::both);
+      byRow.computeIfAbsent(ByteBuffer.wrap(write.key()), key -> new ArrayList<>(1)).add(write);
     }
-    return () -> {
-      if (!changes.isEmpty()) {
-        storage.write(SeriesTable.NAME, List.copyOf(changes.values()));
-      }
-    };
-  }
-
-  private static RowChange both(RowChange first, RowChange second) {
-    first.puts().addAll(second.puts());
-    return first;
+    if (!byRow.isEmpty()) {
+      storage.write(SeriesTable.NAME, Lists.transform(List.copyOf(byRow.values()), writer::put));
+    }
   }
 }

@@ -46,7 +46,7 @@ public final class SeriesTable {
 
   /** Returns the key of the row that holds a time, such as {@code READING_m42#2026-03}. */
   static byte[] rowKey(ContainerInfo series, long nanos) {
-    LocalDateTime time = utc(nanos);
+    LocalDateTime time = Nanos.toUtc(nanos);
     String day = time.toLocalDate().toString();
     String bucket =
         switch (series.bucket()) {
@@ -64,7 +64,7 @@ public final class SeriesTable {
 
   /** Returns the first time after the bucket that holds the given one. */
   static long bucketEnd(Bucket bucket, long nanos) {
-    LocalDateTime time = utc(nanos);
+    LocalDateTime time = Nanos.toUtc(nanos);
     LocalDateTime end =
         switch (bucket) {
           case MONTH -> time.truncatedTo(ChronoUnit.DAYS).withDayOfMonth(1).plusMonths(1);
@@ -72,9 +72,5 @@ public final class SeriesTable {
           case HOUR -> time.truncatedTo(ChronoUnit.HOURS).plusHours(1);
         };
     return Nanos.of(end.toInstant(ZoneOffset.UTC));
-  }
-
-  private static LocalDateTime utc(long nanos) {
-    return LocalDateTime.ofEpochSecond(Math.floorDiv(nanos, Nanos.PER_SECOND), 0, ZoneOffset.UTC);
   }
 }

@@ -17,6 +17,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Checks writes against the catalog, extending it as needed, and cuts them into stored rows. */
@@ -28,6 +29,11 @@ final class WritePlanner {
 
   WritePlanner(Catalog catalog) {
     this.catalog = catalog;
+  }
+
+  /** Creates the containers that a lookup has just missed, and returns their names. */
+  Set<String> createMissed(List<SeriesWrite> writes) {
+    return catalog.createUncached(Lists.transform(writes, SeriesWrite::container));
   }
 
   List<RowWrite> plan(List<SeriesWrite> writes) {
@@ -54,7 +60,10 @@ final class WritePlanner {
       if (time < FIRST_TIME || time >= END_TIME) {
         throw outOfRange(series.name(), Nanos.toInstant(time));
       }
-      to = sorted.firstAtOrAfter(SeriesTable.bucketEnd(series.info().bucket(), time));
+      to =
+          from + 1 == sorted.size()
+              ? from + 1
+              : sorted.firstAtOrAfter(SeriesTable.bucketEnd(series.info().bucket(), time));
       rows.add(new RowWrite(SeriesTable.rowKey(series.info(), time), sorted.slice(from, to)));
     }
   }
@@ -92,12 +101,18 @@ final class WritePlanner {
     return List.of(definitions);
   }
 
-  /** Leaves out the columns that exist, since a value of another type may still fit into them. */
+  /** Keeps the types of columns that exist, since a value of another type may still fit. */
   private static Optional<ContainerInfo> newColumns(ContainerInfo given, Schema stored) {
+    if (given.schema().equals(stored)) {
+      return Optional.empty();
+    }
     List<Column> columns = new ArrayList<>(given.schema().keyColumns());
     for (Column column : given.schema().valueColumns()) {
-      if (stored.indexOf(column.name()) < 0) {
+      Column known = stored.find(column.name()).orElse(null);
+      if (known == null) {
         columns.add(column);
+      } else if (!column.family().isEmpty() && !column.family().equals(known.family())) {
+        columns.add(known.withFamily(column.family()));
       }
     }
     return columns.size() == 1
@@ -107,24 +122,27 @@ final class WritePlanner {
 
   private static Vector asStored(Definition series, Vector values, int rows) {
     int index = series.schema().require(values.name());
-    String failure = "Cannot put the column '" + values.name() + "' into ";
     if (index == 0) {
-      throw new CisternException(failure + series.name() + ": that is the name of its time");
+      throw new CisternException(cannotPut(values, series) + "that is the name of its time");
     }
     if (values.size() != rows) {
       throw new CisternException(
-          failure + series.name() + ": " + values.size() + " values for " + rows + " times");
+          cannotPut(values, series) + values.size() + " values for " + rows + " times");
     }
     Column column = series.schema().column(index);
     String storedName = series.storedNames().get(index);
     if (column.type() == values.type()) {
-      return values.renamed(storedName);
+      return values.name().equals(storedName) ? values : values.renamed(storedName);
     }
     Vector converted = new Vector(storedName, column.type());
     for (int row = 0; row < rows; row++) {
       converted.add(Values.check(series.name(), column, narrowed(values.get(row), column.type())));
     }
     return converted;
+  }
+
+  private static String cannotPut(Vector values, Definition series) {
+    return "Cannot put the column '" + values.name() + "' into " + series.name() + ": ";
   }
 
   /** Numbers in files are doubles, and fit a narrower column if they read the same there. */

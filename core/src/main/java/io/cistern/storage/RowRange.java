@@ -19,6 +19,11 @@ public record RowRange(byte[] start, byte[] stop) {
     return new RowRange(prefix, stop);
   }
 
+  public boolean holds(byte[] key) {
+    return Arrays.compareUnsigned(start, key) <= 0
+        && (stop.length == 0 || Arrays.compareUnsigned(key, stop) < 0);
+  }
+
   /** Returns the smallest key that sorts after this one. */
   public static byte[] after(byte[] key) {
     return Arrays.copyOf(key, key.length + 1);

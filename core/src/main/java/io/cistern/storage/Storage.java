@@ -31,7 +31,8 @@ public interface Storage extends AutoCloseable {
 
   /**
    * Applies changes durably, in one round of requests. Each change is atomic; the list is not, and
-   * changes to one row apply in no stated order.
+   * changes to one row apply in no stated order. Each element is read once, on any thread, so a
+   * view that computes them lets that overlap with the writing.
    */
   void write(String table, List<RowChange> changes);
 

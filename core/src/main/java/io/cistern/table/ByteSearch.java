@@ -3,9 +3,10 @@ package io.cistern.table;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
+import java.util.Arrays;
 
-/** Finds bytes in text, eight at a time. */
-final class ByteSearch {
+/** Finds and compares bytes in text, eight at a time. */
+public final class ByteSearch {
   private static final VarHandle WORDS =
       MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
   private static final long ONES = 0x0101010101010101L;
@@ -16,7 +17,7 @@ final class ByteSearch {
   /** Returns the position of the first such byte, or {@code to}. */
   static int indexOf(byte[] text, int from, int to, byte wanted) {
     int at = from;
-    while (at + Long.BYTES <= to && below((long) WORDS.get(text, at) ^ (wanted * ONES), 1) == 0) {
+    while (at + Long.BYTES <= to && below(word(text, at) ^ (wanted * ONES), 1) == 0) {
       at += Long.BYTES;
     }
     while (at < to && text[at] != wanted) {
@@ -29,7 +30,7 @@ final class ByteSearch {
   static int cellEnd(byte[] text, int from, int to, byte delimiter) {
     int at = from;
     while (at + Long.BYTES <= to) {
-      long word = (long) WORDS.get(text, at);
+      long word = word(text, at);
       long hits = below(word ^ (delimiter * ONES), 1) | below(word, '\r' + 1);
       if (hits != 0) {
         at += Long.numberOfTrailingZeros(hits) >>> 3;
@@ -41,6 +42,26 @@ final class ByteSearch {
       at++;
     }
     return at;
+  }
+
+  /** Compares two spans of one length. For short ones, the JDK's way costs several times more. */
+  public static boolean same(byte[] one, int from, byte[] other, int otherFrom, int length) {
+    if (length > 2 * Long.BYTES
+        || length == 0
+        || from + Long.BYTES > one.length
+        || otherFrom + Long.BYTES > other.length) {
+      return Arrays.equals(one, from, from + length, other, otherFrom, otherFrom + length);
+    }
+    long first = word(one, from) ^ word(other, otherFrom);
+    int rest = length - Long.BYTES;
+    return rest <= 0
+        ? first << (-rest * Byte.SIZE) == 0
+        : (first | (word(one, from + rest) ^ word(other, otherFrom + rest))) == 0;
+  }
+
+  /** Returns eight bytes, the first one lowest. */
+  static long word(byte[] text, int at) {
+    return (long) WORDS.get(text, at);
   }
 
   /** Marks the bytes of a word that are less than a bound. Only the lowest mark is reliable. */

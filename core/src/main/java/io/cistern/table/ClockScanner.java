@@ -18,6 +18,13 @@ import java.util.stream.Stream;
 final class ClockScanner {
   private static final Pattern HALF_DAY = Pattern.compile("([AP])\\.? ?M\\.?\\s*(.*)");
 
+  private static final long MIDNIGHT = ByteSearch.word("00:00:00".getBytes(UTF_8), 0);
+  private static final long HIGH_BITS = 0x8080808080808080L;
+
+  /** Added to a clock's digits, it sets the high bit of each that is above that of 29:59:59. */
+  private static final long UP_TO_LIMITS =
+      ~HIGH_BITS - (ByteSearch.word("29:59:59".getBytes(UTF_8), 0) ^ MIDNIGHT);
+
   private final Optional<ZoneId> zone;
   private final Map<String, Optional<Integer>> offsets = new HashMap<>();
   private int at;
@@ -48,6 +55,24 @@ final class ClockScanner {
    * @param alone whether it has a column to itself, where a spreadsheet drops the 0 of 0830
    */
   boolean scan(byte[] text, int from, int to, boolean alone) {
+    return scanUsual(text, from, to) || scanAny(text, from, to, alone);
+  }
+
+  /** Reads {@code 08:30:00} or {@code 08:30:00Z} as one word. */
+  private boolean scanUsual(byte[] text, int from, int to) {
+    local = to - from == Long.BYTES;
+    if (!local && (to - from != Long.BYTES + 1 || text[to - 1] != 'Z')) {
+      return false;
+    }
+    long digits = ByteSearch.word(text, from) ^ MIDNIGHT;
+    long pairs = digits * 10 + (digits >>> Byte.SIZE);
+    int hour = (int) pairs & 0xff;
+    seconds = hour * 3600 + ((int) (pairs >>> 24) & 0xff) * 60 + ((int) (pairs >>> 48) & 0xff);
+    nanos = 0;
+    return ((digits | (digits + UP_TO_LIMITS)) & HIGH_BITS) == 0 && hour < 24;
+  }
+
+  private boolean scanAny(byte[] text, int from, int to, boolean alone) {
     at = from;
     int hour = number(text, to, 6);
     int width = at - from;

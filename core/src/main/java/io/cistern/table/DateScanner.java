@@ -6,7 +6,6 @@ import com.google.common.base.Ascii;
 import java.time.LocalDate;
 import java.time.Month;
 import java.time.Year;
-import java.util.Arrays;
 import java.util.Locale;
 import java.util.Set;
 
@@ -39,7 +38,7 @@ final class DateScanner {
     if (lastLength > 0
         && end <= to
         && (end == to || !TimeScanner.isDigit(text[end]))
-        && Arrays.equals(last, 0, lastLength, text, from, end)) {
+        && ByteSearch.same(last, 0, text, from, lastLength)) {
       return end;
     }
     end = scanAnew(text, from, Math.min(to, from + MAX_LENGTH));

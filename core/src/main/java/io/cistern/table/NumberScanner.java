@@ -19,6 +19,9 @@ import java.util.stream.DoubleStream;
  * make no object. The result of the last scan is kept, so each thread needs a scanner of its own.
  */
 public final class NumberScanner {
+  /** What {@link #thousandths} returns for a number that is negative, large or finer. */
+  public static final int NO_THOUSANDTHS = -1;
+
   private static final Set<String> MISSING =
       Set.of(
           "", "nan", "-nan", "na", "n/a", "#n/a", "n.a.", "null", "none", "-", "--", "---", "\\n");
@@ -40,6 +43,10 @@ public final class NumberScanner {
   private static final double[] POWERS =
       DoubleStream.iterate(1, power -> power * 10).limit(LONG_DIGITS + 1).toArray();
 
+  private static final int[] TO_THOUSANDTHS = {1000, 100, 10, 1};
+  private static final int MOST_SHORT_DIGITS = Integer.MAX_VALUE / 1000;
+
+  private int thousandths;
   private double value;
   private boolean whole;
   private boolean rounded;
@@ -53,6 +60,7 @@ public final class NumberScanner {
 
   /** Returns whether the bytes are a number with this decimal mark, and if so keeps it. */
   public boolean scan(byte[] text, int from, int to, char mark) {
+    thousandths = NO_THOUSANDTHS;
     boolean negative = from < to && text[from] == '-';
     int first = negative ? from + 1 : from;
     int markAt = -1;
@@ -76,7 +84,11 @@ public final class NumberScanner {
     if (count == 0 || count > LONG_DIGITS) {
       return scanUnusual(text, from, to, mark);
     }
-    double scale = POWERS[markAt < 0 ? 0 : to - markAt - 1];
+    int decimals = markAt < 0 ? 0 : to - markAt - 1;
+    double scale = POWERS[decimals];
+    if (!negative && decimals < TO_THOUSANDTHS.length && digits < MOST_SHORT_DIGITS) {
+      thousandths = (int) digits * TO_THOUSANDTHS[decimals];
+    }
     double magnitude;
     if (digits < SAFE_DIGITS || (markAt < 0 && digits <= EXACT_WHOLES)) {
       // Both operands are exact, so the quotient is the nearest double.
@@ -165,6 +177,11 @@ public final class NumberScanner {
 
   public double value() {
     return value;
+  }
+
+  /** Returns the whole number that gives {@link #value} when divided by 1000.0, if it is short. */
+  public int thousandths() {
+    return thousandths;
   }
 
   /** Returns whether the number was written without a fraction or an exponent. */

@@ -183,11 +183,13 @@ class FormatsTest {
             store.containers()::findAll);
     assertThat(parsed.rejections())
         .extracting(Rejection::line)
-        .containsExactly(2L, 3L, 4L, 5L, 6L, 7L, 8L, 9L, 10L, 12L);
-    assertThat(parsed.points()).isEqualTo(2);
+        .containsExactly(2L, 3L, 4L, 5L, 6L, 7L, 8L, 9L, 10L);
+    assertThat(parsed.points()).isEqualTo(3);
     store.write(parsed.writes());
     assertThat(store.timeSeries("READING_m").scan(TimeRange.ALL).map(Object::toString).toList())
         .containsExactly(
-            "[1969-12-31T23:59:47Z, 4]", "[2026-03-13T00:00:00Z, 1]", "[2026-04-01T00:00:00Z, 2]");
+            "[1969-12-31T23:59:47Z, 4, 5]",
+            "[2026-03-13T00:00:00Z, 1, null]",
+            "[2026-04-01T00:00:00Z, 2, null]");
   }
 }

@@ -153,7 +153,7 @@ class LongFileTest {
     for (int i = 1; i <= 1000; i++) {
       time.place(START + i, 0);
       block.begin(new byte[] {'m'}, 0, 1, time, i);
-      block.addDouble(column, i);
+      block.addWord(column, Double.doubleToRawLongBits(i));
       block.end();
     }
     LaneSink lane = Objects.requireNonNull(block.lane(0));

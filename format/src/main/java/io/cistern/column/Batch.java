@@ -72,6 +72,11 @@ public final class Batch {
     return column;
   }
 
+  /** Makes room for this many times in all. */
+  public void reserve(int capacity) {
+    times = capacity > times.length ? Arrays.copyOf(times, capacity) : times;
+  }
+
   /** Starts a row. */
   public void addTime(long nanos) {
     if (size == times.length) {

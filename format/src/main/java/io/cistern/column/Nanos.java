@@ -1,6 +1,8 @@
 package io.cistern.column;
 
 import java.time.Instant;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
 
 /** Reading times as nanoseconds since 1970 UTC, which is how batches and segments hold them. */
 public final class Nanos {
@@ -24,6 +26,11 @@ public final class Nanos {
   public static long of(Instant time) {
     Instant bounded = time.isBefore(MIN) ? MIN : time.isAfter(MAX) ? MAX : time;
     return bounded.getEpochSecond() * PER_SECOND + bounded.getNano();
+  }
+
+  public static LocalDateTime toUtc(long nanos) {
+    return LocalDateTime.ofEpochSecond(
+        Math.floorDiv(nanos, PER_SECOND), (int) Math.floorMod(nanos, PER_SECOND), ZoneOffset.UTC);
   }
 
   public static Instant toInstant(long nanos) {

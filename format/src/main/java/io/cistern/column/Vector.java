@@ -128,6 +128,15 @@ public final class Vector {
     }
   }
 
+  /** Makes room for this many values in all. */
+  public void reserve(int capacity) {
+    if (inWords) {
+      words = capacity > words.length ? Arrays.copyOf(words, capacity) : words;
+    } else {
+      bytes = capacity > bytes.length ? Arrays.copyOf(bytes, capacity) : bytes;
+    }
+  }
+
   /** Appends to a DOUBLE column. */
   public void addDouble(double value) {
     addWord(Double.doubleToRawLongBits(value));

@@ -20,16 +20,11 @@ final class LongEncoder {
     if (values.length == 0) {
       return;
     }
-    long min = values[0];
-    long differing = 0;
-    for (long value : values) {
-      min = Math.min(min, value);
-      differing |= value ^ values[0];
-    }
-    if (differing == 0) {
-      start(LongScheme.CONSTANT, min, out);
+    if (isConstant(values)) {
+      start(LongScheme.CONSTANT, values[0], out);
       return;
     }
+    long min = minOf(values);
     if (values.length < WORTH_SAMPLING || depth == LongScheme.MAX_DEPTH) {
       if (depth == LongScheme.MAX_DEPTH || !multiples(values, min, out, depth + 1)) {
         above(values, min, out);
@@ -49,6 +44,51 @@ final class LongEncoder {
         above(values, min, out);
       }
     }
+  }
+
+  // Loops stand in small methods of their own, which the JVM compiles long before the recursive
+  // ones.
+
+  private static boolean isConstant(long[] values) {
+    for (long value : values) {
+      if (value != values[0]) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private static long minOf(long[] values) {
+    long min = values[0];
+    for (long value : values) {
+      min = Math.min(min, value);
+    }
+    return min;
+  }
+
+  /** Returns the steps between the first {@code count} values. */
+  static long[] stepsOf(long[] values, int count) {
+    long[] steps = new long[count - 1];
+    for (int i = 0; i < steps.length; i++) {
+      steps[i] = values[i + 1] - values[i];
+    }
+    return steps;
+  }
+
+  /** Sets apart the values that are not the common one, with their gaps, and returns how many. */
+  private static int setApart(long[] values, long common, long[] gaps, long[] others) {
+    int count = 0;
+    long gap = 0;
+    for (long value : values) {
+      // No branch: in readings that are zero half the time, it could not be predicted.
+      long difference = value ^ common;
+      long isOther = (difference | -difference) >>> 63;
+      gaps[count] = gap;
+      others[count] = value;
+      count += (int) isOther;
+      gap = (gap + 1) & (isOther - 1);
+    }
+    return count;
   }
 
   @SuppressWarnings("EnumOrdinal") // the order is part of the format
@@ -77,32 +117,17 @@ final class LongEncoder {
 
   private static void steps(long[] values, ByteSink out, int depth) {
     start(LongScheme.STEPS, values[0], out);
-    long[] steps = new long[values.length - 1];
-    for (int i = 0; i < steps.length; i++) {
-      steps[i] = values[i + 1] - values[i];
-    }
-    encode(steps, out, depth);
+    encode(stepsOf(values, values.length), out, depth);
   }
 
   private static void sparse(long[] values, long common, ByteSink out, int depth) {
-    long[] positions = new long[values.length];
-    int count = 0;
-    for (int i = 0; i < values.length; i++) {
-      // No branch: in readings that are zero half the time, it could not be predicted.
-      long difference = values[i] ^ common;
-      positions[count] = i;
-      count += (int) ((difference | -difference) >>> 63);
-    }
-    long[] gaps = new long[count];
-    long[] others = new long[count];
-    for (int i = 0; i < count; i++) {
-      gaps[i] = i == 0 ? positions[0] : positions[i] - positions[i - 1] - 1;
-      others[i] = values[(int) positions[i]];
-    }
+    long[] gaps = new long[values.length];
+    long[] others = new long[values.length];
+    int count = setApart(values, common, gaps, others);
     start(LongScheme.SPARSE, common, out);
     out.putUnsigned(count);
-    encode(gaps, out, depth);
-    encode(others, out, depth);
+    encode(Arrays.copyOf(gaps, count), out, depth);
+    encode(Arrays.copyOf(others, count), out, depth);
   }
 
   /** Writes the values as multiples of a common factor, if they have one. */

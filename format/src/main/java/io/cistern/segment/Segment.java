@@ -60,14 +60,7 @@ public final class Segment {
     out.putSigned(readings.time(0));
     out.putUnsigned(readings.time(rows - 1) - readings.time(0));
     ByteSink block = new ByteSink(32 + rows);
-    if (rows > 1) {
-      long[] steps = new long[rows - 1];
-      long[] times = readings.times();
-      for (int i = 0; i < steps.length; i++) {
-        steps[i] = times[i + 1] - times[i];
-      }
-      LongEncoder.encode(steps, block);
-    }
+    LongEncoder.encode(LongEncoder.stepsOf(readings.times(), rows), block);
     block.moveTo(out);
     for (Vector column : readings.columns()) {
       if (column.nullCount() < rows) {

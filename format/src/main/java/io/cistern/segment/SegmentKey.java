@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.cistern.column.CorruptDataException;
 import io.cistern.column.Nanos;
 import java.time.Instant;
+import java.time.LocalDateTime;
 import java.time.format.DateTimeParseException;
 import java.util.Locale;
 
@@ -73,8 +74,10 @@ public final class SegmentKey {
   }
 
   public byte[] toQualifier(long firstTime) {
-    return (Nanos.toInstant(firstTime) + " " + origin.word + " " + writer + " " + sequence)
-        .getBytes(UTF_8);
+    // This is the text of the Instant, whose own formatter costs as much as encoding a reading.
+    LocalDateTime time = Nanos.toUtc(firstTime);
+    String zone = time.getSecond() == 0 && time.getNano() == 0 ? ":00Z " : "Z ";
+    return (time + zone + origin.word + " " + writer + " " + sequence).getBytes(UTF_8);
   }
 
   public Origin origin() {

@@ -2,12 +2,14 @@ package io.cistern.hbase;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.cistern.series.SeriesTable;
 import io.cistern.storage.TableSpec;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import org.apache.hadoop.hbase.MemoryCompactionPolicy;
 import org.apache.hadoop.hbase.NamespaceDescriptor;
 import org.apache.hadoop.hbase.NamespaceExistException;
 import org.apache.hadoop.hbase.TableExistsException;
@@ -43,7 +45,7 @@ final class Tables {
         name,
         admin -> {
           TableDescriptorBuilder table = TableDescriptorBuilder.newBuilder(name);
-          spec.families().forEach(family -> table.setColumnFamily(descriptor(family)));
+          spec.families().forEach(family -> table.setColumnFamily(descriptor(spec, family)));
           ensureNamespace(admin, name.getNamespaceAsString());
           try {
             admin.createTable(table.build());
@@ -75,7 +77,7 @@ final class Tables {
           for (TableSpec.Family family : spec.families()) {
             ColumnFamilyDescriptor present = table.getColumnFamily(family.name().getBytes(UTF_8));
             if (present == null) {
-              addFamily(admin, name, descriptor(family));
+              addFamily(admin, name, descriptor(spec, family));
             } else if (present.getMaxVersions() != family.versions()) {
               admin.modifyColumnFamily(
                   name,
@@ -159,9 +161,17 @@ final class Tables {
    * GZ is the one codec that needs no native library. Packed values are not compressed, so their
    * keys, which repeat the row, are shortened by the block encoding instead.
    */
-  private static ColumnFamilyDescriptor descriptor(TableSpec.Family family) {
+  private static ColumnFamilyDescriptor descriptor(TableSpec table, TableSpec.Family family) {
     boolean compressed = family.compressed();
-    return ColumnFamilyDescriptorBuilder.newBuilder(family.name().getBytes(UTF_8))
+    ColumnFamilyDescriptorBuilder builder =
+        ColumnFamilyDescriptorBuilder.newBuilder(family.name().getBytes(UTF_8));
+    if (table.equals(SeriesTable.SPEC) && family.name().equals(SeriesTable.READINGS)) {
+      // A live feed inserts all over the memstore. This keeps its skip list within the CPU's cache.
+      builder
+          .setInMemoryCompaction(MemoryCompactionPolicy.BASIC)
+          .setConfiguration("hbase.hregion.compacting.pipeline.segments.limit", "10");
+    }
+    return builder
         .setMaxVersions(family.versions())
         .setCompressionType(compressed ? Compression.Algorithm.GZ : Compression.Algorithm.NONE)
         .setDataBlockEncoding(

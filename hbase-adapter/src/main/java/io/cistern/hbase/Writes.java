@@ -13,6 +13,9 @@ import java.io.IOException;
 import java.math.RoundingMode;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.function.Consumer;
 import org.apache.hadoop.hbase.TableName;
 import org.apache.hadoop.hbase.client.CheckAndMutate;
 import org.apache.hadoop.hbase.client.CheckAndMutateResult;
@@ -55,25 +58,36 @@ final class Writes {
     this.lanes = lanes;
   }
 
+  /**
+   * Each lane reads its own part of the list, so changes that are made lazily overlap with sending.
+   */
   void write(TableName name, List<RowChange> changes) {
-    List<RowChange> plain = new ArrayList<>(changes.size());
-    List<RowChange> mixed = new ArrayList<>();
-    for (RowChange change : changes) {
-      if (change.puts().isEmpty() != change.deletes().isEmpty()) {
-        plain.add(change);
-      } else if (!change.puts().isEmpty()) {
-        mixed.add(change);
-      }
-    }
-    int even = IntMath.divide(plain.size(), PLAIN_LANES, RoundingMode.CEILING);
+    int even = IntMath.divide(changes.size(), PLAIN_LANES, RoundingMode.CEILING);
+    Queue<RowChange> found = new ConcurrentLinkedQueue<>();
     lanes.forEach(
-        requests(plain, Ints.constrainToRange(even, LEAST_PLAIN_ROWS, PLAIN_ROWS_PER_REQUEST)),
+        Lists.partition(
+            changes, Ints.constrainToRange(even, LEAST_PLAIN_ROWS, PLAIN_ROWS_PER_REQUEST)),
         PLAIN_LANES,
-        request -> send(name, plain.subList(request.from(), request.to()), Writes::action));
+        part -> writePlain(name, part, found::add));
+    List<RowChange> mixed = List.copyOf(found);
     lanes.forEach(
         syncRequests(mixed),
         SYNC_LANES,
         request -> send(name, mixed.subList(request.from(), request.to()), Writes::action));
+  }
+
+  private void writePlain(TableName name, List<RowChange> changes, Consumer<RowChange> mixed) {
+    List<RowChange> plain = new ArrayList<>(changes.size());
+    for (RowChange change : changes) {
+      if (change.puts().isEmpty() != change.deletes().isEmpty()) {
+        plain.add(change);
+      } else if (!change.puts().isEmpty()) {
+        mixed.accept(change);
+      }
+    }
+    for (Request request : requests(plain, plain.size())) {
+      send(name, plain.subList(request.from(), request.to()), Writes::action);
+    }
   }
 
   boolean[] writeIf(TableName name, List<ConditionalChange> changes) {

@@ -6,13 +6,20 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.cistern.TimeRange;
+import io.cistern.column.ColumnType;
+import io.cistern.container.Column;
+import io.cistern.container.ContainerInfo;
+import io.cistern.container.Schema;
 import io.cistern.container.Store;
 import io.cistern.testing.SharedCluster;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 import org.influxdb.InfluxDB;
 import org.influxdb.InfluxDBException;
 import org.influxdb.InfluxDBFactory;
@@ -118,6 +125,46 @@ class WriteApiTest {
         .singleElement()
         .satisfies(row -> assertThat(row.values()).hasSize(7).doesNotContainNull());
     assertFails(sensor.post("/write?precision=days", "a v=1"), 400, "precision=days");
+  }
+
+  @Test
+  void measurementsOfOneSensorThatShareAFieldNameKeepTheirOwnColumns() {
+    store.putTimeSeries(
+        ContainerInfo.timeSeries(
+            "READING_imported",
+            Schema.keyed(
+                Column.of("time", ColumnType.TIMESTAMP), Column.of("value", ColumnType.DOUBLE))));
+    for (String id : List.of("fresh", "imported")) {
+      sensor.store("/write?precision=s", "temp,sensor=%s value=4 1".formatted(id));
+      sensor.store("/write?precision=s", "damp,sensor=%s value=80 1".formatted(id));
+      sensor.store(
+          "/write?precision=s",
+          "damp,sensor=%1$s value=81 2\ntemp,sensor=%1$s value=5 2".formatted(id));
+
+      assertThat(
+              client.store("/api/query?format=csv", "SELECT value, damp_value FROM READING_" + id))
+          .isEqualTo("value,damp_value\n4.0,80.0\n5.0,81.0\n");
+    }
+  }
+
+  @Test
+  void measurementsThatRaceForAFieldNameAreBothStored() {
+    for (int round = 0; round < 20; round++) {
+      String id = "race" + round;
+      List<CompletableFuture<Void>> posts =
+          Stream.of("temp,sensor=%s value=4 1", "damp,sensor=%s value=80 1")
+              .map(
+                  line ->
+                      CompletableFuture.runAsync(
+                          () -> sensor.store("/write", line.formatted(id)),
+                          task -> new Thread(task).start()))
+              .toList();
+      posts.forEach(CompletableFuture::join);
+
+      assertThat(store.timeSeries("READING_" + id).scan(TimeRange.ALL).toList())
+          .singleElement()
+          .satisfies(row -> assertThat(row.values()).hasSize(3).contains(4.0, 80.0));
+    }
   }
 
   @Test

@@ -1,6 +1,8 @@
 package io.cistern.server.api;
 
 import io.cistern.CisternException;
+import io.cistern.container.Names;
+import io.cistern.container.SeriesWrite;
 import io.cistern.container.Store;
 import io.cistern.ingest.LineProtocol;
 import io.cistern.push.GroupCommit;
@@ -14,7 +16,9 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -22,6 +26,7 @@ import java.util.stream.Stream;
 /** Line protocol, on the routes and with the answers that InfluxDB's clients expect. */
 public final class WriteRoutes {
   private static final int CAUSES_SHOWN = 10;
+  private static final int REFITS = 2;
   private static final Map<String, TimeUnit> PRECISIONS =
       Map.of(
           "n", TimeUnit.NANOSECONDS,
@@ -60,10 +65,21 @@ public final class WriteRoutes {
 
   private void write(Request request, Reply reply) throws IOException {
     TimeUnit precision = request.choice("precision", PRECISIONS).orElse(TimeUnit.NANOSECONDS);
-    LineProtocol.Parsed parsed =
-        LineProtocol.parse(
-            request.body(), Optional.of(precision), Instant.now(), store.containers()::findAll);
+    byte[] body = request.body();
+    Instant now = Instant.now();
+    Supplier<LineProtocol.Parsed> fit =
+        () -> LineProtocol.parse(body, Optional.of(precision), now, store.containers()::findAll);
+    LineProtocol.Parsed parsed = fit.get();
     List<GroupCommit.Refusal> refusals = commits.write(parsed.writes());
+    // Another request may have made a column since these lines were fitted.
+    for (int again = 0; again < REFITS && !refusals.isEmpty(); again++) {
+      Set<String> names =
+          refusals.stream().map(each -> nameOf(each.write())).collect(Collectors.toSet());
+      parsed = fit.get();
+      refusals =
+          commits.write(
+              parsed.writes().stream().filter(write -> names.contains(nameOf(write))).toList());
+    }
     long refused = refusals.stream().mapToLong(each -> each.write().readings().size()).sum();
     long dropped = refused + parsed.rejections().size();
     if (dropped > 0) {
@@ -79,6 +95,10 @@ public final class WriteRoutes {
       String outcome = parsed.points() > refused ? "partial write: " : "unable to parse: ";
       throw new CisternException(outcome + causes + " dropped=" + dropped);
     }
+  }
+
+  private static String nameOf(SeriesWrite write) {
+    return Names.fold(write.container().name());
   }
 
   /** Collectors create their database when they start. Cistern needs none, so that succeeds. */
