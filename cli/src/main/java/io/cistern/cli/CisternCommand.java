@@ -171,6 +171,11 @@ public abstract class CisternCommand implements Callable<Integer> {
     invocation().err.println(TerminalText.lines(message));
   }
 
+  /** Starts showing the progress of work that is measured in shares. Close it. */
+  protected final Progress progress(String task) {
+    return progress(task, 100);
+  }
+
   /** Starts showing progress on standard error. A total below zero is unknown. Close it. */
   protected final Progress progress(String task, long total) {
     return new Progress(task, total, invocation().err, console().errIsTerminal());

@@ -36,9 +36,9 @@ public final class Progress implements AutoCloseable {
     bar = (total >= LARGE_TOTAL ? builder.setUnit("M", MEBIBYTE) : builder).build();
   }
 
-  /** Sets how much is done. */
-  public void set(long done) {
-    bar.stepTo(done);
+  /** Sets what part of the total is done, from 0 to 1. */
+  public void setShare(double share) {
+    bar.stepTo(Math.round(share * (double) bar.getMax()));
   }
 
   /** Adds to what is done. */

@@ -12,6 +12,7 @@ import io.cistern.container.RowCollection;
 import io.cistern.container.Schema;
 import io.cistern.container.Store;
 import io.cistern.mapping.Binding;
+import io.cistern.store.StorageStore;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -100,6 +101,18 @@ public final class Accounts {
     return scan(List.of(ids));
   }
 
+  /** Returns the accounts from one id up to, but without, another. An empty bound is open. */
+  public Cursor<Account> between(String from, String to) {
+    return scan(new KeyRange.Between(bound(from, true), bound(to, false)));
+  }
+
+  /** Returns ids in order at which to cut the accounts into ranges. Removed ones are among them. */
+  public Cursor<String> survey() {
+    return store.containers().find(CONTAINER).isEmpty()
+        ? Cursor.of(List.of())
+        : StorageStore.of(store).collections().surveyKeys(CONTAINER).map(String::valueOf);
+  }
+
   /** Returns the ids that have this text in a column. The first use of a column indexes it. */
   public List<String> idsWhere(String column, String value) {
     RowCollection<Row> rows = store.collection(CONTAINER);
@@ -120,6 +133,10 @@ public final class Accounts {
     return Kept.find(store, CONTAINER, asOf)
         .map(rows -> rows.scan(ranges).map(new AccountRows(rows.info().schema())::read))
         .orElseGet(() -> Cursor.of(List.of()));
+  }
+
+  private static Optional<KeyRange.Bound> bound(String id, boolean included) {
+    return id.isEmpty() ? Optional.empty() : Optional.of(new KeyRange.Bound(id, included));
   }
 
   private static boolean holds(Row stored, Row given, Binding binding) {

@@ -15,6 +15,7 @@ public final class DecimalSum {
   private static final double DIGIT_LIMIT = 1e15;
 
   private static final long SPILL_LIMIT = 1L << 62;
+  private static final int BLOCK = 64;
   private static final int MAX_SCALE = 15;
 
   /** Written without an exponent, a double has 17 digits after at most two zeros. */
@@ -36,6 +37,35 @@ public final class DecimalSum {
     } else {
       addSlowly(value);
     }
+  }
+
+  /** Adds finite values that are given as their raw bits. */
+  public void addAll(long[] bits, int from, int to) {
+    for (int start = from; start < to; start += BLOCK) {
+      int end = Math.min(to, start + BLOCK);
+      if (!addAtPresentScale(bits, start, end)) {
+        for (int i = start; i < end; i++) {
+          add(Double.longBitsToDouble(bits[i]));
+        }
+      }
+    }
+  }
+
+  /** Adds a block, unless one of its values needs another scale. */
+  private boolean addAtPresentScale(long[] bits, int from, int to) {
+    double perOne = unitsPerOne;
+    long sum = 0;
+    for (int i = from; i < to; i++) {
+      double value = Double.longBitsToDouble(bits[i]);
+      double scaled = Math.rint(value * perOne);
+      if (scaled / perOne != value || Math.abs(scaled) >= DIGIT_LIMIT) {
+        return false;
+      }
+      sum += (long) scaled;
+    }
+    boolean fits = Math.abs(units) < SPILL_LIMIT;
+    units += fits ? sum : 0;
+    return fits;
   }
 
   public void add(BigDecimal value) {

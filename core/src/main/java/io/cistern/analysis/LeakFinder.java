@@ -1,13 +1,11 @@
 package io.cistern.analysis;
 
 import com.google.common.collect.Iterables;
-import com.google.common.collect.Iterators;
 import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Lists;
 import com.google.common.collect.MultimapBuilder;
 import io.cistern.Cursor;
 import io.cistern.account.Sensors;
-import io.cistern.container.ContainerInfo;
 import io.cistern.container.Store;
 import io.cistern.usage.MeterReader;
 import io.cistern.usage.MeterSpan;
@@ -44,8 +42,10 @@ public final class LeakFinder implements AutoCloseable {
 
   /** Returns the leaks of every sensor, lazily and in this process, by sensor and by time. */
   public Cursor<Leak> ofAllSensors() {
-    Cursor<ContainerInfo> all = store.containers().list(Sensors.PREFIX);
-    return Cursor.<List<ContainerInfo>>of(Iterators.partition(all, MeterReader.PAGE), all::close)
+    return store
+        .containers()
+        .list(Sensors.PREFIX)
+        .pages(MeterReader.PAGE)
         .flatMap(page -> ofSensors(Survey.sensorsOf(page)));
   }
 

@@ -1,6 +1,5 @@
 package io.cistern.billing;
 
-import com.google.common.collect.Iterators;
 import io.cistern.CisternException;
 import io.cistern.Cursor;
 import io.cistern.NotFoundException;
@@ -178,9 +177,7 @@ public final class BillRun implements AutoCloseable {
   }
 
   private void remove(Cursor<Key> keys) {
-    try (keys) {
-      Iterators.partition(keys, MeterReader.PAGE).forEachRemaining(new BillTable(store)::removeAll);
-    }
+    keys.pages(MeterReader.PAGE).forEach(new BillTable(store)::removeAll);
   }
 
   private Cursor<Report.Outcome> outcomes() {

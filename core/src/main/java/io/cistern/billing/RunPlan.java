@@ -2,14 +2,12 @@ package io.cistern.billing;
 
 import com.google.common.collect.ImmutableSortedSet;
 import com.google.common.collect.Iterables;
-import com.google.common.collect.Iterators;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import io.cistern.Cursor;
 import io.cistern.NotFoundException;
 import io.cistern.account.Account;
 import io.cistern.account.Accounts;
-import io.cistern.container.KeyRange;
 import io.cistern.container.Store;
 import io.cistern.usage.MeterReader;
 import io.cistern.usage.Rules;
@@ -19,7 +17,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableSet;
-import java.util.Optional;
 
 /**
  * All that the tasks of one attempt at a run must agree on.
@@ -39,7 +36,9 @@ public record RunPlan(BillRequest request, String token, long lastRun, Instant a
 
   /** Returns the ids of the accounts to bill, in order, to be cut into ranges for tasks. */
   public Cursor<String> survey(Store store) {
-    return pages(store, "", "").flatMap(page -> Cursor.of(Lists.transform(page, Account::id)));
+    return request.accounts().isEmpty()
+        ? new Accounts(store).survey()
+        : pages(store, "", "").flatMap(page -> Cursor.of(Lists.transform(page, Account::id)));
   }
 
   /** Returns the accounts with ids from one up to, but without, another. An empty bound is open. */
@@ -47,9 +46,7 @@ public record RunPlan(BillRequest request, String token, long lastRun, Instant a
     int size = MeterReader.PAGE;
     Accounts accounts = new Accounts(store).asOf(asOf);
     if (request.accounts().isEmpty()) {
-      Cursor<Account> all =
-          accounts.scan(new KeyRange.Between(bound(from, true), bound(to, false)));
-      return Cursor.of(Iterators.partition(all, size), all::close);
+      return accounts.between(from, to).pages(size);
     }
     NavigableSet<String> rest = request.accounts().get().tailSet(from, true);
     return Cursor.of(Iterables.partition(to.isEmpty() ? rest : rest.headSet(to), size))
@@ -67,10 +64,6 @@ public record RunPlan(BillRequest request, String token, long lastRun, Instant a
       all.add(account);
     }
     return all;
-  }
-
-  private static Optional<KeyRange.Bound> bound(String id, boolean included) {
-    return id.isEmpty() ? Optional.empty() : Optional.of(new KeyRange.Bound(id, included));
   }
 
   private static void write(Wire.Out out, RunPlan plan) throws IOException {

@@ -2,7 +2,6 @@ package io.cistern.billing;
 
 import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.ImmutableList;
-import com.google.common.collect.Iterators;
 import com.google.common.collect.ListMultimap;
 import com.google.common.collect.MinMaxPriorityQueue;
 import com.google.common.collect.Range;
@@ -88,8 +87,9 @@ final class UnbilledWater {
     try (Cursor<String> sensors =
             allSensors().filter(id -> Arrays.binarySearch(hashes, hash(Sensors.key(id))) < 0);
         MeterReader reader = new MeterReader(store, plan.asOf(), plan.rules())) {
-      Iterators.partition(sensors, MeterReader.PAGE)
-          .forEachRemaining(page -> reader.read(unserved(page), (measured, i) -> note(measured)));
+      sensors
+          .pages(MeterReader.PAGE)
+          .forEach(page -> reader.read(unserved(page), (measured, i) -> note(measured)));
     }
   }
 

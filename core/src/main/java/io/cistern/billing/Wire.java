@@ -28,6 +28,9 @@ import org.apache.avro.io.EncoderFactory;
 /** Values in Avro's binary encoding, after a format version. */
 final class Wire {
   private static final int VERSION = 1;
+  private static final int USUAL_BYTES = 256;
+  private static final EncoderFactory ENCODERS =
+      new EncoderFactory().configureBufferSize(USUAL_BYTES);
 
   private Wire() {}
 
@@ -40,11 +43,12 @@ final class Wire {
   }
 
   static <T> byte[] encode(T value, Writing<T> writing) {
-    ByteArrayOutputStream bytes = new ByteArrayOutputStream(256);
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream(USUAL_BYTES);
     try {
-      Out out = new Out(EncoderFactory.get().directBinaryEncoder(bytes, null));
+      Out out = new Out(ENCODERS.binaryEncoder(bytes, null));
       out.number(VERSION);
       writing.write(out, value);
+      out.encoder().flush();
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

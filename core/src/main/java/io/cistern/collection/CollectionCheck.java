@@ -24,7 +24,7 @@ record CollectionCheck(Storage storage, Layout layout, IndexWriter entries, bool
     Map<Index, Long> missing = new LinkedHashMap<>();
     long count = 0;
     try (Cursor<List<StoredRow>> pages =
-        RowReader.pages(storage.scan(layout.families().table(), scan))) {
+        storage.scan(layout.families().table(), scan).pages(RowReader.PAGE_ROWS)) {
       while (pages.hasNext()) {
         List<RowImage> rows = readable(pages.next(), findings);
         count += rows.size();

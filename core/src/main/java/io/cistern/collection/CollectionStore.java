@@ -2,25 +2,34 @@ package io.cistern.collection;
 
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
+import io.cistern.Cursor;
 import io.cistern.Finding;
 import io.cistern.catalog.Catalog;
 import io.cistern.catalog.Definition;
 import io.cistern.container.ContainerInfo;
+import io.cistern.container.KeyRange;
 import io.cistern.container.Row;
 import io.cistern.container.RowCollection;
 import io.cistern.mapping.RowMapping;
+import io.cistern.storage.CellQuery;
+import io.cistern.storage.RowScan;
 import io.cistern.storage.Storage;
 import io.cistern.storage.StoredRow;
+import io.cistern.storage.TableSpec;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 
 /** All the collections of a store. Thread-safe. */
 public final class CollectionStore {
+  /** The table of every collection that has none of its own, and of all indexes. */
+  public static final TableSpec TABLE = Families.SHARED;
+
   private final Layouts layouts;
   private final CollectionTables tables;
   private final RowReader reader;
@@ -42,6 +51,21 @@ public final class CollectionStore {
     layout.shape(mapping.schema());
     boolean allColumns = mapping.isGeneric() && mapping.schema().equals(layout.schema());
     return new StoredCollection<>(this, layout.info().name(), mapping, allColumns, reader);
+  }
+
+  /**
+   * Returns the first key column of every row that was ever put, in order. It reads one cell of
+   * each, and serves to cut a collection into ranges.
+   */
+  public Cursor<Object> surveyKeys(String name) {
+    Layout layout = layouts.get(name);
+    CellQuery markers = CellQuery.LATEST.inFamilies(layout.families().marker());
+    RowScan scan = RowScan.of(List.of(layout.keys().range(KeyRange.ALL)), markers);
+    int[] first = {0};
+    return reader
+        .storage()
+        .scan(layout.families().table(), scan)
+        .map(row -> Objects.requireNonNull(layout.values(layout.imageOf(row), first)[0]));
   }
 
   /** Checks rows for many collections, and returns the action that writes them. */

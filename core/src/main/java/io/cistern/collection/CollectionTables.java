@@ -17,7 +17,6 @@ import java.util.function.BooleanSupplier;
 /** Makes the tables that collections need, and erases what is dropped. Thread-safe. */
 final class CollectionTables {
   private final Storage storage;
-  private volatile boolean sharedExists;
 
   CollectionTables(Storage storage) {
     this.storage = storage;
@@ -25,10 +24,6 @@ final class CollectionTables {
 
   void prepare(ContainerInfo info) {
     check(info);
-    if (!sharedExists) {
-      createIfAbsent(Families.SHARED);
-      sharedExists = true;
-    }
     Families families = new Families(info);
     if (families.isShared()) {
       return;

@@ -55,7 +55,7 @@ final class IndexScan {
     }
     RowScan scan = RowScan.of(ranges, CellQuery.LATEST.inFamilies(Families.DEFAULT));
     Cursor<List<StoredRow>> pages =
-        RowReader.pages(rows.storage().scan(Families.SHARED_TABLE, scan));
+        rows.storage().scan(Families.SHARED_TABLE, scan).pages(RowReader.PAGE_ROWS);
     return pages.flatMap(
         entries -> {
           follow(entries);
@@ -82,7 +82,7 @@ final class IndexScan {
   private Optional<byte[]> admit(RowImage row) {
     Optional<byte[]> entry = index.entryOf(row);
     entry
-        .filter(key -> ranges.stream().anyMatch(range -> holds(range, key)))
+        .filter(key -> ranges.stream().anyMatch(range -> range.holds(key)))
         .ifPresent(key -> waiting.put(key, row));
     return entry;
   }
@@ -121,10 +121,5 @@ final class IndexScan {
       // The answer is right without it, and a reader may lack the right to write.
       LOG.debug("Cannot clear old entries of the index {}", index.info().name(), e);
     }
-  }
-
-  private static boolean holds(RowRange range, byte[] key) {
-    return Arrays.compareUnsigned(range.start(), key) <= 0
-        && Arrays.compareUnsigned(key, range.stop()) < 0;
   }
 }

@@ -49,7 +49,9 @@ record Indexing(Storage storage, Catalog catalog, Layouts layouts, IndexWriter w
     String id = require(layout, name).info().id();
     try {
       RowReader reader = new RowReader(storage, RowReader.PRESENT);
-      RowReader.pages(reader.scan(layout, List.of(KeyRange.ALL), Order.ASCENDING))
+      reader
+          .scan(layout, List.of(KeyRange.ALL), Order.ASCENDING)
+          .pages(RowReader.PAGE_ROWS)
           .forEach(rows -> writer.putEntries(rows, index -> index.info().id().equals(id)));
     } catch (UnavailableException e) {
       throw e;

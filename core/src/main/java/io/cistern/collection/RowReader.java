@@ -1,6 +1,5 @@
 package io.cistern.collection;
 
-import com.google.common.collect.Iterators;
 import com.google.common.collect.Lists;
 import io.cistern.Cursor;
 import io.cistern.Order;
@@ -43,7 +42,7 @@ record RowReader(Storage storage, long asOf) {
     Cursor<RowImage> images =
         isPresent()
             ? rows.map(layout::imageOf)
-            : pages(rows).flatMap(page -> Cursor.of(images(layout, page)));
+            : rows.pages(PAGE_ROWS).flatMap(page -> Cursor.of(images(layout, page)));
     return images.filter(RowImage::exists);
   }
 
@@ -70,9 +69,5 @@ record RowReader(Storage storage, long asOf) {
       }
     }
     return images;
-  }
-
-  static <T> Cursor<List<T>> pages(Cursor<T> items) {
-    return Cursor.of(Iterators.partition(items, PAGE_ROWS), items::close);
   }
 }

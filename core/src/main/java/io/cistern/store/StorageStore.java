@@ -80,6 +80,7 @@ public final class StorageStore implements Store {
     // The catalog is made last, so that finding it means finding a whole store.
     if (storage.describeTable(Catalog.TABLE.name()).isEmpty()) {
       storage.createTable(SeriesTable.SPEC);
+      storage.createTable(CollectionStore.TABLE);
       storage.createTable(Catalog.TABLE);
     }
   }

@@ -79,7 +79,7 @@ final class IntervalCheck {
                       + " Import or correct them, or check its unit, interval and max_flow")
                   .formatted(missing, due, rules.maxMissingPercent()));
     }
-    BigDecimal total = IntervalVolume.sum(believed, 0, believed.size).multiply(litersPerUnit);
+    BigDecimal total = believed.sum(0, believed.size).multiply(litersPerUnit);
     Volume volume = new IntervalVolume(believed, litersPerUnit, shift, step, gaps, total);
     return new Measurement(source, volume, count, flags.toList(), List.of(), problem);
   }

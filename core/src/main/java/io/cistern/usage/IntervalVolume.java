@@ -1,6 +1,5 @@
 package io.cistern.usage;
 
-import io.cistern.aggregate.DecimalSum;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 
@@ -17,19 +16,11 @@ record IntervalVolume(
   /** Estimates are rounded to the millilitre. */
   private static final int ESTIMATE_SCALE = 3;
 
-  static BigDecimal sum(Reads reads, int from, int to) {
-    DecimalSum sum = new DecimalSum();
-    for (int i = from; i < to; i++) {
-      sum.add(reads.value(i));
-    }
-    return sum.total();
-  }
-
   @Override
   public BigDecimal liters(long from, long to) {
     int first = reads.countBefore(from + shift);
     int end = reads.countBefore(to + shift);
-    return end - first == reads.size ? total : sum(reads, first, end).multiply(litersPerUnit);
+    return end - first == reads.size ? total : reads.sum(first, end).multiply(litersPerUnit);
   }
 
   @Override

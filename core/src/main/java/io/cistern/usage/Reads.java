@@ -1,6 +1,7 @@
 package io.cistern.usage;
 
 import io.cistern.CisternException;
+import io.cistern.aggregate.DecimalSum;
 import io.cistern.aggregate.Numbers;
 import io.cistern.column.Batch;
 import io.cistern.column.ColumnType;
@@ -72,6 +73,13 @@ final class Reads {
 
   double value(int index) {
     return Double.longBitsToDouble(bits[index]);
+  }
+
+  /** Returns the exact sum of finite values. */
+  BigDecimal sum(int from, int to) {
+    DecimalSum sum = new DecimalSum();
+    sum.addAll(bits, from, to);
+    return sum.total();
   }
 
   BigDecimal decimal(int index) {

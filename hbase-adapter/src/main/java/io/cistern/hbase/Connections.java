@@ -35,7 +35,13 @@ final class Connections {
           HConstants.HBASE_CLIENT_RETRIES_NUMBER,
           "20",
           "zookeeper.recovery.retry",
-          "4");
+          "4",
+          // Closing a file on HDFS often has to ask twice, by default 400 ms later. The pause
+          // doubles.
+          "dfs.client.block.write.locateFollowingBlock.initial.delay.ms",
+          "10",
+          "dfs.client.block.write.locateFollowingBlock.retries",
+          "11");
 
   private static final Map<String, String> EMBEDDED_DEFAULTS =
       Map.of(

@@ -1,6 +1,5 @@
 package io.cistern.job;
 
-import com.google.common.collect.Iterators;
 import io.cistern.Cursor;
 import io.cistern.container.ContainerInfo;
 import java.util.List;
@@ -44,11 +43,6 @@ public final class ContainerInputFormat extends InputFormat<NullWritable, List<C
       InputSplit split, TaskAttemptContext context) {
     NameRange range = (NameRange) split;
     return new PageReader<>(
-        range,
-        context,
-        store -> {
-          Cursor<ContainerInfo> all = store.containers().list(range.from(), range.to());
-          return Cursor.of(Iterators.partition(all, BATCH), all::close);
-        });
+        range, context, store -> store.containers().list(range.from(), range.to()).pages(BATCH));
   }
 }

@@ -110,7 +110,7 @@ final class LocalRunner implements Runner {
 
   @Override
   public Duration pollInterval() {
-    return Duration.ofMillis(4);
+    return Duration.ofMillis(10);
   }
 
   @Override

@@ -9,6 +9,7 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.mapreduce.Counters;
 import org.apache.hadoop.mapreduce.Job;
+import org.apache.hadoop.mapreduce.JobStatus;
 import org.apache.hadoop.mapreduce.lib.output.NullOutputFormat;
 import org.slf4j.LoggerFactory;
 
@@ -96,9 +97,10 @@ public final class StoreJob implements AutoCloseable {
       job.submit();
       submitted = true;
       runner.submitted();
-      while (!job.isComplete()) {
-        double maps = job.mapProgress();
-        progress.accept(job.getNumReduceTasks() == 0 ? maps : (maps + job.reduceProgress()) / 2);
+      boolean mapOnly = job.getNumReduceTasks() == 0;
+      for (JobStatus now = job.getStatus(); !now.isJobComplete(); now = job.getStatus()) {
+        double maps = now.getMapProgress();
+        progress.accept(mapOnly ? maps : (maps + now.getReduceProgress()) / 2);
         Thread.sleep(runner.pollInterval().toMillis());
       }
       if (!job.isSuccessful()) {

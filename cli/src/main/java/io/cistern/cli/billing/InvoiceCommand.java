@@ -3,7 +3,6 @@ package io.cistern.cli.billing;
 import com.google.common.base.Ascii;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterables;
-import com.google.common.collect.Iterators;
 import com.google.common.hash.Hashing;
 import com.google.common.net.PercentEscaper;
 import io.cistern.Cursor;
@@ -121,7 +120,8 @@ final class InvoiceCommand extends CisternCommand {
               held += bill.isHeld() ? 1 : 0;
               return !bill.isHeld();
             });
-    return Cursor.of(Iterators.partition(issued, MeterReader.PAGE), issued::close)
+    return issued
+        .pages(MeterReader.PAGE)
         .flatMap(page -> Cursor.of(Explanation.ofAll(store(), page)));
   }
 

@@ -20,7 +20,6 @@ import picocli.CommandLine.Option;
 
 /** A command that runs the billing job for a period and some or all accounts. */
 abstract class RunCommand extends CisternCommand {
-  private static final int PROGRESS_STEPS = 100;
 
   @Mixin private PeriodOptions dates = new PeriodOptions();
 
@@ -86,8 +85,8 @@ abstract class RunCommand extends CisternCommand {
 
   final BillRun runJob(BillRequest request) {
     Store store = store();
-    try (Progress progress = progress("Billing " + request.period(), PROGRESS_STEPS)) {
-      return BillingJob.run(store, request, done -> progress.set((long) (done * PROGRESS_STEPS)));
+    try (Progress progress = progress("Billing " + request.period())) {
+      return BillingJob.run(store, request, progress::setShare);
     }
   }
 }

@@ -46,8 +46,6 @@ final class ExportCommand extends CisternCommand {
   /** From this many time series on, an export to a file is worth a job's start. */
   private static final int JOB_SERIES = 500;
 
-  private static final int PROGRESS_STEPS = 1000;
-
   @Parameters(
       paramLabel = "CONTAINER",
       description =
@@ -185,13 +183,8 @@ final class ExportCommand extends CisternCommand {
       if (!(export instanceof SeriesExport series)) {
         return file.firstPart(format).write(out -> export.write(format, out));
       }
-      try (Progress bar = progress("export", PROGRESS_STEPS)) {
-        return ExportJob.toFolder(
-            store(),
-            series,
-            format,
-            file.path(),
-            share -> bar.set(Math.round(share * PROGRESS_STEPS)));
+      try (Progress bar = progress("export")) {
+        return ExportJob.toFolder(store(), series, format, file.path(), bar::setShare);
       }
     } catch (IOException e) {
       throw unwritable(e);
@@ -205,9 +198,8 @@ final class ExportCommand extends CisternCommand {
     if (!asJob || !format.canJoin() || !(export instanceof SeriesExport series)) {
       return export.write(format, out);
     }
-    try (Progress bar = progress("export", PROGRESS_STEPS)) {
-      return ExportJob.toStream(
-          store(), series, format, out, share -> bar.set(Math.round(share * PROGRESS_STEPS)));
+    try (Progress bar = progress("export")) {
+      return ExportJob.toStream(store(), series, format, out, bar::setShare);
     }
   }
 

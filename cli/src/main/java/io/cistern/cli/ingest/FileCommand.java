@@ -34,7 +34,6 @@ import picocli.CommandLine.Parameters;
 abstract class FileCommand extends CisternCommand {
   private static final int SHOWN_REJECTIONS = 5;
   private static final int LABEL_WIDTH = 14;
-  static final int PROGRESS_STEPS = 1000;
 
   @Parameters(
       paramLabel = "FILE",
@@ -112,7 +111,7 @@ abstract class FileCommand extends CisternCommand {
     List<Rejection> first = new ArrayList<>();
     Optional<Store> store = files.dryRun ? Optional.empty() : Optional.of(store());
     ImportResult result;
-    try (Progress bar = progress(file.fileName(), PROGRESS_STEPS)) {
+    try (Progress bar = progress(file.fileName())) {
       ImportListener listener =
           new ImportListener() {
             @Override
@@ -127,7 +126,7 @@ abstract class FileCommand extends CisternCommand {
 
             @Override
             public void progress(double share) {
-              bar.set(Math.round(share * PROGRESS_STEPS));
+              bar.setShare(share);
             }
           };
       result = importFile(file, oneOfMany, store, listener);

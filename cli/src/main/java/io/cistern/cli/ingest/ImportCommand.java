@@ -110,8 +110,8 @@ final class ImportCommand extends FileCommand {
       all.add(new BulkFile(file.input().location(), options(file, inputs.isMany())));
     }
     Store store = store();
-    try (Progress bar = progress("Loading", PROGRESS_STEPS)) {
-      loaded = BulkImport.run(store, all, done -> bar.set(Math.round(done * PROGRESS_STEPS)));
+    try (Progress bar = progress("Loading")) {
+      loaded = BulkImport.run(store, all, bar::setShare);
       return loaded;
     }
   }

@@ -121,6 +121,10 @@ final class InputFiles implements Closeable {
 
   /** A stream can be read only once, and an import looks at a file before it parses it. */
   private void addCopy(String name, InputStream stream) throws IOException {
+    if (!Files.isDirectory(scratch) || !Files.isWritable(scratch)) {
+      throw new FileFault(
+          "no copy of it can be kept in " + scratch + "; name a folder in --scratch");
+    }
     Path copy = Files.createTempFile(scratch, "cistern-input", ".tmp");
     copies.add(copy);
     try (OutputStream out = Files.newOutputStream(copy)) {

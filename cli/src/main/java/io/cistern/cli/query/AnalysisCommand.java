@@ -31,7 +31,6 @@ import picocli.CommandLine.Option;
 
 /** What {@code usage} and {@code leaks} share: the period, the job, and where the rows go. */
 abstract class AnalysisCommand extends CisternCommand {
-  private static final int PROGRESS_STEPS = 1000;
 
   @Mixin private PeriodOptions period;
 
@@ -116,8 +115,8 @@ abstract class AnalysisCommand extends CisternCommand {
       Supplier<RecordWriter> rows)
       throws IOException {
     try (AnalysisJob job = new AnalysisJob(store(), analysis, joined.orElse(ExportFormat.AVRO))) {
-      try (Progress bar = progress("read", PROGRESS_STEPS)) {
-        problems = job.run(share -> bar.set(Math.round(share * PROGRESS_STEPS)));
+      try (Progress bar = progress("read")) {
+        problems = job.run(bar::setShare);
       }
       if (joined.isPresent()) {
         job.copyTo(out);

@@ -15,7 +15,6 @@ import picocli.CommandLine.Parameters;
     name = "pack",
     description = "Merges the small writes of a live feed, and frees expired readings.")
 final class PackCommand extends CisternCommand {
-  private static final int PERCENT = 100;
 
   @Parameters(
       paramLabel = "PREFIX",
@@ -30,8 +29,8 @@ final class PackCommand extends CisternCommand {
       throw new NotFoundException("Cannot pack '" + prefix + "': no container's name begins so");
     }
     PackJob.Summary packed;
-    try (Progress progress = progress("Packing", PERCENT)) {
-      packed = PackJob.run(store(), prefix, done -> progress.set(Math.round(done * PERCENT)));
+    try (Progress progress = progress("Packing")) {
+      packed = PackJob.run(store(), prefix, progress::setShare);
     }
     try (RecordWriter out = records("rows", "segments_before", "segments_after", "damaged_rows")) {
       out.row(packed.rows(), packed.segmentsBefore(), packed.segmentsAfter(), packed.damagedRows());

@@ -15,7 +15,6 @@ import picocli.CommandLine.Option;
     name = "verify",
     description = "Checks catalog, readings, indexes and bills against each other.")
 final class VerifyCommand extends CisternCommand {
-  private static final int PERCENT = 100;
 
   @Option(
       names = "--repair",
@@ -35,7 +34,7 @@ final class VerifyCommand extends CisternCommand {
   protected ExitStatus run() {
     VerifyJob.Summary checked;
     try (RecordWriter out = records("subject", "problem", "repaired");
-        Progress progress = progress("Verifying", PERCENT)) {
+        Progress progress = progress("Verifying")) {
       checked =
           VerifyJob.run(
               store(),
@@ -46,7 +45,7 @@ final class VerifyCommand extends CisternCommand {
                 repaired += finding.repaired() ? 1 : 0;
                 unrepaired += finding.repaired() ? 0 : 1;
               },
-              done -> progress.set(Math.round(done * PERCENT)));
+              progress::setShare);
     }
     say(
         "Checked %d containers, %d stored rows and %d bills. %s."

@@ -1,17 +1,14 @@
 package io.cistern.job.analysis;
 
-import com.google.common.collect.Iterators;
 import io.cistern.Cursor;
 import io.cistern.account.Account;
 import io.cistern.account.Accounts;
-import io.cistern.container.KeyRange;
 import io.cistern.container.Store;
 import io.cistern.job.NameRange;
 import io.cistern.job.PageReader;
 import io.cistern.job.TaskStore;
 import io.cistern.usage.MeterReader;
 import java.util.List;
-import java.util.Optional;
 import org.apache.hadoop.io.NullWritable;
 import org.apache.hadoop.mapreduce.InputFormat;
 import org.apache.hadoop.mapreduce.InputSplit;
@@ -24,8 +21,8 @@ final class AccountPages extends InputFormat<NullWritable, List<Account>> {
   @Override
   public List<InputSplit> getSplits(JobContext job) {
     try (TaskStore task = TaskStore.open(job);
-        Cursor<Account> all = between(task.store(), job, "", "")) {
-      return NameRange.cover(all.map(Account::id), "", "", job.getConfiguration());
+        Cursor<String> ids = new Accounts(task.store()).survey()) {
+      return NameRange.cover(ids, "", "", job.getConfiguration());
     }
   }
 
@@ -36,17 +33,12 @@ final class AccountPages extends InputFormat<NullWritable, List<Account>> {
     return new PageReader<>(
         range,
         context,
-        store -> {
-          Cursor<Account> some = between(store, context, range.from(), range.to());
-          return Cursor.of(Iterators.partition(some, MeterReader.PAGE), some::close);
-        });
+        store -> between(store, context, range.from(), range.to()).pages(MeterReader.PAGE));
   }
 
   private static Cursor<Account> between(Store store, JobContext job, String from, String to) {
-    Optional<KeyRange.Bound> end =
-        to.isEmpty() ? Optional.empty() : Optional.of(new KeyRange.Bound(to, false));
     return new Accounts(store)
         .asOf(AnalysisJob.Plan.of(job).analysis().survey().asOf())
-        .scan(new KeyRange.Between(Optional.of(new KeyRange.Bound(from, true)), end));
+        .between(from, to);
   }
 }

@@ -1,8 +1,6 @@
 package io.cistern.job.pack;
 
 import com.google.common.base.Stopwatch;
-import com.google.common.collect.Iterators;
-import io.cistern.Cursor;
 import io.cistern.container.ContainerInfo;
 import io.cistern.container.Store;
 import io.cistern.job.StoreJob;
@@ -74,10 +72,10 @@ public final class PackJob {
               .toList();
       StorageStore store = StorageStore.of(store());
       Packer packer = store.series().packer();
-      try (Cursor<byte[]> rows = packer.pending(ranges, 1)) {
-        Iterators.partition(rows, Packer.ROWS_AT_A_TIME)
-            .forEachRemaining(group -> count(packer.pack(group), context));
-      }
+      packer
+          .pending(ranges, 1)
+          .pages(Packer.ROWS_AT_A_TIME)
+          .forEach(group -> count(packer.pack(group), context));
       containers.stream()
           .filter(container -> !container.indexes().isEmpty())
           .flatMap(container -> store.catalog().find(container.name()).stream())
