@@ -113,6 +113,9 @@ public final class Benchmark implements Callable<Integer> {
     List<String> options =
         Lists.newArrayList(
             product.heap(), "-Dbenchmark.row=" + row, "-Dbenchmark.system=" + product);
+    if (product == Product.CISTERN) {
+      options.add("@" + home.resolve("conf/command.options"));
+    }
     if (profile) {
       options.add("-XX:StartFlightRecording=settings=profile,filename=" + jvms.log(name) + ".jfr");
       options.add("-Xlog:jfr+startup=off");

@@ -142,7 +142,9 @@ final class Subject implements AutoCloseable {
     system.reset(workload.sensors());
     AtomicInteger position = new AtomicInteger();
     Trials trials =
-        new Trials(Math.min(bench.trials().warmRuns(), Bench.DAYS - 1), bench.trials().budget());
+        new Trials(
+            Math.min(bench.trials().warmRuns(), (Bench.DAYS - 1) / Trials.TRIES_PER_RUN),
+            bench.trials().budget());
     List<Double> runs =
         trials.seconds(
             () -> {

@@ -11,6 +11,8 @@ enum Topic {
   BY_TIME,
   HISTORY,
   PACKED,
+  BULK,
+  SNAPSHOT,
   REAL_FILES,
   COMMANDS,
   OTHER_CALLS,
@@ -32,6 +34,8 @@ enum Topic {
       case BY_TIME -> Variations.byTime(bench);
       case HISTORY -> Variations.history(bench);
       case PACKED -> Variations.packed(bench);
+      case BULK -> Variations.bulk(bench);
+      case SNAPSHOT -> SnapshotScans.measure(bench);
       case REAL_FILES -> RealFiles.measure(bench);
       case COMMANDS -> new Commands(bench).measure();
       case OTHER_CALLS -> OtherCalls.measure(bench);

@@ -7,12 +7,15 @@ import java.util.List;
 import java.util.function.DoubleUnaryOperator;
 
 /**
- * Repeats a timed step: once cold, then warm.
+ * Repeats a timed step: once cold, then warm. A warm run that the {@link HostLoad host} disturbed
+ * counts only if every one was.
  *
  * @param warmRuns the most warm runs
  * @param budget no run starts that would probably end after this much time
  */
 record Trials(int warmRuns, Duration budget) {
+  static final int TRIES_PER_RUN = 3;
+
   /** Something to do. */
   interface Step {
     void run() throws Exception;
@@ -26,13 +29,24 @@ record Trials(int warmRuns, Duration budget) {
   /** Returns the seconds of each run, without those of the steps around it. */
   List<Double> seconds(Step before, Step timed, Step after) throws Exception {
     List<Double> runs = new ArrayList<>();
+    List<Double> disturbed = new ArrayList<>();
     Stopwatch all = Stopwatch.createStarted();
+    int tries = 0;
     do {
       before.run();
-      runs.add(time(timed));
+      HostLoad host = HostLoad.now();
+      double seconds = time(timed);
+      (tries++ > 0 && host.hasDisturbed() ? disturbed : runs).add(seconds);
       after.run();
     } while (runs.size() <= warmRuns
-        && all.elapsed().plus(all.elapsed().dividedBy(runs.size())).compareTo(budget) < 0);
+        && tries <= TRIES_PER_RUN * warmRuns
+        && all.elapsed().plus(all.elapsed().dividedBy(tries)).compareTo(budget) < 0);
+    if (!disturbed.isEmpty()) {
+      System.out.println("Warm runs that the host disturbed, in seconds: " + disturbed);
+    }
+    if (runs.size() == 1) {
+      runs.addAll(disturbed);
+    }
     return runs;
   }
 

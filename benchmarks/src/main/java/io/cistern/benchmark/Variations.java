@@ -103,6 +103,32 @@ final class Variations {
     }
   }
 
+  /** A bulk load's tasks read whole files, so the town comes as a file for each half of a month. */
+  static void bulk(Bench bench) throws Exception {
+    Workload month = bench.workload();
+    int days = Bench.DAYS / 2;
+    Town half = Town.of(bench.meters(), days, Bench.READINGS_PER_DAY);
+    List<String> call = new ArrayList<>(List.of("import"));
+    for (int part = 0; part < 2; part++) {
+      TownFiles files = new TownFiles(bench.scratch().resolve("half" + part));
+      LocalDate first = half.firstDay().plusDays((long) part * days);
+      files.write(half.startingOn(first, ZoneOffset.UTC), TownFiles.Sort.METER);
+      call.add(files.readings().toString());
+    }
+    try (CisternStore store = bench.cistern("bulk", month)) {
+      for (String system : List.of("import", Measurement.CISTERN)) {
+        String[] arguments = call.toArray(String[]::new);
+        List<Double> runs =
+            TWICE.seconds(
+                () -> store.reset(List.of()),
+                () -> store.run(arguments),
+                () -> Workload.check("The count of readings", month.readings(), store.count()));
+        bench.results().add(Work.BULK, month.label(), system, runs);
+        call.add("--bulk");
+      }
+    }
+  }
+
   static void scale(Bench bench) throws Exception {
     Workload small = bench.workload();
     Workload large =

@@ -28,6 +28,7 @@ record Endpoint(String name, Process process, int port, boolean influx) implemen
         new ProcessBuilder(
             Path.of(System.getProperty("java.home"), "bin", "java").toString(),
             "@" + home.resolve("conf/jvm.options"),
+            "@" + home.resolve("conf/command.options"),
             "-XX:+UseParallelGC",
             "-Xmx2g",
             "-cp",

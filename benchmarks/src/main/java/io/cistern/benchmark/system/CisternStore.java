@@ -218,6 +218,12 @@ public final class CisternStore implements Contender {
     return liters;
   }
 
+  /** Counts the readings of every meter. */
+  public long count() {
+    String answer = run("query", "SELECT COUNT(*) FROM READING_*", "--format=csv");
+    return Long.parseLong(answer.lines().toList().get(1));
+  }
+
   public TimeSeries<Row> series(String sensor) {
     return store().timeSeries(PREFIX + sensor);
   }

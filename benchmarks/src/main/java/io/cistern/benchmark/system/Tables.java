@@ -56,9 +56,14 @@ public final class Tables implements Closeable {
     }
   }
 
-  /** Flushes and major-compacts a table, and closes its regions so that replaced files go. */
+  /** Major-compacts a table. Closing its regions ends any flush, and makes replaced files go. */
   void compact(TableName table) throws IOException, InterruptedException {
+    reopen(table);
     Compaction.run(admin, table);
+    reopen(table);
+  }
+
+  private void reopen(TableName table) throws IOException {
     admin.disableTable(table);
     admin.enableTable(table);
   }
@@ -76,7 +81,7 @@ public final class Tables implements Closeable {
   }
 
   void evict(TableName table) throws IOException {
-    admin.flush(table);
+    Compaction.flush(admin, table);
     admin.clearBlockCache(table);
   }
 
