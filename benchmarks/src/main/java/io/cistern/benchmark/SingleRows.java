@@ -25,7 +25,10 @@ import java.util.Random;
 /** Gets and puts of one row, beside the bare HBase client. The two take turns, call by call. */
 final class SingleRows {
   private static final int CALLS = 1000;
-  private static final int WARMING_PASSES = 5;
+
+  /** The JVM optimises a method only after some 15,000 calls. */
+  private static final int WARMING_PASSES = 25;
+
   private static final String ADDRESS = "Plot 17, Sample Town";
   private static final String EMAIL = "household@example.org";
 

@@ -4,6 +4,7 @@ import io.cistern.Cursor;
 import io.cistern.account.Kept;
 import io.cistern.column.ColumnType;
 import io.cistern.container.Column;
+import io.cistern.container.ContainerInfo;
 import io.cistern.container.Key;
 import io.cistern.container.KeyRange;
 import io.cistern.container.Row;
@@ -32,6 +33,9 @@ final class BillTable {
               Column.of("detail", ColumnType.BLOB)),
           3);
 
+  /** Each revision has a row of its own, written once, so a journal would only double the bytes. */
+  private static final int VERSIONS = 100;
+
   /** A stored row. Its other columns repeat part of the detail, for queries. */
   record Entry(BillingPeriod period, String accountId, String token, Row row) {
     boolean sharesHistory(Entry other) {
@@ -54,7 +58,7 @@ final class BillTable {
   }
 
   void create() {
-    Kept.put(store, Bills.CONTAINER, SCHEMA);
+    store.putCollection(ContainerInfo.collection(Bills.CONTAINER, SCHEMA).withVersions(VERSIONS));
   }
 
   void putAll(List<Bill> bills, String token) {

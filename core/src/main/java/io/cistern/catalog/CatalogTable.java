@@ -2,6 +2,7 @@ package io.cistern.catalog;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.collect.Lists;
 import io.cistern.CorruptStoreException;
 import io.cistern.Cursor;
 import io.cistern.container.Names;
@@ -14,8 +15,11 @@ import io.cistern.storage.RowScan;
 import io.cistern.storage.Storage;
 import io.cistern.storage.StoredRow;
 import io.cistern.storage.Tokens;
+import java.nio.ByteBuffer;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
 
@@ -29,6 +33,9 @@ final class CatalogTable {
   private static final String STATE = "state";
   private static final String LIVE = "live ";
   private static final String DROPPED = "dropped ";
+
+  /** A skip-scan costs the server less than a get for each row, but takes more round trips. */
+  private static final int WORTH_A_SCAN = 200;
 
   /**
    * A row of the catalog. A dropped container keeps one, so that whoever makes the name again can
@@ -61,10 +68,17 @@ final class CatalogTable {
   }
 
   List<Optional<Entry>> read(List<String> names) {
-    return storage
-        .get(TABLE, names.stream().map(CatalogTable::key).toList(), CellQuery.LATEST)
-        .stream()
-        .map(this::entry)
+    List<byte[]> keys = names.stream().map(CatalogTable::key).toList();
+    if (keys.size() < WORTH_A_SCAN) {
+      return storage.get(TABLE, keys, CellQuery.LATEST).stream().map(this::entry).toList();
+    }
+    List<RowRange> ranges = Lists.transform(keys, key -> new RowRange(key, RowRange.after(key)));
+    Map<ByteBuffer, Optional<Entry>> found = new HashMap<>();
+    storage
+        .scan(TABLE, RowScan.of(ranges, CellQuery.LATEST))
+        .forEach(row -> found.put(ByteBuffer.wrap(row.key()), entry(row)));
+    return keys.stream()
+        .map(key -> found.getOrDefault(ByteBuffer.wrap(key), Optional.empty()))
         .toList();
   }
 

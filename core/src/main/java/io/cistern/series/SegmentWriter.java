@@ -16,7 +16,7 @@ import java.util.stream.IntStream;
 
 /** Turns readings into the cells of one writer. Thread-safe. */
 final class SegmentWriter {
-  /** HBase's block size: a larger cell would be read whole for the sake of one reading. */
+  /** A cell is read whole, even for the sake of one reading. */
   static final int TARGET_BYTES = 64 * 1024;
 
   private static final int TARGET_ROWS = 16 * 1024;

@@ -36,19 +36,18 @@ public final class Compaction {
 
   /** Flushes and major-compacts any table, and returns when that is done. */
   public static void run(Admin admin, TableName table) throws IOException, InterruptedException {
-    flush(admin, table);
     // A compaction that the flush set off would keep its files out of the major one.
-    awaitIdle(admin, table);
+    flush(admin, table);
     admin.majorCompact(table);
     awaitIdle(admin, table);
   }
 
   /**
-   * Flushes each region that is not being flushed already. HBase 2.6.1's procedure for a whole
-   * table can hang for good on such a region, and then keeps the table from being altered or
-   * disabled.
+   * Flushes each region that is not being flushed already, and waits for compactions. HBase 2.6.1's
+   * procedure for a whole table can hang for good on such a region, and then keeps the table from
+   * being altered or disabled.
    */
-  public static void flush(Admin admin, TableName table) throws IOException {
+  public static void flush(Admin admin, TableName table) throws IOException, InterruptedException {
     for (RegionInfo region : admin.getRegions(table)) {
       try {
         admin.flushRegion(region.getRegionName());
@@ -56,6 +55,7 @@ public final class Compaction {
         // It is splitting or moving, and a region is flushed as it closes.
       }
     }
+    awaitIdle(admin, table);
   }
 
   private static void awaitIdle(Admin admin, TableName table)

@@ -30,6 +30,9 @@ final class Tables {
   private static final Duration CREATION_TIMEOUT = Duration.ofMinutes(3);
   private static final int POLL_MILLIS = 20;
 
+  /** A meter's month is about 4 KB, and a bill run reads a whole block to get at it. */
+  private static final int READINGS_BLOCK_BYTES = 16 * 1024;
+
   private interface Change {
     void apply(Admin admin) throws IOException, InterruptedException;
   }
@@ -169,7 +172,8 @@ final class Tables {
       // A live feed inserts all over the memstore. This keeps its skip list within the CPU's cache.
       builder
           .setInMemoryCompaction(MemoryCompactionPolicy.BASIC)
-          .setConfiguration("hbase.hregion.compacting.pipeline.segments.limit", "10");
+          .setConfiguration("hbase.hregion.compacting.pipeline.segments.limit", "10")
+          .setBlocksize(READINGS_BLOCK_BYTES);
     }
     return builder
         .setMaxVersions(family.versions())

@@ -98,7 +98,12 @@ class ConsoleTest {
   }
 
   private static void openAnInvoice(Browser browser) {
+    browser.click("Sensors");
+    browser.awaitPage("Columns", "m11", "liters, psi");
+    browser.screenshot("sensors");
     browser.click("Accounts");
+    browser.awaitPage("Tariff", "Household 5");
+    browser.screenshot("accounts");
     browser.click("A-1005");
     browser.click("June 2026");
     browser.click("Invoice");

@@ -149,7 +149,7 @@ public final class CisternStore implements Contender {
   }
 
   @Override
-  public void evict() throws IOException {
+  public void evict() throws IOException, InterruptedException {
     for (TableName table : ownTables()) {
       tables.evict(table);
     }

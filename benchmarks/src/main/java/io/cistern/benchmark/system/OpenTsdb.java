@@ -192,7 +192,7 @@ public final class OpenTsdb implements Contender {
   }
 
   @Override
-  public void evict() throws IOException {
+  public void evict() throws IOException, InterruptedException {
     tables.evict(data);
   }
 

@@ -97,7 +97,7 @@ public final class Phoenix implements Contender {
   }
 
   @Override
-  public void evict() throws IOException {
+  public void evict() throws IOException, InterruptedException {
     tables.evict(name);
   }
 

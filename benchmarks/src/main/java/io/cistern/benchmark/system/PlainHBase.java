@@ -99,7 +99,7 @@ public final class PlainHBase implements Contender {
   }
 
   @Override
-  public void evict() throws IOException {
+  public void evict() throws IOException, InterruptedException {
     tables.evict(name);
   }
 

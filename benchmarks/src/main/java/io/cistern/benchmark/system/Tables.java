@@ -80,7 +80,7 @@ public final class Tables implements Closeable {
     return bytes;
   }
 
-  void evict(TableName table) throws IOException {
+  void evict(TableName table) throws IOException, InterruptedException {
     Compaction.flush(admin, table);
     admin.clearBlockCache(table);
   }
