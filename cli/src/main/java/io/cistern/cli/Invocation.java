@@ -17,7 +17,7 @@ import picocli.CommandLine.ScopeType;
 /** One call of {@code cistern}: the options that every command takes, and the store it opened. */
 @Command(
     name = "cistern",
-    description = "Stores sensor readings on HBase, and bills from them.",
+    description = "Store sensor readings on HBase, and bill from them.",
     synopsisSubcommandLabel = "COMMAND",
     abbreviateSynopsis = true,
     sortOptions = false,

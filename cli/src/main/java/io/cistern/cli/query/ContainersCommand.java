@@ -30,7 +30,7 @@ final class ContainersCommand extends CisternCommand {
     return ExitStatus.DONE;
   }
 
-  @Command(name = "list", description = "Lists containers, as the command does by itself.")
+  @Command(name = "list", description = "List containers, as the command does by itself.")
   static final class ListAll extends CisternCommand {
     @Parameters(arity = "0..1", paramLabel = "PREFIX", description = PREFIX_HELP)
     private String prefix = "";
@@ -42,7 +42,7 @@ final class ContainersCommand extends CisternCommand {
     }
   }
 
-  @Command(name = "describe", description = "Shows a container's columns, indexes and options.")
+  @Command(name = "describe", description = "Show a container's columns, indexes and options.")
   static final class Describe extends CisternCommand {
     @Parameters(paramLabel = "NAME", description = "The container.")
     private String name;
@@ -54,7 +54,7 @@ final class ContainersCommand extends CisternCommand {
     }
   }
 
-  @Command(name = "drop", description = "Drops containers, with their data and history.")
+  @Command(name = "drop", description = "Drop containers, with their data and history.")
   static final class Drop extends CisternCommand {
     @Parameters(arity = "1..*", paramLabel = "NAME", description = "The containers.")
     private List<String> names;

@@ -29,7 +29,7 @@ import picocli.CommandLine.Parameters;
 /** Opens the stock shell as a process of its own, and keeps the store open until it ends. */
 @Command(
     name = "hbase-shell",
-    description = "Opens the stock HBase shell on this store, with Cistern's helpers loaded.")
+    description = "Open the stock HBase shell on this store, with Cistern's helpers loaded.")
 final class HBaseShellCommand extends CisternCommand {
   private static final ImmutableList<String> HELPERS =
       ImmutableList.of("cistern.rb", "cistern/tables.rb", "cistern/commands.rb");

@@ -14,7 +14,7 @@ import picocli.CommandLine.Option;
 /** Reports continuous flow. */
 @Command(
     name = "leaks",
-    description = "Finds meters through which water flowed in every hour for days.")
+    description = "Find meters through which water flowed in every hour for days.")
 final class LeaksCommand extends AnalysisCommand {
   @Option(names = "--hours", paramLabel = "N", description = "For how many hours (default: 48).")
   private @Nullable Integer hours;

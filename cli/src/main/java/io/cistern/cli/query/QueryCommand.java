@@ -13,7 +13,7 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 /** Runs one TQL query. */
-@Command(name = "query", description = "Runs a TQL query.")
+@Command(name = "query", description = "Run a TQL query.")
 final class QueryCommand extends CisternCommand {
   @Parameters(paramLabel = "TQL", description = "Such as \"SELECT SUM(liters) FROM READING_m42\".")
   private String text;

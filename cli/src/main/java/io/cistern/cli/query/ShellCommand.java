@@ -6,9 +6,7 @@ import java.io.IOException;
 import picocli.CommandLine.Command;
 
 /** Reads key-value verbs and TQL, typed or from standard input. */
-@Command(
-    name = "shell",
-    description = "Runs key-value verbs and TQL, typed or from standard input.")
+@Command(name = "shell", description = "Run key-value verbs and TQL, typed or from standard input.")
 final class ShellCommand extends CisternCommand {
   @Override
   @SuppressWarnings("SystemConsoleNull") // on Java 17 it is null unless both ends are a terminal

@@ -17,7 +17,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
 /** Reports validated litres and pressure. */
-@Command(name = "usage", description = "Reports litres and pressure by hour, day or month.")
+@Command(name = "usage", description = "Report litres and pressure by hour, day or month.")
 final class UsageCommand extends AnalysisCommand {
   /** Whose usage a row shows. */
   enum Per {

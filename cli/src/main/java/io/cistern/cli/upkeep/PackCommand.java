@@ -13,7 +13,7 @@ import picocli.CommandLine.Parameters;
 
 @Command(
     name = "pack",
-    description = "Merges the small writes of a live feed, and frees expired readings.")
+    description = "Merge the small writes of a live feed, and free expired readings.")
 final class PackCommand extends CisternCommand {
 
   @Parameters(

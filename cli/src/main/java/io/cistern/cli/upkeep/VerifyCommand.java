@@ -13,7 +13,7 @@ import picocli.CommandLine.Option;
 
 @Command(
     name = "verify",
-    description = "Checks catalog, readings, indexes and bills against each other.")
+    description = "Check catalog, readings, indexes and bills against each other.")
 final class VerifyCommand extends CisternCommand {
 
   @Option(
