@@ -3,8 +3,6 @@ package io.cistern.job;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Throwables;
-import com.google.common.io.MoreFiles;
-import com.google.common.io.RecursiveDeleteOption;
 import io.cistern.CisternException;
 import io.cistern.container.Store;
 import io.cistern.hbase.HBaseStorage;
@@ -19,6 +17,7 @@ import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicReference;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileUtil;
 import org.apache.hadoop.fs.LocalFileSystem;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.io.nativeio.NativeIO;
@@ -131,7 +130,10 @@ final class LocalRunner implements Runner {
   @Override
   public void close() throws IOException {
     RUNNING.remove(id);
-    MoreFiles.deleteRecursively(folder, RecursiveDeleteOption.ALLOW_INSECURE);
+    // Hadoop may still be deleting files of its own here, which this way of deleting allows.
+    if (!FileUtil.fullyDelete(folder.toFile())) {
+      throw new IOException("Cannot delete " + folder);
+    }
   }
 
   /**

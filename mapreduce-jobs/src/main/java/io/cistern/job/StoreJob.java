@@ -126,7 +126,7 @@ public final class StoreJob implements AutoCloseable {
         job.killJob();
       }
     } catch (IOException e) {
-      LoggerFactory.getLogger(StoreJob.class).warn("Cannot clean up {}", job.getJobName(), e);
+      LoggerFactory.getLogger(StoreJob.class).warn("Cannot clean up {}", job.getJobID(), e);
     }
   }
 }
