@@ -2,6 +2,7 @@ package io.cistern.billing;
 
 import io.cistern.Cursor;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.OutputStream;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
@@ -9,13 +10,16 @@ import java.util.function.ToLongFunction;
 import org.apache.avro.LogicalTypes;
 import org.apache.avro.Schema;
 import org.apache.avro.SchemaBuilder;
+import org.apache.avro.file.DataFileStream;
 import org.apache.avro.file.DataFileWriter;
 import org.apache.avro.generic.GenericData;
+import org.apache.avro.generic.GenericDatumReader;
 import org.apache.avro.generic.GenericDatumWriter;
 import org.apache.avro.generic.GenericRecord;
 
 /** The Avro file of a run: what it issued, revised and held, for the systems downstream. */
 public final class BillAvro {
+  private static final String TOKEN = "cistern.run";
   private static final Schema MONEY =
       LogicalTypes.decimal(38, 2).addToSchema(Schema.create(Schema.Type.BYTES));
   private static final Schema DATE =
@@ -57,7 +61,15 @@ public final class BillAvro {
 
   /** Writes the bills, and closes both them and the stream. */
   public static void write(Run run, Cursor<Bill> bills, OutputStream out) throws IOException {
-    write(bill -> run.number(), bills, out);
+    write(bill -> run.number(), run.token(), bills, out);
+  }
+
+  /** Returns whether a file was written for this very run. Another store has the same numbers. */
+  public static boolean isOf(Run run, InputStream file) throws IOException {
+    try (DataFileStream<GenericRecord> records =
+        new DataFileStream<>(file, new GenericDatumReader<>())) {
+      return run.token().equals(records.getMetaString(TOKEN));
+    }
   }
 
   /**
@@ -65,9 +77,16 @@ public final class BillAvro {
    */
   public static void write(ToLongFunction<Bill> run, Cursor<Bill> bills, OutputStream out)
       throws IOException {
+    write(run, "", bills, out);
+  }
+
+  private static void write(
+      ToLongFunction<Bill> run, String token, Cursor<Bill> bills, OutputStream out)
+      throws IOException {
     try (bills;
         DataFileWriter<GenericRecord> file =
             new DataFileWriter<GenericRecord>(new GenericDatumWriter<>(SCHEMA))
+                .setMeta(TOKEN, token)
                 .create(SCHEMA, out)) {
       GenericRecord row = new GenericData.Record(SCHEMA);
       while (bills.hasNext()) {

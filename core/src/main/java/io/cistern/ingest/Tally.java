@@ -124,7 +124,7 @@ final class Tally {
       all.add(
           "Rows that repeat a time of their sensor: "
               + sharedTimes
-              + ". Where values differ, the later row is the current version.");
+              + ". Where two differ in a column, the later row is the current version.");
     }
     if (rows == footerLines) {
       all.add("The file has no rows of data.");

@@ -30,6 +30,8 @@ public final class Cistern {
   /** The property that names a store's HBase namespace. */
   public static final String NAMESPACE = "cistern.namespace";
 
+  public static final String DEFAULT_NAMESPACE = "cistern";
+
   private Cistern() {}
 
   public static Builder builder() {
@@ -121,7 +123,7 @@ public final class Cistern {
     /** Opens the tables beneath a store, for tools that work on cells. */
     public HBaseStorage openStorage() {
       Configuration properties = properties();
-      TableNames names = new TableNames(properties.getTrimmed(NAMESPACE, "cistern"));
+      TableNames names = new TableNames(properties.getTrimmed(NAMESPACE, DEFAULT_NAMESPACE));
       Optional<DataFolder> folder = dataFolder();
       if (folder.isEmpty()) {
         return new HBaseStorage(Connections.toCluster(properties), names, null);

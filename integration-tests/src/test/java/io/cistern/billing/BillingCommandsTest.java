@@ -109,6 +109,31 @@ class BillingCommandsTest {
     assertThat(run(cli, bill, "--account=Z").expect(1).err()).contains("Cannot find the account Z");
   }
 
+  @Test
+  void theAvroFileOfAnotherStoreIsNeitherTakenForItsOwnNorReplaced() throws IOException {
+    Path avro = folder.resolve("avro");
+    List<Object> bill =
+        List.of("bill", JUNE, ZONE, "--tariff=home", "--class=HOME", "--out=" + avro.toUri());
+    Path first = avro.resolve("2026-06-01_2026-07-01/run-000001.avro");
+    run(storeWithAccount("A"), bill).expect(3);
+    Cli other = storeWithAccount("B");
+
+    assertThat(run(other, bill).expect(1).err()).contains("run-000001.avro is another store's");
+    assertThat(other.run("verify", "--bills=" + avro.toUri()).expect(3).out())
+        .contains("Avro file");
+    assertThat(records(first)).containsExactly("A 0 null");
+
+    Files.delete(first);
+    run(other, bill).expect(3);
+    assertThat(records(first)).containsExactly("B 0 null");
+  }
+
+  private Cli storeWithAccount(String id) throws IOException {
+    Cli cli = Cli.onNewStore();
+    cli.run("accounts", "import", file("one.csv", "account_id,sensor_ids\n" + id + ",a\n")).ok();
+    return cli;
+  }
+
   @ParameterizedTest
   @CsvSource({
     "--period=2026-06,Cannot tell the time zone",

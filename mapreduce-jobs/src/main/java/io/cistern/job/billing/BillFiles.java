@@ -9,14 +9,18 @@ import io.cistern.billing.BillingPeriod;
 import io.cistern.billing.Bills;
 import io.cistern.billing.Run;
 import io.cistern.container.Store;
+import io.cistern.hbase.Cistern;
 import io.cistern.hbase.HBaseStorage;
+import java.io.EOFException;
 import java.io.IOException;
+import java.io.InputStream;
 import java.net.URI;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.UUID;
+import org.apache.avro.InvalidAvroMagicException;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.LocalFileSystem;
@@ -35,10 +39,15 @@ public final class BillFiles {
 
   /**
    * Names the folder: the given one, else that of the setting, else {@code bills} in an embedded
-   * store's folder or {@code cistern/NAMESPACE/bills} in the user's home on a cluster.
+   * store's folder ({@code bills-NAMESPACE} but for the default one) or {@code
+   * cistern/NAMESPACE/bills} in the user's home on a cluster.
    */
   public BillFiles(Store store, Optional<String> given) {
     HBaseStorage storage = HBaseStorage.of(store);
+    String name =
+        storage.namespace().equals(Cistern.DEFAULT_NAMESPACE)
+            ? "bills"
+            : "bills-" + storage.namespace();
     this.store = store;
     this.configuration = storage.configuration();
     this.folder =
@@ -49,9 +58,7 @@ public final class BillFiles {
                 () ->
                     storage
                         .dataFolder()
-                        .map(
-                            data ->
-                                new Path("file", null, data.path().resolve("bills").toString())))
+                        .map(data -> new Path("file", null, data.path().resolve(name).toString())))
             .orElseGet(() -> new Path("cistern/" + storage.namespace() + "/bills"));
   }
 
@@ -66,7 +73,7 @@ public final class BillFiles {
       FileSystem files = fileSystem();
       Bills ledger = new Bills(store);
       for (Run known : ledger.runs()) {
-        if (known.period().equals(run.period()) && !files.exists(fileOf(known))) {
+        if (known.period().equals(run.period()) && !hasFile(files, known)) {
           boolean own = run.committed().map(Run::token).equals(Optional.of(known.token()));
           write(files, fileOf(known), known, own ? run.made() : ledger.madeBy(known));
         }
@@ -85,7 +92,7 @@ public final class BillFiles {
       Bills ledger = new Bills(store);
       List<Run> missing = new ArrayList<>();
       for (Run run : ledger.runs()) {
-        if (!files.exists(fileOf(run))) {
+        if (!hasFile(files, run)) {
           missing.add(run);
           if (repair) {
             write(files, fileOf(run), run, ledger.madeBy(run));
@@ -95,6 +102,17 @@ public final class BillFiles {
       return missing;
     } catch (IOException e) {
       throw failure(e);
+    }
+  }
+
+  private boolean hasFile(FileSystem files, Run run) throws IOException {
+    if (!files.exists(fileOf(run))) {
+      return false;
+    }
+    try (InputStream in = files.open(fileOf(run))) {
+      return BillAvro.isOf(run, in);
+    } catch (InvalidAvroMagicException | EOFException damaged) {
+      return false;
     }
   }
 
@@ -123,11 +141,15 @@ public final class BillFiles {
     return files instanceof LocalFileSystem local ? local.getRawFileSystem() : files;
   }
 
-  private static void write(FileSystem files, Path file, Run run, Cursor<Bill> bills)
-      throws IOException {
+  private void write(FileSystem files, Path file, Run run, Cursor<Bill> bills) throws IOException {
     // Hadoop and Spark skip a name that begins with an underscore.
     Path draft = new Path(file.getParent(), "_" + UUID.randomUUID());
     try (bills) {
+      if (files.exists(file) && !hasFile(files, run)) {
+        throw new IOException(
+            file.getName()
+                + " is another store's, or damaged: move it away, or name another folder");
+      }
       BillAvro.write(run, bills, files.create(draft));
       if (!files.rename(draft, file) && !files.exists(file)) {
         throw new IOException("renaming " + draft.getName() + " failed");
