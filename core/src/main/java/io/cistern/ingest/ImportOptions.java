@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
  * @param columnNames names for the columns, in place of the header's
  * @param types {@link ColumnType#STRING} or {@link ColumnType#DOUBLE}, by column name
  * @param previewRows how many of the first rows the result shows
- * @param threads how many threads parse and write
+ * @param threads how many threads parse; unless it is one, a few more write
  * @param scratch the folder for the temporary file of parsed rows
  */
 public record ImportOptions(

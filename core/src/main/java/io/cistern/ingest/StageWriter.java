@@ -18,6 +18,10 @@ final class StageWriter {
   /** A round of requests is worth making once this many words are gathered. */
   private static final long ROUND_WORDS = 1 << 20;
 
+  /** Threads beyond those that parse, which keep the cores busy while others wait for the store. */
+  private static final int WAITING_THREADS = 2;
+
+  private final int threads;
   private final Stage stage;
   private final Destination destination;
   private final ImportOptions options;
@@ -28,6 +32,7 @@ final class StageWriter {
 
   StageWriter(
       Stage stage, Destination destination, ImportOptions options, String timeName, Tally tally) {
+    this.threads = options.threads() == 1 ? 1 : options.threads() + WAITING_THREADS;
     this.stage = stage;
     this.destination = destination;
     this.options = options;
@@ -36,7 +41,7 @@ final class StageWriter {
   }
 
   void write() throws IOException {
-    workers.run(stage.size() < ROUND_WORDS ? 1 : options.threads(), this::writeLanes);
+    workers.run(stage.size() < ROUND_WORDS ? 1 : threads, this::writeLanes);
   }
 
   private void writeLanes() {
@@ -44,7 +49,7 @@ final class StageWriter {
     long budget =
         Math.min(
             8 * ROUND_WORDS,
-            Runtime.getRuntime().maxMemory() / Long.BYTES / 16 / options.threads());
+            Runtime.getRuntime().maxMemory() / Long.BYTES / 16 / threads);
     List<Column> columns = stage.columns().all();
     Conformer conformer = new Conformer(timeName, tally::reject, tally::note);
     while (nextLane.get() < Stage.LANES && !workers.isStopped()) {
