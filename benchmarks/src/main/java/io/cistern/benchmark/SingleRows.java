@@ -21,6 +21,8 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
 
 /** Gets and puts of one row, beside the bare HBase client. The two take turns, call by call. */
 final class SingleRows {
@@ -90,11 +92,13 @@ final class SingleRows {
   }
 
   private void collection(RowCollection<Household> own, BareClient bare) throws Exception {
+    Supplier<String> ownKeys = keys("A-");
+    Supplier<String> bareKeys = keys("A-");
     compare(
         Work.COLLECTION_PUT,
         "three columns",
-        i -> own.put(new Household("A-" + i, text(i), ADDRESS, EMAIL)),
-        i -> bare.put("A-" + i, text(i), ADDRESS, EMAIL));
+        i -> own.put(new Household(ownKeys.get(), text(i), ADDRESS, EMAIL)),
+        i -> bare.put(bareKeys.get(), text(i), ADDRESS, EMAIL));
     compare(
         Work.COLLECTION_GET,
         "three columns",
@@ -103,11 +107,13 @@ final class SingleRows {
   }
 
   private void keyValue(KeyValueStore own, BareClient bare) throws Exception {
+    Supplier<String> ownKeys = keys("k");
+    Supplier<String> bareKeys = keys("k");
     compare(
         Work.KEY_VALUE_PUT,
         "a short text",
-        i -> own.put("k" + i, Value.text(text(i))),
-        i -> bare.put("k" + i, text(i)));
+        i -> own.put(ownKeys.get(), Value.text(text(i))),
+        i -> bare.put(bareKeys.get(), text(i)));
     compare(
         Work.KEY_VALUE_GET,
         "a short text",
@@ -133,6 +139,12 @@ final class SingleRows {
     }
     bench.results().add(work, input, Measurement.CISTERN, ownRuns);
     bench.results().add(work, input, "bare client", bareRuns);
+  }
+
+  /** Each put makes a new row, or the gets would step over a version for every pass. */
+  private static Supplier<String> keys(String prefix) {
+    AtomicInteger next = new AtomicInteger();
+    return () -> prefix + next.getAndIncrement();
   }
 
   private static String text(int index) {

@@ -47,9 +47,7 @@ final class StageWriter {
   private void writeLanes() {
     // Growing arrays and the loader's own copies take several times what is gathered.
     long budget =
-        Math.min(
-            8 * ROUND_WORDS,
-            Runtime.getRuntime().maxMemory() / Long.BYTES / 16 / threads);
+        Math.min(8 * ROUND_WORDS, Runtime.getRuntime().maxMemory() / Long.BYTES / 16 / threads);
     List<Column> columns = stage.columns().all();
     Conformer conformer = new Conformer(timeName, tally::reject, tally::note);
     while (nextLane.get() < Stage.LANES && !workers.isStopped()) {
