@@ -1,6 +1,5 @@
 package io.cistern.benchmark;
 
-import com.google.common.math.Quantiles;
 import io.cistern.benchmark.report.Measurement;
 import io.cistern.benchmark.report.Work;
 import io.cistern.benchmark.system.CisternStore;
@@ -11,6 +10,7 @@ import io.cistern.town.Town;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.FutureTask;
@@ -45,12 +45,12 @@ record SnapshotScans(Bench bench, Workload town, CisternStore own, HBaseStorage 
     bench.results().add(Work.SNAPSHOT_SCAN, town.label(), system, bench.trials().seconds(scan));
     List<Double> latencies = new ArrayList<>();
     for (int run = 0; run <= bench.trials().warmRuns(); run++) {
-      latencies.add(liveReadsDuring(scan));
+      latencies.add(slowestReadDuring(scan));
     }
     bench.results().add(Work.SNAPSHOT_LIVE, town.label(), system, latencies);
   }
 
-  private double liveReadsDuring(Trials.Step scan) throws Exception {
+  private double slowestReadDuring(Trials.Step scan) throws Exception {
     FutureTask<Double> scanning = new FutureTask<>(() -> Trials.time(scan));
     new Thread(scanning).start();
     Random random = new Random(1);
@@ -60,7 +60,7 @@ record SnapshotScans(Bench bench, Workload town, CisternStore own, HBaseStorage 
       millis.add(1000 * Trials.time(() -> own.read(sensor)));
     } while (!scanning.isDone());
     scanning.get();
-    return Quantiles.percentiles().index(99).compute(millis);
+    return Collections.max(millis);
   }
 
   private void fromServers() throws IOException {

@@ -25,7 +25,7 @@ public enum Work {
       "Bill run of daily reads at ten times the accounts", Unit.MICROSECONDS_PER_ACCOUNT, 1 / 1.3),
   BULK("Bulk load, against an import of the same files", Unit.SECONDS, 0),
   SNAPSHOT_SCAN("A bill run's scan of the readings", Unit.SECONDS, 0),
-  SNAPSHOT_LIVE("One meter's month during such scans, 99th percentile", Unit.MILLISECONDS, 0),
+  SNAPSHOT_LIVE("The slowest read of a meter's month during that scan", Unit.MILLISECONDS, 0),
   REAL_FILE("A real file, packed", Unit.BYTES, 1),
   COMMAND_STARTED("A command against a started store", Unit.SECONDS, 0, 1.5),
   COMMAND_STOPPED("A command with no store started", Unit.SECONDS, 0, 7),
