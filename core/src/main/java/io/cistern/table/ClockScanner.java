@@ -19,11 +19,10 @@ final class ClockScanner {
   private static final Pattern HALF_DAY = Pattern.compile("([AP])\\.? ?M\\.?\\s*(.*)");
 
   private static final long MIDNIGHT = ByteSearch.word("00:00:00".getBytes(UTF_8), 0);
-  private static final long HIGH_BITS = 0x8080808080808080L;
 
   /** Added to a clock's digits, it sets the high bit of each that is above that of 29:59:59. */
   private static final long UP_TO_LIMITS =
-      ~HIGH_BITS - (ByteSearch.word("29:59:59".getBytes(UTF_8), 0) ^ MIDNIGHT);
+      ~ByteSearch.HIGH_BITS - (ByteSearch.word("29:59:59".getBytes(UTF_8), 0) ^ MIDNIGHT);
 
   private final Optional<ZoneId> zone;
   private final Map<String, Optional<Integer>> offsets = new HashMap<>();
@@ -69,7 +68,7 @@ final class ClockScanner {
     int hour = (int) pairs & 0xff;
     seconds = hour * 3600 + ((int) (pairs >>> 24) & 0xff) * 60 + ((int) (pairs >>> 48) & 0xff);
     nanos = 0;
-    return ((digits | (digits + UP_TO_LIMITS)) & HIGH_BITS) == 0 && hour < 24;
+    return ((digits | (digits + UP_TO_LIMITS)) & ByteSearch.HIGH_BITS) == 0 && hour < 24;
   }
 
   private boolean scanAny(byte[] text, int from, int to, boolean alone) {
