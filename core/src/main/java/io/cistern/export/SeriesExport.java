@@ -154,13 +154,7 @@ public final class SeriesExport implements RowExport {
     try (Cursor<ContainerInfo> all = containers()) {
       while (all.hasNext()) {
         rows +=
-            write(
-                store,
-                selection,
-                schema,
-                ImmutableList.copyOf(Iterators.limit(all, BATCH)),
-                out,
-                () -> {});
+            write(store, selection, schema, ImmutableList.copyOf(Iterators.limit(all, BATCH)), out);
       }
     }
     return rows;
@@ -170,15 +164,13 @@ public final class SeriesExport implements RowExport {
    * Writes the chosen ones of some series in one scan, and returns the number of rows.
    *
    * @param schema the {@link #schema} of the whole export
-   * @param heartbeat runs now and then, to show that the work goes on
    */
   public static long write(
       Store store,
       Selection selection,
       Schema schema,
       List<ContainerInfo> batch,
-      RecordWriter out,
-      Runnable heartbeat) {
+      RecordWriter out) {
     List<SeriesRead> reads =
         batch.stream()
             .filter(selection::has)
@@ -199,7 +191,6 @@ public final class SeriesExport implements RowExport {
                 chunk.readings(),
                 schema,
                 out);
-        heartbeat.run();
       }
     }
     return rows;

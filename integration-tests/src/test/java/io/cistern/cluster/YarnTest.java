@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.cistern.container.Store;
 import io.cistern.hbase.Cistern;
 import io.cistern.job.StoreJob;
+import io.cistern.job.StoreMapper;
 import io.cistern.series.SeriesTable;
 import io.cistern.testing.Checkout;
 import io.cistern.testing.Cli;
@@ -136,6 +137,25 @@ class YarnTest {
 
   @Test
   void aTaskGetsThePasswordsAndItsFailureComesBackAsItsOwnMessage() throws IOException {
+    assertThatThrownBy(
+            () -> runMapper(FailingMapper.class, Map.of(FailingMapper.PASSWORD, "sesame")))
+        .hasMessageMatching("Cannot go on: the password has 6 letters \\(job_\\w+\\)");
+  }
+
+  @Test
+  void aTaskThatWorksOnOneRecordForLongerThanYarnsTimeoutFinishes() throws IOException {
+    runMapper(
+        PatientMapper.class,
+        Map.of(
+            "mapreduce.task.timeout", Long.toString(PatientMapper.WORK.toMillis() / 2),
+            "mapreduce.task.timeout.check-interval-ms", "500",
+            "mapreduce.task.progress-report.interval", "500",
+            "mapreduce.map.maxattempts", "1"));
+  }
+
+  private void runMapper(
+      Class<? extends StoreMapper<?, ?, ?, ?>> mapper, Map<String, String> settings)
+      throws IOException {
     yarn.writeClientSite(folder);
     Files.copy(
         SharedCluster.confFolder().resolve("hbase-site.xml"), folder.resolve("hbase-site.xml"));
@@ -143,20 +163,17 @@ class YarnTest {
         SharedCluster.get()
             .store(SharedCluster.newNamespace())
             .conf(folder)
-            .set("cistern.job.jar", StockYarn.jobJar().toString())
-            .set(FailingMapper.PASSWORD, "sesame");
+            .set("cistern.job.jar", StockYarn.jobJar().toString());
+    settings.forEach(location::set);
     try (Store store = location.open();
-        StoreJob job = StoreJob.create(store, "failing")) {
+        StoreJob job = StoreJob.create(store, "test")) {
       job.readContainers("READING_");
-      job.hadoop().setMapperClass(FailingMapper.class);
+      job.hadoop().setMapperClass(mapper);
       job.hadoop().setNumReduceTasks(0);
       String classPath = "mapreduce.application.classpath";
-      String testClasses =
-          FailingMapper.class.getProtectionDomain().getCodeSource().getLocation().getPath();
+      String testClasses = mapper.getProtectionDomain().getCodeSource().getLocation().getPath();
       job.configuration().set(classPath, job.configuration().get(classPath) + "," + testClasses);
-
-      assertThatThrownBy(() -> job.run(done -> {}))
-          .hasMessageMatching("Cannot go on: the password has 6 letters \\(job_\\w+\\)");
+      job.run(done -> {});
     }
   }
 

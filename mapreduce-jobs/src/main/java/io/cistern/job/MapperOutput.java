@@ -3,13 +3,13 @@ package io.cistern.job;
 import com.google.common.collect.AbstractIterator;
 import io.cistern.CisternException;
 import io.cistern.Cursor;
+import io.cistern.table.Input;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.DoubleConsumer;
-import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.io.BytesWritable;
 import org.apache.hadoop.io.IOUtils;
@@ -17,8 +17,6 @@ import org.apache.hadoop.io.SequenceFile;
 import org.apache.hadoop.io.Text;
 import org.apache.hadoop.mapreduce.Counters;
 import org.apache.hadoop.mapreduce.Job;
-import org.apache.hadoop.mapreduce.lib.output.FileOutputFormat;
-import org.apache.hadoop.mapreduce.lib.output.SequenceFileOutputFormat;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,8 +34,7 @@ public final class MapperOutput {
     hadoop.setNumReduceTasks(0);
     hadoop.setOutputKeyClass(Text.class);
     hadoop.setOutputValueClass(BytesWritable.class);
-    hadoop.setOutputFormatClass(SequenceFileOutputFormat.class);
-    FileOutputFormat.setOutputPath(hadoop, job.scratch());
+    job.writeParts(job.scratch());
     Counters counters = job.run(progress);
     return failingClearly(() -> new MapperOutput(job, counters));
   }
@@ -47,14 +44,12 @@ public final class MapperOutput {
     this.job = job;
     // Hadoop numbers tasks by the size of their splits, so the files' names are not their order.
     SortedMap<byte[], Path> byFirstKey = new TreeMap<>(Arrays::compareUnsigned);
-    for (FileStatus file :
-        job.scratch()
-            .getFileSystem(job.configuration())
-            .listStatus(job.scratch(), path -> path.getName().startsWith("part-"))) {
-      try (SequenceFile.Reader reader = open(file.getPath())) {
+    for (Input part : job.parts()) {
+      Path file = new Path(part.name());
+      try (SequenceFile.Reader reader = open(file)) {
         Text first = new Text();
         if (reader.next(first)) {
-          byFirstKey.put(first.copyBytes(), file.getPath());
+          byFirstKey.put(first.copyBytes(), file);
         }
       }
     }

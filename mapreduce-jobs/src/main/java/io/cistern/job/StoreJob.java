@@ -3,13 +3,17 @@ package io.cistern.job;
 import io.cistern.CisternException;
 import io.cistern.container.Store;
 import io.cistern.hbase.HBaseStorage;
+import io.cistern.table.Input;
 import java.io.IOException;
+import java.util.List;
 import java.util.function.DoubleConsumer;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.mapreduce.Counters;
 import org.apache.hadoop.mapreduce.Job;
 import org.apache.hadoop.mapreduce.JobStatus;
+import org.apache.hadoop.mapreduce.lib.output.FileOutputFormat;
+import org.apache.hadoop.mapreduce.lib.output.LazyOutputFormat;
 import org.apache.hadoop.mapreduce.lib.output.NullOutputFormat;
 import org.slf4j.LoggerFactory;
 
@@ -23,6 +27,7 @@ public final class StoreJob implements AutoCloseable {
   private final Job job;
   private final Runner runner;
   private boolean submitted;
+  private List<Input> parts = List.of();
 
   private StoreJob(Job job, Runner runner) {
     this.job = job;
@@ -85,7 +90,21 @@ public final class StoreJob implements AutoCloseable {
   }
 
   /**
-   * Runs the job to its end.
+   * Lets the tasks write {@link Parts} into a folder that does not exist yet. A task that emits
+   * keys and values writes them as a sequence file.
+   */
+  public void writeParts(Path folder) {
+    LazyOutputFormat.setOutputFormatClass(job, Parts.Pairs.class);
+    FileOutputFormat.setOutputPath(job, folder);
+  }
+
+  /** Returns all that the tasks wrote, by name, once the job has run. */
+  public List<Input> parts() {
+    return parts;
+  }
+
+  /**
+   * Runs the job to its end, and checks that its parts are whole.
    *
    * @param progress told now and then what part is done, from 0 to 1
    * @throws CisternException with a failed task's own message
@@ -108,6 +127,9 @@ public final class StoreJob implements AutoCloseable {
       }
       progress.accept(1);
       Counters counters = job.getCounters();
+      if (LazyOutputFormat.class.equals(job.getOutputFormatClass())) {
+        parts = Parts.check(FileOutputFormat.getOutputPath(job), counters, configuration());
+      }
       runner.succeeded(counters);
       return counters;
     } catch (InterruptedException e) {

@@ -7,6 +7,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import org.apache.hadoop.mapreduce.JobContext;
+import org.apache.hadoop.mapreduce.TaskAttemptContext;
 
 /** The store of a {@link StoreJob}, as a task or an input format sees it. Close it. */
 public final class TaskStore implements AutoCloseable {
@@ -62,10 +63,11 @@ public final class TaskStore implements AutoCloseable {
     }
   }
 
-  /** Runs a task with the store, and sees to it that the submitter learns why it failed. */
-  static void run(JobContext context, Task task) throws IOException, InterruptedException {
+  /** Runs a task with the store and a heartbeat. The submitter learns why it failed. */
+  static void run(TaskAttemptContext context, Task task) throws IOException, InterruptedException {
     Optional<LocalRunner> local = LocalRunner.of(context.getConfiguration());
-    try (TaskStore opened = open(context)) {
+    try (Heartbeat heartbeat = new Heartbeat(context.getConfiguration(), context::progress);
+        TaskStore opened = open(context)) {
       task.run(opened.store());
     } catch (IOException | RuntimeException | Error e) {
       local.ifPresent(runner -> runner.taskFailed(e));

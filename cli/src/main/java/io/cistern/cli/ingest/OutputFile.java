@@ -5,11 +5,14 @@ import io.cistern.export.ExportFormat;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.nio.channels.FileChannel;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.StandardCopyOption;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Supplier;
+import java.util.regex.Pattern;
 import java.util.zip.GZIPOutputStream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileContext;
@@ -23,6 +26,9 @@ public final class OutputFile {
   public interface Content {
     long writeTo(OutputStream out) throws IOException;
   }
+
+  /** Links to whatever the shell has opened, which may be a regular file. */
+  private static final Pattern DESCRIPTOR = Pattern.compile("/dev/(stdout|stderr|fd/.*)|/proc/.*");
 
   private final String name;
   private final Supplier<Configuration> hadoop;
@@ -86,18 +92,33 @@ public final class OutputFile {
         files.delete(draft, false);
       }
     }
-    java.nio.file.Path file = java.nio.file.Path.of(name);
-    if (Files.isSymbolicLink(file) || (Files.exists(file) && !Files.isRegularFile(file))) {
-      return write(content, Files.newOutputStream(file));
+    java.nio.file.Path named = java.nio.file.Path.of(name).toAbsolutePath();
+    if (isStream(named)) {
+      return write(content, Files.newOutputStream(named));
     }
+    java.nio.file.Path file = Files.exists(named) ? named.toRealPath() : named;
     java.nio.file.Path draft = file.resolveSibling(temporary);
     try {
+      Files.createFile(draft);
+      if (Files.exists(file)) {
+        Files.setPosixFilePermissions(draft, Files.getPosixFilePermissions(file));
+      }
       long rows = write(content, Files.newOutputStream(draft));
+      // Else a power cut could keep the rename and lose the content.
+      try (FileChannel written = FileChannel.open(draft)) {
+        written.force(true);
+      }
       Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
       return rows;
     } finally {
       Files.deleteIfExists(draft);
     }
+  }
+
+  /** Returns whether there is no earlier file to replace: a pipe, a device or a dangling link. */
+  private static boolean isStream(java.nio.file.Path file) {
+    return DESCRIPTOR.matcher(file.normalize().toString()).matches()
+        || (Files.exists(file, LinkOption.NOFOLLOW_LINKS) && !Files.isRegularFile(file));
   }
 
   private long write(Content content, OutputStream file) throws IOException {

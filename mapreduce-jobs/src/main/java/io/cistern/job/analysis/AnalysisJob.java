@@ -10,7 +10,6 @@ import io.cistern.container.Schema;
 import io.cistern.container.Store;
 import io.cistern.export.ExportFormat;
 import io.cistern.job.StoreJob;
-import io.cistern.job.transfer.HadoopInput;
 import io.cistern.output.RecordWriter;
 import io.cistern.table.Input;
 import io.cistern.text.Json;
@@ -23,14 +22,10 @@ import java.util.function.DoubleConsumer;
 import org.apache.avro.file.DataFileStream;
 import org.apache.avro.generic.GenericDatumReader;
 import org.apache.avro.generic.GenericRecord;
-import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.io.Text;
 import org.apache.hadoop.mapreduce.Job;
 import org.apache.hadoop.mapreduce.JobContext;
-import org.apache.hadoop.mapreduce.lib.output.FileOutputFormat;
-import org.apache.hadoop.mapreduce.lib.output.LazyOutputFormat;
-import org.apache.hadoop.mapreduce.lib.output.TextOutputFormat;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -82,9 +77,7 @@ public final class AnalysisJob implements AutoCloseable {
     hadoop.setReducerClass(ClassReducer.class);
     hadoop.setMapOutputKeyClass(Text.class);
     hadoop.setMapOutputValueClass(Text.class);
-    // Tasks write their own files, so this only supplies the committer.
-    LazyOutputFormat.setOutputFormatClass(hadoop, TextOutputFormat.class);
-    FileOutputFormat.setOutputPath(hadoop, job.scratch());
+    job.writeParts(job.scratch());
     job.run(progress);
     return TaskFiles.readProblems(files(TaskFiles.PROBLEMS));
   }
@@ -110,9 +103,8 @@ public final class AnalysisJob implements AutoCloseable {
     job.close();
   }
 
-  private List<Input> files(String prefix) throws IOException {
-    Configuration configuration = job.configuration();
-    return HadoopInput.list(job.scratch().toString(), configuration).stream()
+  private List<Input> files(String prefix) {
+    return job.parts().stream()
         .filter(file -> new Path(file.name()).getName().startsWith(prefix))
         .toList();
   }

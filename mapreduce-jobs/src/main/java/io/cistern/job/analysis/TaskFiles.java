@@ -2,6 +2,7 @@ package io.cistern.job.analysis;
 
 import io.cistern.analysis.Analysis;
 import io.cistern.analysis.Problems;
+import io.cistern.job.Parts;
 import io.cistern.output.RecordWriter;
 import io.cistern.table.Input;
 import io.cistern.text.Json;
@@ -9,9 +10,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.util.List;
-import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.mapreduce.TaskInputOutputContext;
-import org.apache.hadoop.mapreduce.lib.output.FileOutputFormat;
 
 /** What one task writes: rows and problems. Hadoop keeps only those of attempts that succeed. */
 final class TaskFiles {
@@ -62,8 +61,7 @@ final class TaskFiles {
     return all;
   }
 
-  private OutputStream create(String name) throws IOException, InterruptedException {
-    Path path = FileOutputFormat.getPathForWorkFile(task, name, "");
-    return path.getFileSystem(task.getConfiguration()).create(path, false);
+  private OutputStream create(String name) throws IOException {
+    return Parts.create(task, name, "");
   }
 }

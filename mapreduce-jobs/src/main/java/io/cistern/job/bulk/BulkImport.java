@@ -29,8 +29,8 @@ import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.io.BytesWritable;
 import org.apache.hadoop.mapreduce.Job;
+import org.apache.hadoop.mapreduce.TaskCounter;
 import org.apache.hadoop.mapreduce.lib.input.NLineInputFormat;
-import org.apache.hadoop.mapreduce.lib.output.SequenceFileOutputFormat;
 import org.apache.hadoop.mapreduce.security.TokenCache;
 
 /**
@@ -49,6 +49,7 @@ public final class BulkImport implements Closeable {
   private final StoreJob parse;
   private final Path cells;
   private final List<FileReport> reports = new ArrayList<>();
+  private long cellCount;
 
   private BulkImport(Store store, List<BulkFile> files) {
     this.store = store;
@@ -112,8 +113,7 @@ public final class BulkImport implements Closeable {
     job.setNumReduceTasks(0);
     job.setOutputKeyClass(BytesWritable.class);
     job.setOutputValueClass(BytesWritable.class);
-    job.setOutputFormatClass(SequenceFileOutputFormat.class);
-    SequenceFileOutputFormat.setOutputPath(job, cells);
+    parse.writeParts(cells);
     parse.configuration().set(ParseMapper.LOAD, load.id());
     parse.configuration().setBoolean(ParseMapper.ELSEWHERE, !parse.isLocal());
     Path[] remote =
@@ -122,7 +122,7 @@ public final class BulkImport implements Closeable {
             .map(file -> new Path(file.address()))
             .toArray(Path[]::new);
     TokenCache.obtainTokensForNamenodes(job.getCredentials(), remote, parse.configuration());
-    parse.run(progress);
+    cellCount = parse.run(progress).findCounter(TaskCounter.MAP_OUTPUT_RECORDS).getValue();
     for (int file = 0; file < files.size(); file++) {
       reports.add(FileReport.read(scratch(), cells, file));
     }
@@ -151,7 +151,7 @@ public final class BulkImport implements Closeable {
       SortJob.run(store, cells, Regions.prepare(storage, samples), hfiles.output(), progress);
       // Giving up does nothing once the load is committed.
       try (Closeable undecided = load::abort) {
-        hfiles.load();
+        hfiles.load(cellCount);
         load.commit();
       }
     }

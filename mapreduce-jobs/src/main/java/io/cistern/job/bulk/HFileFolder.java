@@ -9,10 +9,13 @@ import java.nio.file.Files;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FSDataInputStream;
+import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.fs.permission.FsPermission;
 import org.apache.hadoop.hbase.HConstants;
+import org.apache.hadoop.hbase.io.hfile.FixedFileTrailer;
 import org.apache.hadoop.hbase.tool.BulkLoadHFiles;
 
 /** A folder for a load's HFiles, on a file system that the region servers can reach. */
@@ -41,13 +44,32 @@ final class HFileFolder implements Closeable {
     return new Path(folder, "hfiles");
   }
 
-  /** Moves the files into the table of readings. */
-  void load() throws IOException {
+  /** Moves the files into the table of readings, unless they lack some of the load's cells. */
+  void load(long cells) throws IOException {
+    long found = countCells();
+    if (found != cells) {
+      throw new IOException(
+          "its files in " + folder + " hold " + found + " of " + cells + " cells");
+    }
     if ("file".equals(folder.toUri().getScheme())) {
       sync();
     }
     BulkLoadHFiles.create(storage.configuration())
         .bulkLoad(storage.tableName(SeriesTable.NAME), output());
+  }
+
+  private long countCells() throws IOException {
+    long cells = 0;
+    for (var all = files.listFiles(output(), true); all.hasNext(); ) {
+      FileStatus file = all.next();
+      if (!file.getPath().getParent().getName().equals(SeriesTable.READINGS)) {
+        continue;
+      }
+      try (FSDataInputStream in = files.open(file.getPath())) {
+        cells += FixedFileTrailer.readFromStream(in, file.getLen()).getEntryCount();
+      }
+    }
+    return cells;
   }
 
   /** The files bypass HBase's log, so nothing else would force them to the local disk. */

@@ -7,6 +7,7 @@ import io.cistern.container.Schema;
 import io.cistern.container.Store;
 import io.cistern.export.ExportFormat;
 import io.cistern.export.SeriesExport;
+import io.cistern.job.Parts;
 import io.cistern.job.StoreJob;
 import io.cistern.job.StoreMapper;
 import io.cistern.output.RecordWriter;
@@ -17,13 +18,12 @@ import java.io.OutputStream;
 import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
+import java.util.UUID;
 import java.util.function.DoubleConsumer;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.io.NullWritable;
-import org.apache.hadoop.mapreduce.lib.output.FileOutputFormat;
-import org.apache.hadoop.mapreduce.lib.output.LazyOutputFormat;
-import org.apache.hadoop.mapreduce.lib.output.TextOutputFormat;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -49,21 +49,31 @@ public final class ExportJob {
   private ExportJob() {}
 
   /**
-   * Writes a file for each task into a folder that does not exist yet. Returns the number of rows.
+   * Writes a file for each task into a folder that does not exist yet, and which appears whole or
+   * not at all. Returns the number of rows.
    */
   public static long toFolder(
       Store store, SeriesExport export, ExportFormat format, Path folder, DoubleConsumer progress)
       throws IOException {
+    // Hadoop and Spark skip a name that begins with an underscore.
+    Path draft = new Path(folder.getParent(), "_" + UUID.randomUUID());
     try (StoreJob job = StoreJob.create(store, "export")) {
-      if (job.isLocal() || !"file".equals(folder.toUri().getScheme())) {
-        return run(job, export, format, folder, progress);
+      FileSystem files = folder.getFileSystem(job.configuration());
+      try {
+        // Tasks on other machines cannot write to this one's disk.
+        boolean direct = job.isLocal() || !"file".equals(folder.toUri().getScheme());
+        long rows = run(job, export, format, direct ? draft : job.scratch(), progress);
+        if (!direct) {
+          FileSystem scratch = job.scratch().getFileSystem(job.configuration());
+          scratch.copyToLocalFile(false, job.scratch(), draft, true);
+        }
+        if (files.exists(folder) || !files.rename(draft, folder)) {
+          throw new IOException("something else has taken its name");
+        }
+        return rows;
+      } finally {
+        files.delete(draft, true);
       }
-      // Tasks on other machines cannot write to this one's disk.
-      long rows = run(job, export, format, job.scratch(), progress);
-      job.scratch()
-          .getFileSystem(job.configuration())
-          .copyToLocalFile(false, job.scratch(), folder, true);
-      return rows;
     }
   }
 
@@ -77,7 +87,7 @@ public final class ExportJob {
       throws IOException {
     try (StoreJob job = StoreJob.create(store, "export")) {
       long rows = run(job, export, format, job.scratch(), progress);
-      format.join(HadoopInput.list(job.scratch().toString(), job.configuration()), out);
+      format.join(job.parts(), out);
       return rows;
     }
   }
@@ -99,9 +109,7 @@ public final class ExportJob {
     job.readContainers(chosen.prefix());
     job.hadoop().setMapperClass(PartMapper.class);
     job.hadoop().setNumReduceTasks(0);
-    // The mapper writes its own file, so this only supplies the committer.
-    LazyOutputFormat.setOutputFormatClass(job.hadoop(), TextOutputFormat.class);
-    FileOutputFormat.setOutputPath(job.hadoop(), folder);
+    job.writeParts(folder);
     return job.run(progress).findCounter(Count.ROWS).getValue();
   }
 
@@ -114,16 +122,14 @@ public final class ExportJob {
         SeriesExport.Selection selection, Schema schema, OutputStream file, RecordWriter rows) {}
 
     @Override
-    protected void setup(Context context) throws IOException, InterruptedException {
+    protected void setup(Context context) throws IOException {
       Configuration configuration = context.getConfiguration();
       // The raw value, since a name may hold what Hadoop would take for a variable.
       Plan plan = Json.MAPPER.readValue(configuration.getRaw(PLAN), Plan.class);
       Schema schema =
           AvroSchemas.fromAvro(new org.apache.avro.Schema.Parser().parse(plan.schema()))
               .orElseThrow();
-      Path path =
-          FileOutputFormat.getPathForWorkFile(context, "part", "." + plan.format().extension());
-      OutputStream file = path.getFileSystem(configuration).create(path, false);
+      OutputStream file = Parts.create(context, "part", "." + plan.format().extension());
       SeriesExport.Selection selection =
           new SeriesExport.Selection(
               plan.patterns(), new TimeRange(plan.from(), plan.to()), plan.asOf());
@@ -133,9 +139,7 @@ public final class ExportJob {
     @Override
     protected void map(NullWritable key, List<ContainerInfo> batch, Context context) {
       Part open = Objects.requireNonNull(part);
-      long rows =
-          SeriesExport.write(
-              store(), open.selection(), open.schema(), batch, open.rows(), context::progress);
+      long rows = SeriesExport.write(store(), open.selection(), open.schema(), batch, open.rows());
       context.getCounter(Count.ROWS).increment(rows);
     }
 
