@@ -5,4 +5,8 @@ public final class NotFoundException extends CisternException {
   public NotFoundException(String message) {
     super(message);
   }
+
+  public NotFoundException(String message, Throwable cause) {
+    super(message, cause);
+  }
 }

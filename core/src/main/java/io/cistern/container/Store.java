@@ -62,6 +62,9 @@ public interface Store extends AutoCloseable {
   /** Returns the time on the servers' clock. Every write acknowledged so far is at or before it. */
   Instant now();
 
+  /** Fails unless the store answers, and has room for readings. It can take as long as a write. */
+  void checkHealth();
+
   Settings settings();
 
   @Override

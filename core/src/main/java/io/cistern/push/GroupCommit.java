@@ -3,7 +3,6 @@ package io.cistern.push;
 import com.google.common.base.Throwables;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import io.cistern.CisternException;
-import io.cistern.CorruptStoreException;
 import io.cistern.UnavailableException;
 import io.cistern.container.SeriesWrite;
 import java.util.ArrayDeque;
@@ -142,10 +141,10 @@ public final class GroupCommit implements AutoCloseable {
     }
     try {
       store.accept(writes);
-    } catch (UnavailableException | CorruptStoreException e) {
-      throw e;
     } catch (CisternException e) {
-      if (writes.size() == 1) {
+      if (e.isStoreSide()) {
+        throw e;
+      } else if (writes.size() == 1) {
         refused.put(writes.get(0), new Refusal(writes.get(0), String.valueOf(e.getMessage())));
       } else {
         commit(writes.subList(0, writes.size() / 2), refused);

@@ -16,17 +16,17 @@ import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
-import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** Runs a {@link Grouping}. Readings that share their key are aggregated a run at a time. */
 final class Groups extends AbstractIterator<Rows> {
+  private static final int GROUP_BYTES = 140;
   private static final Comparator<Iterable<@Nullable Object>> KEY_ORDER =
       Comparators.lexicographical(Comparator.nullsLast(ValueOrder::compare));
 
   private final Grouping grouping;
   private final Iterator<Rows> source;
-  private final IntConsumer checkHeld;
+  private final QueryMemory.Share held;
   private final boolean streams;
   private final boolean wholeRuns;
   private final Map<List<@Nullable Object>, List<Measure.Tally>> open = new HashMap<>();
@@ -35,10 +35,10 @@ final class Groups extends AbstractIterator<Rows> {
   private int row;
   private TimeRange window = new TimeRange(Instant.EPOCH, Instant.EPOCH);
 
-  Groups(Grouping grouping, Iterator<Rows> source, IntConsumer checkHeld) {
+  Groups(Grouping grouping, Iterator<Rows> source, QueryMemory.Share held) {
     this.grouping = grouping;
     this.source = source;
-    this.checkHeld = checkHeld;
+    this.held = held;
     this.streams = grouping.streams();
     this.wholeRuns = grouping.keysAreContainers();
     if (grouping.keys.isEmpty() && grouping.windows.isEmpty()) {
@@ -87,13 +87,14 @@ final class Groups extends AbstractIterator<Rows> {
     if (tallies == null) {
       if (streams) {
         finish();
+        held.clear();
       }
+      held.add(GROUP_BYTES + QueryMemory.sizeOf(key));
       tallies = new ArrayList<>(grouping.measures.size());
       for (Measure measure : grouping.measures) {
-        tallies.add(measure.newTally());
+        tallies.add(measure.newTally(held));
       }
       open.put(key, tallies);
-      checkHeld.accept(open.size());
     }
     return tallies;
   }

@@ -31,6 +31,9 @@ final class Measure {
           .put("TIME_AVG", Aggregate.TIME_WEIGHTED_MEAN)
           .buildOrThrow();
 
+  private static final long TALLY_BYTES = 160;
+  private static final long AGGREGATE_BYTES = 120;
+
   private final Term term;
   private final Set<Aggregate> aggregates = EnumSet.noneOf(Aggregate.class);
   private boolean extremes;
@@ -54,16 +57,22 @@ final class Measure {
     return aggregate == Aggregate.SUM ? number : ColumnType.DOUBLE;
   }
 
-  Tally newTally() {
-    return new Tally();
+  Tally newTally(QueryMemory.Share held) {
+    held.add(TALLY_BYTES + AGGREGATE_BYTES * aggregates.size());
+    return new Tally(held);
   }
 
   /** The measure within one group. */
   final class Tally {
     private final Summary numbers = new Summary(aggregates);
+    private final QueryMemory.Share held;
     private long others;
     private @Nullable Object least;
     private @Nullable Object greatest;
+
+    private Tally(QueryMemory.Share held) {
+      this.held = held;
+    }
 
     void add(Rows rows, int from, int to) {
       Vector stored = term.column() < 0 ? null : rows.numbers(term.column());
@@ -110,9 +119,11 @@ final class Measure {
     private void addOther(Object value) {
       others++;
       if (extremes && (least == null || ValueOrder.compare(value, least) < 0)) {
+        held.add(QueryMemory.sizeOf(value) - QueryMemory.sizeOf(least));
         least = value;
       }
       if (extremes && (greatest == null || ValueOrder.compare(value, greatest) > 0)) {
+        held.add(QueryMemory.sizeOf(value) - QueryMemory.sizeOf(greatest));
         greatest = value;
       }
     }

@@ -4,6 +4,7 @@ import com.google.common.base.Ascii;
 import com.google.common.collect.AbstractIterator;
 import com.google.common.collect.Streams;
 import com.google.common.math.LongMath;
+import io.cistern.CisternException;
 import io.cistern.Cursor;
 import io.cistern.Order;
 import io.cistern.aggregate.Windows;
@@ -32,7 +33,7 @@ final class Plan {
       Schema.keyless(Column.of("step", ColumnType.STRING), Column.of("detail", ColumnType.STRING));
 
   private final Statement statement;
-  private final MemoryLimit memory;
+  private final QueryMemory memory;
   private final Scan scan;
   private final Optional<Selection> selection;
   private final Optional<Grouping> grouping;
@@ -44,9 +45,9 @@ final class Plan {
   private final long offset;
 
   /** Checks everything that can be checked without reading a row. */
-  Plan(Statement statement, Table table, Context context) {
+  Plan(Statement statement, Table table, Context context, QueryMemory memory) {
     this.statement = statement;
-    memory = MemoryLimit.of(table.store().settings());
+    this.memory = memory;
     Scope rowScope = rowScope(context, table::column);
     scan = Scan.of(table, statement.where().map(w -> rowScope.compile(w, ColumnType.BOOLEAN)));
 
@@ -69,7 +70,8 @@ final class Plan {
             .orElse(rowScope);
 
     boolean windowed = grouping.flatMap(groups -> groups.windows).isPresent();
-    projection = new Projection(windowed ? list.withWindowStart() : list.items(), table, scope);
+    projection =
+        new Projection(windowed ? list.withWindowStart() : list.items(), table, scope, memory);
     having = statement.having().map(condition -> having(condition, list, scope));
     sorter = new Sorter(statement.sorts().stream().map(list::expand).toList(), scope);
     presorted =
@@ -81,14 +83,18 @@ final class Plan {
 
   QueryResult start() {
     if (statement.mode() != Statement.Mode.RUN) {
-      return new QueryResult(EXPLANATION, Optional.empty(), Cursor.of(explain()));
+      return new QueryResult(EXPLANATION, Optional.empty(), Cursor.of(explain()), memory);
     }
     Optional<ZoneId> zone = grouping.flatMap(groups -> groups.windows).map(Windows::zone);
-    return new QueryResult(projection.schema(), zone, run());
+    return new QueryResult(projection.schema(), zone, run(), memory);
   }
 
   private Cursor<Row> run() {
-    Cursor<Rows> source = selection.map(chosen -> chosen.open(scan)).orElseGet(this::scanned);
+    Cursor<Rows> source =
+        selection
+            .map(chosen -> chosen.open(scan))
+            .orElseGet(this::scanned)
+            .map(Plan::unlessInterrupted);
     Cursor<Row> rows =
         presorted.isPresent()
             ? source.flatMap(projection::rows)
@@ -111,13 +117,21 @@ final class Plan {
         rows::close);
   }
 
+  /** Sampling can go on for ever without waiting for the store, which would notice an interrupt. */
+  private static Rows unlessInterrupted(Rows rows) {
+    if (Thread.currentThread().isInterrupted()) {
+      throw new CisternException("Cannot finish the query: it was interrupted");
+    }
+    return rows;
+  }
+
   private Cursor<Rows> scanned() {
     Cursor<Rows> rows = scan.open(presorted.orElse(Order.ASCENDING));
     if (grouping.isEmpty()) {
       return rows;
     }
     Place place = statement.items().get(0).value().place();
-    Groups groups = new Groups(grouping.get(), rows, held -> memory.check(held, place, "groups"));
+    Groups groups = new Groups(grouping.get(), rows, memory.new Share(place, "groups"));
     return Cursor.<Rows>of(groups, rows::close)
         .filter(group -> having.isEmpty() || having.get().holds(group, 0));
   }

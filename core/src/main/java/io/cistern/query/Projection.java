@@ -22,10 +22,15 @@ import org.jspecify.annotations.Nullable;
 final class Projection {
   private static final int MAX_NAME_LENGTH = 200;
 
+  /** Even the widest row of shorter texts is small. */
+  private static final int LONG_TEXT = 1000;
+
   private final List<Term> terms = new ArrayList<>();
   private final Schema schema;
+  private final QueryMemory.Share longTexts;
 
-  Projection(List<Statement.Item> items, Table table, Scope scope) {
+  Projection(List<Statement.Item> items, Table table, Scope scope, QueryMemory memory) {
+    longTexts = memory.new Share(items.get(0).value().place(), "text in one row");
     List<Column> columns = new ArrayList<>();
     Set<String> taken = new HashSet<>();
     for (Statement.Item item : items) {
@@ -55,7 +60,11 @@ final class Projection {
     @Nullable Object[] values = new Object[terms.size()];
     for (int i = 0; i < values.length; i++) {
       values[i] = terms.get(i).value(rows, row);
+      if (values[i] instanceof String text && text.length() > LONG_TEXT) {
+        longTexts.add(QueryMemory.sizeOf(text));
+      }
     }
+    longTexts.clear();
     return schema.row(values);
   }
 

@@ -82,6 +82,13 @@ public final class Query {
             parameters,
             Suppliers.memoize(store::now),
             zone.or(() -> store.settings().get("cistern.zone", ZoneId::of)));
-    return new Plan(statement, Table.resolve(store, statement.source(), asOf), context).start();
+    QueryMemory memory = new QueryMemory(store.settings());
+    try {
+      Table table = Table.resolve(store, statement.source(), asOf, memory);
+      return new Plan(statement, table, context, memory).start();
+    } catch (RuntimeException | Error e) {
+      memory.close();
+      throw e;
+    }
   }
 }

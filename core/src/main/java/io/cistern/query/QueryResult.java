@@ -11,11 +11,13 @@ public final class QueryResult implements Cursor<Row> {
   private final Schema schema;
   private final Optional<ZoneId> zone;
   private final Cursor<Row> rows;
+  private final QueryMemory memory;
 
-  QueryResult(Schema schema, Optional<ZoneId> zone, Cursor<Row> rows) {
+  QueryResult(Schema schema, Optional<ZoneId> zone, Cursor<Row> rows, QueryMemory memory) {
     this.schema = schema;
     this.zone = zone;
     this.rows = rows;
+    this.memory = memory;
   }
 
   /** Returns the columns, which are known even if there is no row. */
@@ -40,6 +42,8 @@ public final class QueryResult implements Cursor<Row> {
 
   @Override
   public void close() {
-    rows.close();
+    try (memory) {
+      rows.close();
+    }
   }
 }

@@ -25,6 +25,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** The functions that choose whole rows: neighbours of an instant, samples and extremes. */
 final class Selection {
@@ -39,14 +40,16 @@ final class Selection {
           "MAX_ROWS",
           "MIN_ROWS");
 
+  private static final int ROW_BYTES = 40;
+
   private final Expr.Call call;
   private final Table table;
   private final Scope scope;
-  private final MemoryLimit memory;
+  private final QueryMemory memory;
   private final Function<Scan, Cursor<Rows>> open;
   private int interpolated = -1;
 
-  Selection(Expr.Call call, Table table, Scope scope, MemoryLimit memory) {
+  Selection(Expr.Call call, Table table, Scope scope, QueryMemory memory) {
     this.call = call;
     this.table = table;
     this.scope = scope;
@@ -148,6 +151,7 @@ final class Selection {
 
   private List<Rows> extremeRows(Cursor<Rows> all, Term term, int direction) {
     List<Rows> ties = new ArrayList<>();
+    QueryMemory.Share held = memory.new Share(call.place(), "equal rows");
     Object best = null;
     try (all) {
       while (all.hasNext()) {
@@ -160,15 +164,24 @@ final class Selection {
           if (order > 0) {
             best = term.result();
             ties.clear();
+            held.clear();
           }
           if (order >= 0) {
-            ties.add(rows.select(new int[] {row}));
-            memory.check(ties.size(), call.place(), "equal rows");
+            ties.add(copy(rows, row, held));
           }
         }
       }
     }
     return ties;
+  }
+
+  private Rows copy(Rows rows, int row, QueryMemory.Share held) {
+    @Nullable Object[] values = new Object[table.columns().size()];
+    for (int column : table.used()) {
+      values[column] = rows.get(row, column);
+    }
+    held.add(ROW_BYTES + QueryMemory.sizeOf(values));
+    return Rows.single(column -> values[column]);
   }
 
   private Instant instant(int index) {

@@ -18,8 +18,9 @@ import org.jspecify.annotations.Nullable;
 /** ORDER BY, in memory. With a LIMIT it holds only the rows that can still be among the first. */
 final class Sorter {
   private static final int SMALLEST_BUFFER = 1024;
+  private static final int ENTRY_BYTES = 40;
 
-  private record Entry(@Nullable Object[] key, Row row) {}
+  private record Entry(@Nullable Object[] key, Row row, long bytes) {}
 
   private final List<Statement.Sort> sorts;
   private final List<Term> terms;
@@ -45,36 +46,41 @@ final class Sorter {
   }
 
   /** Returns at least the first {@code wanted} rows. Equal ones keep their order. */
-  Cursor<Row> sort(Cursor<Rows> source, Projection projection, long wanted, MemoryLimit memory) {
-    long buffer =
-        Math.min(Math.max(SMALLEST_BUFFER, LongMath.saturatedMultiply(wanted, 2)), memory.rows());
+  Cursor<Row> sort(Cursor<Rows> source, Projection projection, long wanted, QueryMemory memory) {
+    QueryMemory.Share held = memory.new Share(terms.get(0).place(), "rows to sort");
+    long twiceWanted = LongMath.saturatedMultiply(Math.max(1, wanted), 2);
     source.forEach(
         rows -> {
           for (int row = 0; row < rows.size(); row++) {
-            add(rows, row, projection);
-            if (entries.size() > buffer && entries.size() > wanted) {
-              keepFirst((int) Math.max(1, wanted));
+            add(rows, row, projection, held);
+            if (entries.size() >= twiceWanted
+                && (entries.size() > SMALLEST_BUFFER || held.isLarge())) {
+              keepFirst((int) Math.max(1, wanted), held);
             }
-            memory.check(entries.size(), terms.get(0).place(), "rows to sort");
           }
         });
-    keepFirst(entries.size());
+    keepFirst(entries.size(), held);
     return Cursor.<Entry>of(entries).map(Entry::row);
   }
 
-  private void add(Rows rows, int row, Projection projection) {
+  private void add(Rows rows, int row, Projection projection, QueryMemory.Share held) {
     @Nullable Object[] key = new Object[terms.size()];
     for (int i = 0; i < key.length; i++) {
       key[i] = terms.get(i).evaluate(rows, row) ? terms.get(i).result() : null;
     }
     if (cutoff == null || compare(key, cutoff.key()) < 0) {
-      entries.add(new Entry(key, projection.row(rows, row)));
+      Row values = projection.row(rows, row);
+      long bytes = ENTRY_BYTES + QueryMemory.sizeOf(key) + QueryMemory.sizeOf(values.values());
+      held.add(bytes);
+      entries.add(new Entry(key, values, bytes));
     }
   }
 
-  private void keepFirst(int count) {
+  private void keepFirst(int count, QueryMemory.Share held) {
     entries.sort((a, b) -> compare(a.key(), b.key()));
-    entries.subList(count, entries.size()).clear();
+    List<Entry> dropped = entries.subList(count, entries.size());
+    held.add(-dropped.stream().mapToLong(Entry::bytes).sum());
+    dropped.clear();
     cutoff = Iterables.getLast(entries, null);
   }
 

@@ -1,5 +1,6 @@
 package io.cistern.query;
 
+import com.google.common.collect.Sets;
 import io.cistern.NotFoundException;
 import io.cistern.aggregate.Numbers;
 import io.cistern.column.ColumnType;
@@ -18,6 +19,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
 
@@ -30,6 +32,9 @@ final class Table {
   static final int NAME_COLUMN = 0;
 
   private static final int MOST_LISTED = 30;
+
+  /** About the size of a container's definition without its schema, and of a schema's column. */
+  private static final int DEFINITION_BYTES = 150;
 
   private final Store store;
   private final Optional<Instant> asOf;
@@ -65,14 +70,15 @@ final class Table {
     }
   }
 
-  static Table resolve(Store store, Optional<Statement.Source> from, Optional<Instant> asOf) {
+  static Table resolve(
+      Store store, Optional<Statement.Source> from, Optional<Instant> asOf, QueryMemory memory) {
     if (from.isEmpty()) {
       return new Table(store, asOf, "a query without FROM", List.of(), false);
     }
     Statement.Source source = from.get();
     List<ContainerInfo> members =
         source.isPrefix()
-            ? store.containers().list(source.name()).toList()
+            ? list(store, source, memory)
             : store.containers().find(source.name()).stream().toList();
     String label = source.name() + (source.isPrefix() ? "*" : "");
     if (members.isEmpty()) {
@@ -91,6 +97,23 @@ final class Table {
     }
     return new Table(
         store, asOf, source.isPrefix() ? label : members.get(0).name(), members, source.isPrefix());
+  }
+
+  private static List<ContainerInfo> list(
+      Store store, Statement.Source prefix, QueryMemory memory) {
+    QueryMemory.Share held = memory.new Share(prefix.place(), "container definitions");
+    Set<Schema> schemas = Sets.newIdentityHashSet();
+    List<ContainerInfo> members = new ArrayList<>();
+    store
+        .containers()
+        .list(prefix.name())
+        .forEach(
+            member -> {
+              int newColumns = schemas.add(member.schema()) ? member.schema().size() : 0;
+              held.add(QueryMemory.sizeOf(member.name()) + DEFINITION_BYTES * (1L + newColumns));
+              members.add(member);
+            });
+    return members;
   }
 
   Store store() {

@@ -43,6 +43,9 @@ public interface Storage extends AutoCloseable {
    */
   boolean[] writeIf(String table, List<ConditionalChange> changes);
 
+  /** Fails if writes are refused because the disk is full, as far as a client can know that. */
+  default void checkRoom() {}
+
   /** Returns the time in epoch milliseconds on a server's clock, never the client's. */
   long now();
 

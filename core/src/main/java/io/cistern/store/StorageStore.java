@@ -26,6 +26,7 @@ import io.cistern.mapping.Binding;
 import io.cistern.mapping.RowMapping;
 import io.cistern.series.SeriesStore;
 import io.cistern.series.SeriesTable;
+import io.cistern.storage.CellQuery;
 import io.cistern.storage.Storage;
 import java.time.Duration;
 import java.time.Instant;
@@ -205,6 +206,15 @@ public final class StorageStore implements Store {
     // Let that millisecond end, so that the caller's next write arrives after it.
     Uninterruptibles.sleepUninterruptibly(Duration.ofMillis(1));
     return now;
+  }
+
+  @Override
+  public void checkHealth() {
+    storage.checkRoom();
+    storage.now();
+    List<byte[]> noSuchRow = List.of(new byte[] {0});
+    storage.get(Catalog.TABLE.name(), noSuchRow, CellQuery.LATEST);
+    storage.get(SeriesTable.NAME, noSuchRow, CellQuery.LATEST);
   }
 
   @Override

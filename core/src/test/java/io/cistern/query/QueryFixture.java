@@ -19,7 +19,8 @@ abstract class QueryFixture {
   final Store store =
       new StorageStore(
           storage,
-          new Settings(Map.of(StorageStore.LEASE, "PT0S", "cistern.query.maxHeldRows", "3000")));
+          new Settings(
+              Map.of(StorageStore.LEASE, "PT0S", "cistern.query.max.memory.bytes", "500000")));
 
   String answer(String query) {
     return answer(Query.parse(query));

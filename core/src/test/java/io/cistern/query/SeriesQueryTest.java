@@ -192,9 +192,9 @@ class SeriesQueryTest extends QueryFixture {
     assertThat(ask("SELECT COUNT(*) FROM many GROUP BY MINUTE IN 'UTC' LIMIT 9 OFFSET 4999"))
         .endsWith("Z 1");
     assertThatThrownBy(() -> ask("SELECT * FROM many ORDER BY psi"))
-        .hasMessageStartingWith("Cannot hold more than 3000 rows to sort in memory");
+        .hasMessageStartingWith("Cannot hold more than 500,000 bytes of rows to sort in memory");
     assertThatThrownBy(() -> ask("SELECT psi FROM many GROUP BY psi"))
-        .hasMessageStartingWith("Cannot hold more than 3000 groups in memory");
+        .hasMessageStartingWith("Cannot hold more than 500,000 bytes of groups in memory");
   }
 
   @Test

@@ -67,9 +67,9 @@ final class Failures {
     String prefix = "Cannot " + (writes ? "write to" : "read") + " the HBase table " + table + ": ";
     for (Throwable cause : Throwables.getCausalChain(firstOfBatch(e))) {
       if (cause instanceof TableNotFoundException || cause instanceof NamespaceNotFoundException) {
-        return new NotFoundException(prefix + "it does not exist");
+        return new NotFoundException(prefix + "it does not exist", e);
       } else if (cause instanceof TableNotEnabledException) {
-        return new CisternException(prefix + "it is disabled", e);
+        return new UnavailableException(prefix + "it is disabled", e);
       } else if (REFUSALS.stream().anyMatch(type -> type.isInstance(cause))) {
         return new CisternException(prefix + sentence(cause), e);
       } else if (String.valueOf(cause.getMessage()).matches("(?s).*(CorruptHFile|ChecksumExc).*")) {

@@ -93,6 +93,11 @@ public final class HBaseStorage implements Storage {
   }
 
   @Override
+  public void checkRoom() {
+    dataFolder().ifPresent(DataFolder::requireRoom);
+  }
+
+  @Override
   public Optional<TableSpec> describeTable(String table) {
     return tables.families(tableName(table)).map(families -> new TableSpec(table, families));
   }

@@ -6,11 +6,17 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import io.cistern.container.Store;
 import io.cistern.hbase.HBaseStorage;
 import io.cistern.series.SeriesTable;
+import io.cistern.server.Listener;
+import io.cistern.server.Server;
+import io.cistern.server.http.Tokens;
 import io.cistern.testing.Cli;
 import io.cistern.testing.Outcome;
+import java.io.IOException;
+import java.net.HttpURLConnection;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Optional;
 import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
@@ -39,12 +45,14 @@ class FullDiskTest {
       january.addAccounts(cli);
       String bills = january.undisturbed(cli);
 
+      assertThat(health(host)).isEqualTo(200);
       Path filler = disk.resolve("filler");
       Files.write(filler, new byte[(int) Files.getFileStore(disk).getUsableSpace() - 10_000]);
       assertThat(cli.run(february.importing()).expect(1).err())
           .contains("its disk is full")
           .doesNotContain("\tat ");
 
+      assertThat(health(host)).isEqualTo(503);
       // HBase's own writes are not refused beforehand, so this one meets the end of the disk.
       try (Store store = host.open(NAMESPACE)) {
         HBaseStorage storage = HBaseStorage.of(store);
@@ -69,6 +77,17 @@ class FullDiskTest {
       }
     } finally {
       Outcome.of(new ProcessBuilder("umount", "--lazy", disk.toString()));
+    }
+  }
+
+  private static int health(Host host) throws IOException {
+    Tokens tokens = new Tokens(Tokens.generate(), Optional.empty());
+    try (Store store = host.open(NAMESPACE);
+        Server server =
+            Server.start(
+                store, request -> null, Listener.onLoopback(0), tokens, Optional.empty())) {
+      return ((HttpURLConnection) server.uri().resolve("health").toURL().openConnection())
+          .getResponseCode();
     }
   }
 }

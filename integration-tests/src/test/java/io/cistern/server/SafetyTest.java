@@ -67,7 +67,7 @@ class SafetyTest {
         Reflection.newProxy(
             Store.class,
             (proxy, method, arguments) -> {
-              if (Set.of("write", "now").contains(method.getName())) {
+              if (Set.of("write", "checkHealth").contains(method.getName())) {
                 beforeWrite.run();
               }
               try {
@@ -165,13 +165,13 @@ class SafetyTest {
 
   @Test
   @Timeout(120)
-  void writesPastTheLimitGet429WhileReadersAreStillServed() throws Exception {
+  void writesPastTheLimitGet503WhileReadersAreStillServed() throws Exception {
     assertOneIsTurnedAway(5, LINE.getBytes(UTF_8), "identity", "4 requests");
   }
 
   @Test
   @Timeout(120)
-  void bodiesThatTogetherOverfillMemoryGet429() throws Exception {
+  void bodiesThatTogetherOverfillMemoryGet503() throws Exception {
     assertOneIsTurnedAway(2, Client.gzip(LINE.repeat(300).getBytes(UTF_8)), "gzip", "memory");
   }
 
@@ -188,7 +188,7 @@ class SafetyTest {
         answers.submit(() -> caller.send("POST", "/write", body, "Content-Encoding", encoding));
       }
       HttpResponse<String> first = answers.take().get();
-      assertFails(first, 429, why);
+      assertFails(first, 503, why);
       assertThat(first.headers().firstValue("Retry-After")).isPresent();
       assertThat(caller.json("/api/accounts")).isEmpty();
       disk.countDown();
@@ -210,6 +210,21 @@ class SafetyTest {
 
     assertFails(client.post("/write", LINE), 503, "region-server-7");
     assertFails(client.get("/health"), 503, "Cannot reach the store");
+  }
+
+  @Test
+  @Timeout(120)
+  void healthAnswersWhileTheStoreDoesNot() throws InterruptedException {
+    CountDownLatch recovered = new CountDownLatch(1);
+    beforeWrite = () -> Uninterruptibles.awaitUninterruptibly(recovered);
+    try {
+      assertFails(client.get("/health"), 503, "Cannot reach the store");
+    } finally {
+      recovered.countDown();
+    }
+    while (client.get("/health").statusCode() != 200) {
+      Thread.sleep(10);
+    }
   }
 
   @Test

@@ -1,9 +1,13 @@
 package io.cistern.testing;
 
+import com.google.common.util.concurrent.Uninterruptibles;
 import java.io.IOException;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.hadoop.hbase.ServerName;
 import org.apache.hadoop.hbase.TableName;
@@ -43,6 +47,7 @@ public final class Tripwire implements RegionCoprocessor, RegionObserver {
       Fault fault,
       CompletableFuture<Void> done) {}
 
+  private static final Map<TableName, CountDownLatch> STALLS = new ConcurrentHashMap<>();
   private static volatile Armed armed;
 
   /** Makes a table's regions watch for events. */
@@ -63,6 +68,11 @@ public final class Tripwire implements RegionCoprocessor, RegionObserver {
     return armed.done();
   }
 
+  /** Keeps the replies to all of a table's writes back until the latch opens. */
+  public static void stall(TableName table, CountDownLatch end) {
+    STALLS.put(table, end);
+  }
+
   @Override
   public Optional<RegionObserver> getRegionObserver() {
     return Optional.of(this);
@@ -71,6 +81,10 @@ public final class Tripwire implements RegionCoprocessor, RegionObserver {
   @Override
   public void postPut(ObserverContext<RegionCoprocessorEnvironment> context, Put put, WALEdit edit)
       throws IOException {
+    CountDownLatch stall = STALLS.get(context.getEnvironment().getRegionInfo().getTable());
+    if (stall != null) {
+      Uninterruptibles.awaitUninterruptibly(stall);
+    }
     trip(context.getEnvironment(), Event.ROW_STORED);
   }
 

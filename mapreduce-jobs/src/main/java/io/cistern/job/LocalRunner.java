@@ -117,14 +117,16 @@ final class LocalRunner implements Runner {
     Throwable failure = firstFailure.get();
     if (failure == null) {
       return new CisternException(
-          prefix + "a task failed; the log says why. Is there room in " + folder.getParent() + "?");
+          prefix + "a task failed; the log says why. Is there room in " + folder.getParent() + "?",
+          new IOException("the local job runner failed"));
     }
     for (Throwable cause : Throwables.getCausalChain(failure)) {
       if (cause instanceof CisternException own) {
         return own;
       }
     }
-    return new CisternException(prefix + Throwables.getRootCause(failure), failure);
+    return new CisternException(
+        prefix + Throwables.getRootCause(failure), new IOException(failure));
   }
 
   @Override

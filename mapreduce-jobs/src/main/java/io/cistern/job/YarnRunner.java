@@ -114,7 +114,7 @@ final class YarnRunner implements Runner {
     } while (events.length > 0);
     Matcher own = OWN_MESSAGE.matcher(Strings.nullToEmpty(reason));
     String message = own.find() ? own.group(1) : prefix + Runner.firstLine(reason);
-    return new CisternException(message + " (" + job.getJobID() + ")");
+    return new CisternException(message + " (" + job.getJobID() + ")", new IOException(reason));
   }
 
   @Override

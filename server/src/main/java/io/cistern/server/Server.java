@@ -15,7 +15,6 @@ import io.cistern.server.http.Tokens;
 import io.undertow.Undertow;
 import io.undertow.UndertowOptions;
 import io.undertow.server.HttpHandler;
-import io.undertow.server.handlers.BlockingReadTimeoutHandler;
 import io.undertow.server.handlers.BlockingWriteTimeoutHandler;
 import io.undertow.server.handlers.GracefulShutdownHandler;
 import io.undertow.server.handlers.HttpContinueReadHandler;
@@ -33,7 +32,6 @@ import java.util.function.Function;
 
 /** The HTTP API and the console of one store. */
 public final class Server implements AutoCloseable {
-  private static final Duration SILENCE = Duration.ofSeconds(30);
   private static final Duration IDLE_CONNECTION = Duration.ofMinutes(2);
   private static final Duration GRACE = Duration.ofSeconds(10);
   private static final int MAX_HEADER_BYTES = 64 * 1024;
@@ -81,7 +79,7 @@ public final class Server implements AutoCloseable {
             .setServerOption(
                 UndertowOptions.MAX_ENTITY_SIZE,
                 8L * Math.max(limits.bodyBytes(), Limits.DEFAULT.bodyBytes()))
-            .setServerOption(UndertowOptions.REQUEST_PARSE_TIMEOUT, (int) SILENCE.toMillis())
+            .setServerOption(UndertowOptions.REQUEST_PARSE_TIMEOUT, (int) Limits.SILENCE.toMillis())
             .setServerOption(UndertowOptions.NO_REQUEST_TIMEOUT, (int) IDLE_CONNECTION.toMillis());
     String host = listener.address().getHostAddress();
     listener
@@ -151,13 +149,9 @@ public final class Server implements AutoCloseable {
           SAFETY_HEADERS.forEach(exchange.getResponseHeaders()::put);
           routes.handleRequest(exchange);
         };
-    return BlockingReadTimeoutHandler.builder()
-        .readTimeout(SILENCE)
-        .nextHandler(
-            BlockingWriteTimeoutHandler.builder()
-                .writeTimeout(SILENCE)
-                .nextHandler(new HttpContinueReadHandler(withHeaders))
-                .build())
+    return BlockingWriteTimeoutHandler.builder()
+        .writeTimeout(Limits.SILENCE)
+        .nextHandler(new HttpContinueReadHandler(withHeaders))
         .build();
   }
 }

@@ -105,7 +105,7 @@ public final class RunRoutes {
             "/api/runs",
             (request, reply) ->
                 reply.json(Lists.transform(new Bills(store).runs(), RunRoutes::fields))),
-        Route.of("POST", "/api/runs", this::bill),
+        Route.of("POST", "/api/runs", this::bill).untimed(),
         Route.get("/api/runs/{number}", this::run),
         Route.get("/api/runs/{number}/bills", this::billsOfRun).taking("format"),
         Route.get("/api/leaks", this::leaks).ranged().taking("format"));

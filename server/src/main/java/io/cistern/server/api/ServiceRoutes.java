@@ -1,8 +1,6 @@
 package io.cistern.server.api;
 
 import com.google.common.io.Resources;
-import io.cistern.CisternException;
-import io.cistern.UnavailableException;
 import io.cistern.container.Store;
 import io.cistern.server.http.Access;
 import io.cistern.server.http.Metrics;
@@ -16,12 +14,12 @@ import java.util.Map;
 
 /** The server itself: health, metrics, its description, and console sessions. */
 public final class ServiceRoutes {
-  private final Store store;
+  private final Health health;
   private final Tokens tokens;
   private final Metrics metrics;
 
   public ServiceRoutes(Store store, Tokens tokens, Metrics metrics) {
-    this.store = store;
+    this.health = new Health(store);
     this.tokens = tokens;
     this.metrics = metrics;
   }
@@ -44,12 +42,7 @@ public final class ServiceRoutes {
   }
 
   private void health(Request request, Reply reply) throws IOException {
-    try {
-      store.now();
-    } catch (CisternException e) {
-      // The cause names hosts and folders, and this route needs no token.
-      throw new UnavailableException("Cannot reach the store", e);
-    }
+    health.require();
     reply.json(Map.of("name", "cistern", "status", "pass"));
   }
 

@@ -3,7 +3,6 @@ package io.cistern.server.http;
 import io.cistern.CisternException;
 import io.cistern.CorruptStoreException;
 import io.cistern.NotFoundException;
-import io.cistern.UnavailableException;
 import io.cistern.text.Json;
 import io.undertow.io.UndertowOutputStream;
 import io.undertow.server.HttpServerExchange;
@@ -21,7 +20,9 @@ final class Failures {
   static void send(HttpServerExchange exchange, Throwable failure) {
     int status = status(failure);
     boolean clientGone = !exchange.getConnection().isOpen();
-    if (!clientGone && (status >= 500 || exchange.isResponseStarted())) {
+    // Being too busy is no fault, and would log a stack trace for each request that is turned away.
+    boolean fault = status >= 500 && !(failure instanceof HttpFailure);
+    if (!clientGone && (fault || exchange.isResponseStarted())) {
       LOG.warn("{} {} failed", exchange.getRequestMethod(), exchange.getRequestPath(), failure);
     }
 
@@ -58,14 +59,11 @@ final class Failures {
   private static int status(Throwable failure) {
     if (failure instanceof HttpFailure known) {
       return known.status();
-    } else if (failure instanceof NotFoundException) {
-      return 404;
-    } else if (failure instanceof UnavailableException) {
-      return 503;
-    } else if (failure instanceof CorruptStoreException) {
-      return 500;
+    } else if (failure instanceof CisternException own && !(own instanceof CorruptStoreException)) {
+      // Collectors drop their readings on any 4xx, so that is only for a mistake in the request.
+      return own.isStoreSide() ? 503 : own instanceof NotFoundException ? 404 : 400;
     }
-    return failure instanceof CisternException ? 400 : 500;
+    return 500;
   }
 
   private static String code(int status) {

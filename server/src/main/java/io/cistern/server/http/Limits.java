@@ -2,6 +2,7 @@ package io.cistern.server.http;
 
 import com.google.common.base.Preconditions;
 import io.cistern.Settings;
+import java.time.Duration;
 
 /**
  * How much the server takes on.
@@ -9,12 +10,18 @@ import io.cistern.Settings;
  * @param bodyBytes the largest body of a write as it is sent; past it the answer is 413
  * @param unpackedBytes the largest such body after gzip, and the largest answer that is not
  *     streamed
- * @param memoryBytes all of those together; past it the answer is 429
+ * @param memoryBytes all of those together, for each kind of {@link Access}; past it the answer is
+ *     503
  * @param inFlight the requests at a time, for each kind of {@link Access}, so that readers cannot
- *     crowd out sensors; past it the answer is 429
+ *     crowd out sensors; past it the answer is 503
+ * @param time the longest that a request may take, from its headers to the end of its answer
  */
-public record Limits(int bodyBytes, int unpackedBytes, int memoryBytes, int inFlight) {
+public record Limits(
+    int bodyBytes, int unpackedBytes, int memoryBytes, int inFlight, Duration time) {
   private static final int MIB = 1 << 20;
+
+  /** The longest that a client may send or take nothing in the middle of a request. */
+  public static final Duration SILENCE = Duration.ofSeconds(30);
 
   /** The largest query, datastream or annotation. */
   public static final int DOCUMENT_BYTES = MIB;
@@ -25,7 +32,8 @@ public record Limits(int bodyBytes, int unpackedBytes, int memoryBytes, int inFl
   /** The most records in an answer that is streamed. */
   public static final long STREAM_RECORDS = 50_000_000;
 
-  public static final Limits DEFAULT = new Limits(25 * MIB, 64 * MIB, 128 * MIB, 256);
+  public static final Limits DEFAULT =
+      new Limits(25 * MIB, 64 * MIB, 128 * MIB, 256, Duration.ofMinutes(10));
 
   /** Returns the defaults, changed by the {@code cistern.http.*} settings. */
   public static Limits of(Settings settings) {
@@ -34,7 +42,8 @@ public record Limits(int bodyBytes, int unpackedBytes, int memoryBytes, int inFl
         setting(settings, "max.body.bytes", DEFAULT.bodyBytes),
         unpacked,
         Math.max(unpacked, setting(settings, "max.memory.bytes", DEFAULT.memoryBytes)),
-        setting(settings, "max.requests", DEFAULT.inFlight));
+        setting(settings, "max.requests", DEFAULT.inFlight),
+        Duration.ofSeconds(setting(settings, "max.seconds", (int) DEFAULT.time.toSeconds())));
   }
 
   private static int setting(Settings settings, String name, int fallback) {

@@ -3,13 +3,22 @@ package io.cistern.server.http;
 import java.io.ByteArrayOutputStream;
 import java.util.concurrent.Semaphore;
 
-/** One request's share of the memory that all requests may fill. Closing gives it back. */
+/**
+ * One request's share of the memory that the requests of its kind may fill. Closing gives it back.
+ */
 final class Memory implements AutoCloseable {
   private final Semaphore freeBytes;
+  private final int totalBytes;
   private int held;
 
-  Memory(Semaphore freeBytes) {
+  Memory(Semaphore freeBytes, int totalBytes) {
     this.freeBytes = freeBytes;
+    this.totalBytes = totalBytes;
+  }
+
+  /** Returns whether requests together have left less than a quarter. */
+  boolean isShort() {
+    return freeBytes.availablePermits() < totalBytes / 4;
   }
 
   /** Bytes that count towards the share. */
@@ -40,7 +49,7 @@ final class Memory implements AutoCloseable {
         throw HttpFailure.tooLarge(action, limit, "bytes");
       }
       if (!freeBytes.tryAcquire(length)) {
-        throw new HttpFailure(429, "Cannot hold more requests in memory now: try again shortly");
+        throw new HttpFailure(503, "Cannot hold more requests in memory now: try again shortly");
       }
       held += length;
     }
@@ -49,5 +58,6 @@ final class Memory implements AutoCloseable {
   @Override
   public void close() {
     freeBytes.release(held);
+    held = 0;
   }
 }

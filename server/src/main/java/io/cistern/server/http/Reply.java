@@ -3,8 +3,6 @@ package io.cistern.server.http;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.Splitter;
-import com.google.common.collect.ImmutableList;
-import com.google.common.collect.Iterators;
 import io.cistern.Cursor;
 import io.cistern.output.Format;
 import io.cistern.output.RecordWriter;
@@ -18,11 +16,13 @@ import java.io.OutputStream;
 import java.io.OutputStreamWriter;
 import java.net.URLEncoder;
 import java.nio.Buffer;
-import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.StringJoiner;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** The answer to one request. Send at most one body. */
 public final class Reply {
@@ -86,12 +86,23 @@ public final class Reply {
         stream(table, Cursor.of(items, () -> {}));
         return;
       }
-      List<T> page = ImmutableList.copyOf(Iterators.limit(items, limit.get()));
+      Format format = format();
+      Memory.Buffer body = buffer();
+      AtomicReference<@Nullable T> last = new AtomicReference<>();
+      Cursor<T> page =
+          items
+              .limit(limit.get())
+              .map(
+                  item -> {
+                    last.set(item);
+                    return item;
+                  });
+      write(format, table, page, body);
       if (items.hasNext()) {
-        header(
-            "Link", "<" + addressAfter(key.apply(page.get(page.size() - 1))) + ">; rel=\"next\"");
+        String next = addressAfter(key.apply(Objects.requireNonNull(last.get())));
+        header("Link", "<" + next + ">; rel=\"next\"");
       }
-      records(table, Cursor.of(page));
+      body.writeTo(begin(contentType(format)));
     }
   }
 

@@ -37,6 +37,7 @@ public final class Request {
   private final Limits limits;
   private final Memory memory;
   private final Optional<ZoneId> defaultZone;
+  private byte[] sent = {};
 
   Request(
       HttpServerExchange exchange,
@@ -126,9 +127,8 @@ public final class Request {
     return range();
   }
 
-  /** Reads a body of readings, unpacked. */
+  /** Returns a body of readings, unpacked. */
   public byte[] body() {
-    byte[] sent = read(limits.bodyBytes());
     String encoding = header("Content-Encoding").orElse("identity");
     if (encoding.equalsIgnoreCase("identity")) {
       return sent;
@@ -139,17 +139,20 @@ public final class Request {
     try (InputStream in = new GZIPInputStream(new ByteArrayInputStream(sent))) {
       in.transferTo(unpacked);
     } catch (IOException e) {
-      throw new CisternException("Cannot unpack the body: it is not whole gzip", e);
+      throw new HttpFailure(400, "Cannot unpack the body: it is not whole gzip");
     }
     return unpacked.toByteArray();
   }
 
   /** Reads a body that is a query or a definition. */
   public String document() {
+    if (sent.length > Limits.DOCUMENT_BYTES) {
+      throw Upload.tooLarge(Limits.DOCUMENT_BYTES);
+    }
     try {
-      return UTF_8.newDecoder().decode(ByteBuffer.wrap(read(Limits.DOCUMENT_BYTES))).toString();
+      return UTF_8.newDecoder().decode(ByteBuffer.wrap(sent)).toString();
     } catch (CharacterCodingException e) {
-      throw new CisternException("Cannot read the body: it is not UTF-8", e);
+      throw new HttpFailure(400, "Cannot read the body: it is not UTF-8");
     }
   }
 
@@ -174,19 +177,8 @@ public final class Request {
     }
   }
 
-  private byte[] read(int limit) {
-    String action = "take so large a body";
-    if (exchange.getRequestContentLength() > limit) {
-      throw HttpFailure.tooLarge(action, limit, "bytes");
-    }
-    Memory.Buffer body = memory.new Buffer(action, limit);
-    try {
-      exchange.getInputStream().transferTo(body);
-    } catch (IOException e) {
-      exchange.setPersistent(false);
-      throw new CisternException("Cannot read the body: it broke off", e);
-    }
-    return body.toByteArray();
+  void setBody(byte[] whole) {
+    sent = whole;
   }
 
   Optional<String> header(String name) {

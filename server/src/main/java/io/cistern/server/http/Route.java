@@ -9,9 +9,15 @@ import java.util.Set;
  *
  * @param path a template, with each variable segment in braces
  * @param parameters the query parameters that it takes
+ * @param timed whether {@link Limits#time} holds for its handler too
  */
 public record Route(
-    String method, String path, Access access, Set<String> parameters, Handler handler) {
+    String method,
+    String path,
+    Access access,
+    Set<String> parameters,
+    boolean timed,
+    Handler handler) {
 
   /** Answers a request, or throws. A handler that sends nothing answers 204. */
   @FunctionalInterface
@@ -21,7 +27,7 @@ public record Route(
 
   /** Returns a route that needs the full token and takes no parameters. */
   public static Route of(String method, String path, Handler handler) {
-    return new Route(method, path, Access.FULL, Set.of(), handler);
+    return new Route(method, path, Access.FULL, Set.of(), true, handler);
   }
 
   public static Route get(String path, Handler handler) {
@@ -29,7 +35,12 @@ public record Route(
   }
 
   public Route withAccess(Access other) {
-    return new Route(method, path, other, parameters, handler);
+    return new Route(method, path, other, parameters, timed, handler);
+  }
+
+  /** Returns the route with no limit on its work's time. It must limit how many run at once. */
+  public Route untimed() {
+    return new Route(method, path, access, parameters, false, handler);
   }
 
   /** Returns the route with the parameters of {@link Request#range}. */
@@ -45,6 +56,6 @@ public record Route(
   /** Returns the route with more query parameters. */
   public Route taking(String... names) {
     Set<String> all = ImmutableSet.<String>builder().addAll(parameters).add(names).build();
-    return new Route(method, path, access, all, handler);
+    return new Route(method, path, access, all, timed, handler);
   }
 }

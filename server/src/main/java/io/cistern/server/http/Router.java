@@ -14,23 +14,28 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.Semaphore;
 
-/** Takes each request past the token check and the limits to its route, on a worker thread. */
+/** Takes each request past the token check and the limits, and with its whole body to its route. */
 public final class Router {
   private final Tokens tokens;
   private final Limits limits;
   private final Metrics metrics;
   private final Optional<ZoneId> zone;
-  private final Semaphore freeBytes;
-  private final Map<Access, Semaphore> places;
+  private final Map<Access, Capacity> capacities;
+
+  /** What is left for one kind of request, so that readers cannot crowd out sensors. */
+  private record Capacity(Semaphore places, Semaphore bytes) {}
 
   public Router(Tokens tokens, Limits limits, Metrics metrics, Optional<ZoneId> zone) {
     this.tokens = tokens;
     this.limits = limits;
     this.metrics = metrics;
     this.zone = zone;
-    this.freeBytes = new Semaphore(limits.memoryBytes());
-    this.places =
-        Maps.toMap(EnumSet.allOf(Access.class), access -> new Semaphore(limits.inFlight()));
+    this.capacities =
+        Maps.toMap(
+            EnumSet.allOf(Access.class),
+            access ->
+                new Capacity(
+                    new Semaphore(limits.inFlight()), new Semaphore(limits.memoryBytes())));
   }
 
   /** Returns the handler of these routes. The server must leave addresses undecoded. */
@@ -42,7 +47,8 @@ public final class Router {
         .setInvalidMethodHandler(exchange -> refuse(exchange, 405, "it takes another method"));
   }
 
-  private static void refuse(HttpServerExchange exchange, int status, String advice) {
+  private void refuse(HttpServerExchange exchange, int status, String advice) {
+    Deadline.start(exchange, limits.time());
     String call = exchange.getRequestMethod() + " " + exchange.getRequestPath();
     Failures.send(exchange, new HttpFailure(status, "Cannot " + call + ": " + advice));
   }
@@ -55,34 +61,70 @@ public final class Router {
           metrics.answered(route, done.getStatusCode(), System.nanoTime() - start);
           next.proceed();
         });
-    Memory memory = new Memory(freeBytes);
+    Deadline deadline = Deadline.start(exchange, limits.time());
+    Capacity capacity = Objects.requireNonNull(capacities.get(route.access()));
+    Memory memory = new Memory(capacity.bytes(), limits.memoryBytes());
     Request request = new Request(exchange, route, limits, memory, zone);
-    Semaphore place = Objects.requireNonNull(places.get(route.access()));
     try {
       tokens.check(request, route.access());
       // Collectors send parameters of their own, and cannot be told not to.
       if (route.access() == Access.FULL) {
         request.refuseUnknownParameters();
       }
-      if (!place.tryAcquire()) {
-        throw new HttpFailure(
-            429, "Cannot take over " + limits.inFlight() + " requests at once: try again shortly");
-      }
     } catch (CisternException e) {
       Failures.send(exchange, e);
       return;
     }
-    exchange.startBlocking();
-    exchange.dispatch(
-        (HttpServerExchange dispatched) -> {
-          try (memory) {
-            exchange.setStatusCode(204);
-            route.handler().handle(request, new Reply(exchange, request, limits, memory));
-          } catch (IOException | RuntimeException | Error e) {
-            Failures.send(exchange, e);
-          } finally {
-            place.release();
+    Upload.receive(
+        exchange,
+        route.access() == Access.INGEST ? limits.bodyBytes() : Limits.DOCUMENT_BYTES,
+        memory,
+        deadline,
+        body -> {
+          if (!capacity.places().tryAcquire()) {
+            memory.close();
+            String busy = "Cannot take over " + limits.inFlight() + " requests at once";
+            Failures.send(exchange, new HttpFailure(503, busy + ": try again shortly"));
+            return;
           }
+          request.setBody(body);
+          exchange.startBlocking();
+          exchange.dispatch(
+              (HttpServerExchange dispatched) -> {
+                try (memory) {
+                  work(
+                      route,
+                      exchange,
+                      request,
+                      new Reply(exchange, request, limits, memory),
+                      deadline);
+                } finally {
+                  capacity.places().release();
+                }
+              });
         });
+  }
+
+  /** Runs on a worker thread. */
+  private static void work(
+      Route route, HttpServerExchange exchange, Request request, Reply reply, Deadline deadline) {
+    if (!route.timed()) {
+      deadline.lift();
+    }
+    Throwable failure = null;
+    deadline.beginWork();
+    try {
+      exchange.setStatusCode(204);
+      route.handler().handle(request, reply);
+    } catch (IOException | RuntimeException | Error e) {
+      failure = e;
+    }
+    deadline.endWork();
+    // Work that was interrupted may have ended early without failing.
+    if (deadline.hasPassed()) {
+      Failures.send(exchange, deadline.failure());
+    } else if (failure != null) {
+      Failures.send(exchange, failure);
+    }
   }
 }

@@ -64,7 +64,7 @@ paths:
         default: {$ref: '#/components/responses/Failure'}
   /health:
     get:
-      summary: Tell whether the store answers; 503 if not
+      summary: Tell within 3 s whether the store answers and has room; 503 if not
       security: []
       responses:
         '200': {description: Done., content: {application/json: {}}}
@@ -515,7 +515,8 @@ components:
     Failure:
       description: >-
         400 a mistake in the request, 401 no valid token, 403 the wrong token, 404 no such thing,
-        413 past a limit of size, 429 too busy, 503 the store does not answer.
+        413 past a limit of size, 429 a bill run is under way, 503 too busy, too slow, or the
+        store is in trouble.
       content:
         application/json:
           schema:
