@@ -64,7 +64,10 @@ class ArchitectureTest {
         .that(in("format"))
         .should()
         .onlyDependOnClassesThat(
-            in("format").or(JavaClass.Predicates.resideInAnyPackage("java..", "org.jspecify..")))
+            in("format")
+                .or(
+                    JavaClass.Predicates.resideInAnyPackage(
+                        "java..", "javax.net..", "org.jspecify..")))
         .check(CLASSES);
   }
 

@@ -91,9 +91,11 @@ public final class Invocation implements AutoCloseable {
     this.err = err;
   }
 
-  /** Returns the properties that {@code -D} set. */
+  /** Returns the properties that {@code -D} set, also by way of the environment. */
   public Map<String, String> properties() {
-    return Map.copyOf(properties);
+    Map<String, String> all = SettingVariables.read(console.environment());
+    all.putAll(properties);
+    return all;
   }
 
   Cistern.Builder location() {
@@ -107,7 +109,7 @@ public final class Invocation implements AutoCloseable {
     if (namespace != null) {
       builder.namespace(namespace);
     }
-    properties.forEach(builder::set);
+    properties().forEach(builder::set);
     return builder.notices(err::println);
   }
 

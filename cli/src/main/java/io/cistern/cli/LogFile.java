@@ -2,9 +2,11 @@ package io.cistern.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.cistern.hbase.folder.PrivateFolder;
 import java.io.File;
 import java.io.FileNotFoundException;
 import java.io.FileOutputStream;
+import java.io.IOException;
 import java.io.OutputStream;
 import java.io.PrintStream;
 import java.util.Properties;
@@ -39,6 +41,14 @@ final class LogFile {
             .orElse(
                 console.variable("HOME").orElse(System.getProperty("user.home")) + "/.local/state");
     File folder = new File(console.variable("CISTERN_LOG_DIR").orElse(state + "/cistern"));
+    if (console.variable("CISTERN_LOG_DIR").isEmpty()) {
+      try {
+        // A log may show row keys, which name accounts and meters.
+        PrivateFolder.ensure(folder.toPath());
+      } catch (IOException e) {
+        return "/dev/null";
+      }
+    }
     boolean usable = (folder.mkdirs() || folder.isDirectory()) && folder.canWrite();
     // A service account without a home can still work; it only has no log.
     return usable ? new File(folder, "cistern.log").getPath() : "/dev/null";

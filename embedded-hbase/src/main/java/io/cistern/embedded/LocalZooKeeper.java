@@ -4,14 +4,19 @@ import com.google.common.net.InetAddresses;
 import io.cistern.hbase.folder.Endpoint;
 import java.io.IOException;
 import java.net.InetSocketAddress;
+import java.nio.channels.SelectionKey;
+import java.nio.channels.SocketChannel;
 import java.nio.file.Path;
 import java.util.concurrent.TimeUnit;
+import org.apache.zookeeper.CisternClientSocket;
+import org.apache.zookeeper.server.NIOServerCnxn;
 import org.apache.zookeeper.server.NIOServerCnxnFactory;
 import org.apache.zookeeper.server.ZooKeeperServer;
 
 /**
- * A ZooKeeper on loopback. HBase keeps nothing there that it needs after a restart, and starting
- * empty spares the wait for a crashed server's session to expire.
+ * A ZooKeeper on loopback, for the servers in this process alone. HBase keeps nothing there that it
+ * needs after a restart, and starting empty spares the wait for a crashed server's session to
+ * expire.
  */
 final class LocalZooKeeper implements AutoCloseable {
   private static final int TICK_MILLIS = 2000;
@@ -32,7 +37,7 @@ final class LocalZooKeeper implements AutoCloseable {
     server.setMaxSessionTimeout(SESSION_MILLIS);
     // Loading this class replaces the program's handler with one that only logs.
     Thread.UncaughtExceptionHandler handler = Thread.getDefaultUncaughtExceptionHandler();
-    listener = new NIOServerCnxnFactory();
+    listener = new OwnClientsOnly();
     Thread.setDefaultUncaughtExceptionHandler(handler);
     listener.configure(
         new InetSocketAddress(InetAddresses.forString(Endpoint.HOST), port), MAX_CLIENTS);
@@ -47,5 +52,17 @@ final class LocalZooKeeper implements AutoCloseable {
   public void close() throws IOException {
     listener.shutdown();
     server.getZKDatabase().close();
+  }
+
+  /** Hangs up on any other client before reading a byte of it. */
+  private static final class OwnClientsOnly extends NIOServerCnxnFactory {
+    @Override
+    protected NIOServerCnxn createConnection(
+        SocketChannel socket, SelectionKey key, SelectorThread selector) throws IOException {
+      if (!CisternClientSocket.isAt(socket.getRemoteAddress())) {
+        throw new IOException("This ZooKeeper serves only the HBase in its own process");
+      }
+      return super.createConnection(socket, key, selector);
+    }
   }
 }

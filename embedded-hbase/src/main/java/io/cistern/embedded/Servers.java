@@ -8,6 +8,7 @@ import io.cistern.hbase.folder.EmbeddedServer;
 import io.cistern.hbase.folder.Endpoint;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
@@ -31,16 +32,18 @@ final class Servers implements EmbeddedServer.Running {
   private @Nullable PromptMaster master;
   private @Nullable HRegionServer regionServer;
 
-  void start(DataFolder folder, Configuration properties, Endpoint previous)
+  void start(DataFolder folder, Configuration properties, Path keyFile, Endpoint previous)
       throws IOException, InterruptedException {
     // Lets the servers register their metrics again when a process starts a second store.
     DefaultMetricsSystem.setMiniClusterMode(true);
+    Path scratch = Files.createTempDirectory(folder.scratch(), "hbase-");
     zooKeeper =
         new LocalZooKeeper(
-            Files.createDirectories(folder.scratch().resolve("zookeeper")),
+            Files.createDirectories(scratch.resolve("zookeeper")),
             ServerConfiguration.ifFree(previous.zooKeeperPort()));
     Configuration configuration =
-        ServerConfiguration.of(folder, properties, previous, zooKeeper.port());
+        ServerConfiguration.of(folder, scratch, properties, previous, zooKeeper.port());
+    ServerConfiguration.admitOnlyTheOwner(configuration, keyFile);
     PromptMaster newMaster = new PromptMaster(new Configuration(configuration));
     master = newMaster;
     newMaster.start();

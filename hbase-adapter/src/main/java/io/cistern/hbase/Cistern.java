@@ -130,8 +130,7 @@ public final class Cistern {
       }
       Attachment attachment = folder.get().attach(properties, notices);
       try {
-        return new HBaseStorage(
-            Connections.toEmbedded(properties, attachment.endpoint()), names, attachment);
+        return new HBaseStorage(Connections.toEmbedded(properties, attachment), names, attachment);
       } catch (RuntimeException e) {
         attachment.close();
         throw e;

@@ -1,7 +1,8 @@
 package io.cistern.hbase;
 
 import io.cistern.UnavailableException;
-import io.cistern.hbase.folder.Endpoint;
+import io.cistern.access.Handshake;
+import io.cistern.hbase.folder.Attachment;
 import java.io.IOException;
 import java.util.Map;
 import java.util.Objects;
@@ -17,6 +18,7 @@ import org.apache.hadoop.hbase.client.Connection;
 import org.apache.hadoop.hbase.client.ConnectionFactory;
 import org.apache.hadoop.hbase.client.Get;
 import org.apache.hadoop.hbase.client.Table;
+import org.apache.hadoop.hbase.ipc.CisternRpcClient;
 import org.apache.hadoop.hbase.security.User;
 import org.apache.hadoop.security.UserGroupInformation;
 
@@ -56,20 +58,17 @@ final class Connections {
           "hbase.client.serverside.retries.multiplier",
           "1",
           "hbase.ipc.client.failed.servers.expiry",
-          "100",
-          // Neither Netty nor a ZooKeeper client has to start.
-          "hbase.rpc.client.impl",
-          "org.apache.hadoop.hbase.ipc.BlockingRpcClient",
-          "hbase.client.registry.impl",
-          "org.apache.hadoop.hbase.client.RpcConnectionRegistry");
+          "100");
 
   private Connections() {}
 
   /** Reads no site file from the class path, since those describe some cluster. */
-  static Connection toEmbedded(Configuration properties, Endpoint endpoint) {
+  static Connection toEmbedded(Configuration properties, Attachment attachment) {
     Configuration configuration = new Configuration(properties);
     EMBEDDED_DEFAULTS.forEach(configuration::setIfUnset);
-    endpoint.clientProperties().forEach(configuration::set);
+    attachment.endpoint().clientProperties().forEach(configuration::set);
+    configuration.set("hbase.rpc.client.impl", CisternRpcClient.class.getName());
+    configuration.set(Handshake.KEY_FILE, attachment.keyFile().toString());
     try {
       return ConnectionFactory.createConnection(configuration);
     } catch (IOException e) {

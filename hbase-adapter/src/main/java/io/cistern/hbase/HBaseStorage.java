@@ -3,6 +3,7 @@ package io.cistern.hbase;
 import io.cistern.CisternException;
 import io.cistern.Cursor;
 import io.cistern.Settings;
+import io.cistern.catalog.Catalog;
 import io.cistern.container.Store;
 import io.cistern.hbase.folder.Attachment;
 import io.cistern.hbase.folder.DataFolder;
@@ -17,6 +18,7 @@ import io.cistern.store.StorageStore;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BooleanSupplier;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.hbase.TableName;
 import org.apache.hadoop.hbase.client.Connection;
@@ -124,19 +126,24 @@ public final class HBaseStorage implements Storage {
 
   @Override
   public void write(String table, List<RowChange> changes) {
-    requireRoom();
+    requireRoom(table, () -> changes.stream().allMatch(change -> change.puts().isEmpty()));
     writes.write(tableName(table), changes);
   }
 
   @Override
   public boolean[] writeIf(String table, List<ConditionalChange> changes) {
-    requireRoom();
+    requireRoom(table, () -> false);
     return writes.writeIf(tableName(table), changes);
   }
 
-  private void requireRoom() {
-    if (attachment != null) {
-      attachment.folder().requireRoom();
+  /** Dropping a container changes the catalog and deletes cells, which a full disk still allows. */
+  private void requireRoom(String table, BooleanSupplier onlyDeletes) {
+    if (attachment != null && attachment.folder().isFull()) {
+      if (table.equals(Catalog.TABLE.name()) || onlyDeletes.getAsBoolean()) {
+        attachment.folder().requireRoomToRemove();
+      } else {
+        attachment.folder().requireRoom();
+      }
     }
   }
 

@@ -47,8 +47,8 @@ class BackupTest {
     }
     assertThat(cluster.run("restore", backup).expect(1).err()).contains("holds data");
     assertThat(cluster.run("restore", folder).expect(1).err()).contains("not a finished backup");
-    Files.writeString(folder.resolve("cistern-backup.json"), "{\"version\": 2}");
-    assertThat(cluster.run("restore", folder).expect(1).err()).contains("format is version 2");
+    Files.writeString(folder.resolve("cistern-backup.json"), "{\"version\": 3}");
+    assertThat(cluster.run("restore", folder).expect(1).err()).contains("format is version 3");
   }
 
   @Test

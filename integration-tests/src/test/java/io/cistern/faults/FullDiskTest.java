@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.cistern.container.Store;
 import io.cistern.hbase.HBaseStorage;
+import io.cistern.hbase.folder.DataFolder;
 import io.cistern.series.SeriesTable;
 import io.cistern.server.Listener;
 import io.cistern.server.Server;
@@ -47,6 +48,18 @@ class FullDiskTest {
 
       assertThat(health(host)).isEqualTo(200);
       Path filler = disk.resolve("filler");
+      Path spare =
+          Files.writeString(
+              folder.resolve("spare.csv"), "sensor,time,liters\nspare,2026-01-01T00:00:00Z,1\n");
+      cli.run("import", spare).ok();
+      assertThat(new DataFolder(disk.resolve("store")).isFull()).isFalse();
+      Files.write(filler, new byte[(int) Files.getFileStore(disk).getUsableSpace() - (8 << 20)]);
+      assertThat(new DataFolder(disk.resolve("store")).isFull()).isTrue();
+      cli.run("containers", "drop", "READING_spare", "--yes").ok();
+      assertThat(cli.run("containers").ok().out()).doesNotContain("READING_spare");
+      assertThat(cli.run(february.importing()).expect(1).err()).contains("its disk is full");
+
+      Files.delete(filler);
       Files.write(filler, new byte[(int) Files.getFileStore(disk).getUsableSpace() - 10_000]);
       assertThat(cli.run(february.importing()).expect(1).err())
           .contains("its disk is full")

@@ -70,8 +70,7 @@ class ReleasedStoreTest {
       assertReads(cli, store);
       assertThat(cli.run("pack", "--format=csv").ok().csv().get(0).get("rows")).isNotEqualTo("0");
       assertReads(cli, store);
-      // A backup of this release has no Avro files.
-      cli.run("verify", "--repair").ok();
+      cli.run("verify").ok();
       assertAnswers(cli, "work");
     }
   }

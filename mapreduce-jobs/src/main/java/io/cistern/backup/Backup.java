@@ -9,9 +9,7 @@ import java.io.IOException;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.UUID;
-import org.apache.hadoop.fs.FileSystem;
-import org.apache.hadoop.fs.permission.FsPermission;
+import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.hbase.client.Admin;
 
 /** Copies a store, with all its history, to a folder. The store may be in use meanwhile. */
@@ -19,42 +17,46 @@ public final class Backup {
   private Backup() {}
 
   /**
-   * Takes a backup.
+   * Takes a backup. If it fails, or the JVM is told to end, it leaves nothing behind.
    *
-   * @param folder a local path or a Hadoop URI, absent or empty
+   * @param folder a local path or a Hadoop URI, absent or empty. It becomes private to its owner
    */
   public static Manifest take(Store store, String folder) {
     HBaseStorage storage = HBaseStorage.of(store);
-    String id = "cistern-" + UUID.randomUUID();
-    try (SnapshotCopier copier = new SnapshotCopier(store, folder);
-        Admin admin = storage.connection().getAdmin()) {
-      FileSystem files = copier.files();
-      if (!files.exists(copier.folder())) {
-        FileSystem.mkdirs(files, copier.folder(), new FsPermission("700"));
-      } else if (files.listStatus(copier.folder()).length > 0) {
-        throw new IOException("it is not an empty folder");
-      }
+    try (Termination termination = new Termination();
+        Admin admin = storage.connection().getAdmin();
+        Snapshots snapshots = new Snapshots(admin);
+        NewFolder target = new NewFolder(Root.ofBackup(storage, folder))) {
+      Root source = Root.ofStore(storage);
       Instant taken = store.now();
       List<Manifest.Entry> entries = new ArrayList<>();
-      try {
-        for (String table : StoreTables.of(store)) {
-          String snapshot = id + "-" + entries.size();
-          admin.snapshot(snapshot, storage.tableName(table));
-          entries.add(new Manifest.Entry(table, snapshot));
-        }
-        for (Manifest.Entry entry : entries) {
-          copier.copyOut(entry.snapshot());
-        }
-      } finally {
-        for (Manifest.Entry entry : entries) {
-          admin.deleteSnapshot(entry.snapshot());
+      for (String table : StoreTables.of(store)) {
+        termination.check();
+        String snapshot = snapshots.newName();
+        admin.snapshot(snapshot, storage.tableName(table));
+        entries.add(new Manifest.Entry(table, snapshot));
+      }
+      SnapshotCopier copier = new SnapshotCopier(source, target.root(), termination);
+      for (Manifest.Entry entry : entries) {
+        // A checksum of the copy would vouch for damage that the store's file has already.
+        for (Path file : copier.copy(entry.snapshot(), entry.snapshot())) {
+          DataFileCheck.run(target.root().files(), file, termination);
         }
       }
       Manifest manifest = new Manifest(Manifest.VERSION, taken, entries);
-      manifest.write(files, copier.folder());
+      target.finish(manifest, termination);
       return manifest;
     } catch (IOException e) {
       throw failure("Cannot back up to " + folder, e);
+    }
+  }
+
+  /** Deletes the snapshots that a killed backup or restore left. Each of those does this too. */
+  public static void deleteAbandonedSnapshots(Store store) {
+    try (Admin admin = HBaseStorage.of(store).connection().getAdmin()) {
+      Snapshots.deleteAbandoned(admin);
+    } catch (IOException e) {
+      throw failure("Cannot list the snapshots", e);
     }
   }
 

@@ -3,6 +3,7 @@ package io.cistern.backup;
 import com.fasterxml.jackson.core.JacksonException;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.cistern.text.Json;
+import java.io.CharConversionException;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -18,32 +19,33 @@ import org.apache.hadoop.fs.Path;
  * @param taken the servers' time before the first snapshot: every earlier write is in the backup
  */
 public record Manifest(int version, Instant taken, List<Entry> tables) {
-  static final int VERSION = 1;
-  private static final String FILE = "cistern-backup.json";
+  /** Version 2 added the {@link Checksums}. */
+  static final int VERSION = 2;
+
+  static final String FILE = "cistern-backup.json";
 
   /** A table, named as the storage port names it, and the snapshot of it. */
   public record Entry(String table, String snapshot) {}
 
-  void write(FileSystem files, Path folder) throws IOException {
-    Path draft = new Path(folder, FILE + ".new");
-    try (OutputStream out = files.create(draft)) {
+  void write(FileSystem files, Path file) throws IOException {
+    try (OutputStream out = files.create(file)) {
       out.write(Json.MAPPER.writerWithDefaultPrettyPrinter().writeValueAsBytes(this));
-    }
-    if (!files.rename(draft, new Path(folder, FILE))) {
-      throw new IOException("cannot rename " + draft);
     }
   }
 
   static Manifest read(FileSystem files, Path folder) throws IOException {
     try (InputStream in = files.open(new Path(folder, FILE))) {
       JsonNode json = Json.MAPPER.readTree(in);
-      if (json.path("version").asInt() != VERSION) {
-        throw new IOException("its format is version " + json.get("version") + ", not " + VERSION);
+      int version = json.path("version").asInt();
+      if (version > VERSION) {
+        throw new IOException("its format is version " + version + ", which needs a newer Cistern");
+      } else if (version < 1 || !json.hasNonNull("taken") || json.path("tables").isEmpty()) {
+        throw new IOException(FILE + " is damaged");
       }
       return Json.MAPPER.treeToValue(json, Manifest.class);
     } catch (FileNotFoundException e) {
       throw new IOException("it has no " + FILE + ", so it is not a finished backup", e);
-    } catch (JacksonException e) {
+    } catch (JacksonException | CharConversionException e) {
       throw new IOException(FILE + " is damaged", e);
     }
   }

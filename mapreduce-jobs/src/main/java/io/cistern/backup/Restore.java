@@ -6,14 +6,14 @@ import io.cistern.storage.CellQuery;
 import io.cistern.storage.RowRange;
 import io.cistern.storage.RowScan;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.regex.Pattern;
 import org.apache.hadoop.hbase.NamespaceDescriptor;
 import org.apache.hadoop.hbase.TableName;
 import org.apache.hadoop.hbase.client.Admin;
 
-/** Fills an empty store from a backup. It never replaces data. */
+/** Fills an empty store from a backup. It never replaces data, and refuses a damaged backup. */
 public final class Restore {
   private Restore() {}
 
@@ -25,30 +25,30 @@ public final class Restore {
    */
   public static Manifest into(Store store, String folder) {
     HBaseStorage storage = HBaseStorage.of(store);
-    try (SnapshotCopier copier = new SnapshotCopier(store, folder);
-        Admin admin = storage.connection().getAdmin()) {
-      Manifest manifest = Manifest.read(copier.files(), copier.folder());
+    try (Termination termination = new Termination();
+        Admin admin = storage.connection().getAdmin();
+        Snapshots snapshots = new Snapshots(admin)) {
+      Root backup = Root.ofBackup(storage, folder);
+      Manifest manifest = BackupCheck.run(backup, termination);
       for (Manifest.Entry entry : manifest.tables()) {
         checkEmpty(storage, entry.table());
       }
-      try {
-        for (Manifest.Entry entry : manifest.tables()) {
-          copier.copyIn(entry.snapshot());
+      SnapshotCopier copier = new SnapshotCopier(backup, Root.ofStore(storage), termination);
+      List<Manifest.Entry> copies = new ArrayList<>();
+      for (Manifest.Entry entry : manifest.tables()) {
+        String name = snapshots.newName();
+        copier.copy(entry.snapshot(), name);
+        copies.add(new Manifest.Entry(entry.table(), name));
+      }
+      // The catalog is last, so a store that has containers has their data too.
+      for (Manifest.Entry entry : copies) {
+        TableName table = storage.tableName(entry.table());
+        checkEmpty(storage, entry.table());
+        storage.dropTable(entry.table());
+        if (!Arrays.asList(admin.listNamespaces()).contains(table.getNamespaceAsString())) {
+          admin.createNamespace(NamespaceDescriptor.create(table.getNamespaceAsString()).build());
         }
-        // The catalog is last, so a store that has containers has their data too.
-        for (Manifest.Entry entry : manifest.tables()) {
-          TableName table = storage.tableName(entry.table());
-          checkEmpty(storage, entry.table());
-          storage.dropTable(entry.table());
-          if (!Arrays.asList(admin.listNamespaces()).contains(table.getNamespaceAsString())) {
-            admin.createNamespace(NamespaceDescriptor.create(table.getNamespaceAsString()).build());
-          }
-          admin.cloneSnapshot(entry.snapshot(), table);
-        }
-      } finally {
-        for (Manifest.Entry entry : manifest.tables()) {
-          admin.deleteSnapshots(Pattern.compile(Pattern.quote(entry.snapshot())));
-        }
+        admin.cloneSnapshot(entry.snapshot(), table);
       }
       return manifest;
     } catch (IOException e) {

@@ -2,6 +2,7 @@ package io.cistern.cli.host;
 
 import io.cistern.CisternException;
 import io.cistern.cli.Main;
+import io.cistern.cli.SettingVariables;
 import io.cistern.hbase.folder.DataFolder;
 import java.io.File;
 import java.io.IOException;
@@ -19,29 +20,47 @@ import java.util.regex.Pattern;
 final class BackgroundHost {
   private static final Duration POLL = Duration.ofMillis(25);
 
-  /** The JVM options that a host takes over. The others suit only a short command. */
-  private static final Pattern INHERITED =
+  /** How long to wait for a command that hosts the store, before leaving that to the successor. */
+  private static final Duration HANDOVER = Duration.ofSeconds(5);
+
+  /**
+   * The JVM options that a host does not take over: those that suit only a short command, and
+   * passwords, since every user can list a process's arguments.
+   */
+  private static final Pattern NOT_INHERITED =
       Pattern.compile(
-          "(?!-Dcistern\\.(terminal|log\\.file)|-XX:(ArchiveClasses|TieredStop)|-agent).*");
+          "^(-Dcistern\\.(terminal|log\\.file)|-XX:(ArchiveClasses|TieredStop)|-agent)"
+              + "|(?i)^-D.*(passw|secret|token)");
 
   private BackgroundHost() {}
 
-  /** Returns once the store serves requests. */
+  /** Returns whether the store goes on running until it is stopped. */
+  static boolean stays(DataFolder.Host host) {
+    return host.resident() || host.successor().isPresent();
+  }
+
+  /** Returns once the store serves requests, and will go on doing so. */
   static void start(DataFolder folder, Map<String, String> properties)
       throws IOException, InterruptedException {
     folder.create();
     Path messages = folder.run().resolve("messages");
     ProcessBuilder builder =
-        new ProcessBuilder(command(folder, properties))
+        new ProcessBuilder(command(folder))
             .redirectInput(new File("/dev/null"))
             .redirectErrorStream(true)
             .redirectOutput(messages.toFile());
     // The class path is too long to be welcome in every process listing.
     builder.environment().put("CLASSPATH", System.getProperty("java.class.path"));
+    SettingVariables.write(properties, builder.environment());
     Process host = builder.start();
+    long handover = System.nanoTime() + HANDOVER.toNanos();
     while (true) {
       boolean ended = host.waitFor(POLL.toMillis(), TimeUnit.MILLISECONDS);
-      if (folder.host().filter(DataFolder.Host::resident).isPresent()) {
+      boolean patient = !ended && System.nanoTime() - handover < 0;
+      if (folder
+          .host()
+          .filter(patient ? DataFolder.Host::resident : BackgroundHost::stays)
+          .isPresent()) {
         return;
       } else if (ended) {
         String said = Files.readString(messages).strip();
@@ -51,18 +70,17 @@ final class BackgroundHost {
     }
   }
 
-  private static List<String> command(DataFolder folder, Map<String, String> properties) {
+  private static List<String> command(DataFolder folder) {
     List<String> command = new ArrayList<>();
     // In a session of its own, the terminal's Ctrl-C and hang-up miss it. macOS has no setsid.
     command.add(Files.isExecutable(Path.of("/usr/bin/setsid")) ? "/usr/bin/setsid" : "nohup");
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
     ManagementFactory.getRuntimeMXBean().getInputArguments().stream()
-        .filter(INHERITED.asMatchPredicate())
+        .filter(NOT_INHERITED.asPredicate().negate())
         .forEach(command::add);
     command.add("-Dcistern.log.file=" + folder.path().resolve("hbase.log"));
     command.addAll(List.of(Main.class.getName(), "start", "--foreground"));
     command.add("--data=" + folder.path());
-    properties.forEach((name, value) -> command.add("-D" + name + "=" + value));
     return command;
   }
 }

@@ -4,6 +4,8 @@ import io.cistern.backup.Manifest;
 import io.cistern.backup.Restore;
 import io.cistern.cli.CisternCommand;
 import io.cistern.cli.ExitStatus;
+import io.cistern.job.billing.BillFiles;
+import java.util.Optional;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 
@@ -16,6 +18,8 @@ final class RestoreCommand extends CisternCommand {
   protected ExitStatus run() {
     Manifest backup = Restore.into(store(), folder);
     say("Restored " + backup.tables().size() + " tables, as of " + backup.taken() + ".");
+    // A backup leaves out the bills' Avro files, since the bills are all that they hold.
+    new BillFiles(open(location()), Optional.empty()).missing(/* repair= */ true);
     return ExitStatus.DONE;
   }
 }

@@ -1,6 +1,7 @@
 package io.cistern.cli.host;
 
 import io.cistern.CisternException;
+import io.cistern.backup.Backup;
 import io.cistern.cli.CisternCommand;
 import io.cistern.cli.ExitStatus;
 import io.cistern.container.Store;
@@ -9,16 +10,12 @@ import io.cistern.hbase.folder.Attachment;
 import io.cistern.hbase.folder.DataFolder;
 import java.io.IOException;
 import java.time.Duration;
-import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
 @Command(name = "start", description = "Keep the embedded store running, so commands are quick.")
 final class StartCommand extends CisternCommand {
-  private static final Duration POLL = Duration.ofMillis(50);
-  private static final Duration OTHER_HOST_TIMEOUT = Duration.ofMinutes(1);
-
   @Option(
       names = "--foreground",
       description = "Stays in this process until it is stopped, as a service manager expects.")
@@ -33,33 +30,33 @@ final class StartCommand extends CisternCommand {
     if (foreground) {
       return reside(folder);
     }
-    boolean running = awaitNoCommand(folder);
+    boolean running = folder.host().filter(BackgroundHost::stays).isPresent();
     if (!running) {
       BackgroundHost.start(folder, invocation().properties());
     }
     store();
-    long pid = folder.host().map(host -> host.endpoint().pid()).orElse(0L);
+    DataFolder.Host host =
+        folder
+            .host()
+            .orElseThrow(
+                () -> new CisternException("Cannot start the store: it was stopped again"));
     say(
-        "The store in %s is running%s, as process %d."
-            .formatted(folder.path(), running ? " already" : "", pid));
+        "The store in %s is running%s, as process %d.%s"
+            .formatted(
+                folder.path(),
+                running ? " already" : "",
+                host.endpoint().pid(),
+                host.successor().isPresent()
+                    ? " Process " + host.successor().getAsLong() + " takes over when that ends."
+                    : ""));
     return ExitStatus.DONE;
   }
 
-  /** Waits while some command hosts the store, and returns whether it was started already. */
-  private boolean awaitNoCommand(DataFolder folder) throws InterruptedException {
-    long deadline = System.nanoTime() + OTHER_HOST_TIMEOUT.toNanos();
-    for (boolean first = true; ; first = false) {
-      Optional<DataFolder.Host> host = folder.host();
-      if (host.isEmpty() || host.get().resident()) {
-        return host.isPresent();
-      }
-      String other = "process " + host.get().endpoint().pid() + ", which has the store open";
-      if (first) {
-        say("Waiting for " + other + ", to end.");
-      } else if (System.nanoTime() - deadline > 0) {
-        throw new CisternException("Cannot start the store: end " + other + ", first");
-      }
-      Thread.sleep(POLL.toMillis());
+  private void deleteAbandonedSnapshots(Store store) {
+    try {
+      Backup.deleteAbandonedSnapshots(store);
+    } catch (CisternException e) {
+      say(e.getMessage() + ".");
     }
   }
 
@@ -78,6 +75,7 @@ final class StartCommand extends CisternCommand {
                     attachment.close();
                   }));
       say("The store in " + folder.path() + " is running.");
+      deleteAbandonedSnapshots(store);
       while (attachment.isHosting()) {
         Thread.sleep(Duration.ofSeconds(1).toMillis());
       }

@@ -27,6 +27,9 @@ final class StopCommand extends CisternCommand {
     long pid = host.get().endpoint().pid();
     String cannot = "Cannot stop the store in " + folder.path() + ": process " + pid;
     if (!host.get().resident()) {
+      host.get()
+          .successor()
+          .ifPresent(id -> ProcessHandle.of(id).ifPresent(ProcessHandle::destroy));
       throw new CisternException(cannot + " has it open, and stops it when it ends");
     }
     if (!ProcessHandle.of(pid).map(ProcessHandle::destroy).orElse(false)) {

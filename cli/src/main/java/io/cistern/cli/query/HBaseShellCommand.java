@@ -7,6 +7,8 @@ import com.google.common.collect.ImmutableList;
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
 import com.google.common.io.Resources;
+import io.cistern.access.Handshake;
+import io.cistern.access.ShellSockets;
 import io.cistern.cli.CisternCommand;
 import io.cistern.cli.ExitStatus;
 import io.cistern.hbase.HBaseStorage;
@@ -21,6 +23,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.hbase.HConstants;
 import org.jline.utils.Signals;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -54,7 +57,14 @@ final class HBaseShellCommand extends CisternCommand {
           new StockShell(console(), scratch, this::say)
               .command(scratch + File.pathSeparator + decoderJar());
       HBaseStorage storage = HBaseStorage.of(store());
-      writeSite(storage, scratch.resolve("hbase-site.xml"));
+      Configuration all = storage.configuration();
+      boolean embedded = storage.dataFolder().isPresent();
+      try (OutputStream out = Files.newOutputStream(scratch.resolve("hbase-site.xml"))) {
+        (embedded ? embeddedSite(all) : clusterSite(all)).writeXml(out);
+      }
+      if (embedded) {
+        shell.environment().put(ShellSockets.KEY_FILE, all.getRaw(Handshake.KEY_FILE));
+      }
       shell.environment().put("CISTERN_SHELL_NAMESPACE", storage.namespace());
       shell.command().addAll(typed ? List.of() : List.of("--noninteractive"));
       shell.command().add(writeStart(scratch, commands).toString());
@@ -102,21 +112,30 @@ final class HBaseShellCommand extends CisternCommand {
   /**
    * Every shell can find a cluster through ZooKeeper; only later ones have the other registries.
    */
-  private static void writeSite(HBaseStorage storage, Path file) throws IOException {
+  private static Configuration clusterSite(Configuration all) {
     Configuration site = new Configuration(false);
-    Configuration all = storage.configuration();
     for (Map.Entry<String, String> property : all) {
       String name = property.getKey();
       String[] sources = all.getPropertySources(name);
       boolean byDefault = sources != null && sources[0].endsWith("-default.xml");
-      boolean embeddedOnly = storage.dataFolder().isPresent() && !name.contains("zookeeper");
-      if (!byDefault && !embeddedOnly && !name.matches("cistern\\..*|hbase.client.registry.impl")) {
+      if (!byDefault && !name.matches("cistern\\..*|hbase.client.registry.impl")) {
         site.set(name, property.getValue());
       }
     }
-    try (OutputStream out = Files.newOutputStream(file)) {
-      site.writeXml(out);
-    }
+    return site;
+  }
+
+  /** An embedded ZooKeeper admits no other process. Shells since HBase 2.3 can ask the master. */
+  private static Configuration embeddedSite(Configuration all) {
+    Configuration site = new Configuration(false);
+    site.set("hbase.client.registry.impl", "org.apache.hadoop.hbase.client.MasterRegistry");
+    site.set("hbase.masters", all.get("hbase.masters"));
+    site.set("hbase.rpc.client.impl", "org.apache.hadoop.hbase.ipc.BlockingRpcClient");
+    site.set("hadoop.rpc.socket.factory.class.default", ShellSockets.class.getName());
+    // An older shell ignores the registry, and must not find some other HBase on the usual port.
+    site.set("hbase.zookeeper.quorum", all.get("hbase.zookeeper.quorum"));
+    site.set(HConstants.ZOOKEEPER_CLIENT_PORT, all.get(HConstants.ZOOKEEPER_CLIENT_PORT));
+    return site;
   }
 
   private static Path decoderJar() {

@@ -1,5 +1,6 @@
 package io.cistern.hbase.folder;
 
+import java.nio.file.Path;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 
@@ -7,12 +8,14 @@ import java.util.function.Consumer;
 public final class Attachment implements AutoCloseable {
   private final Share share;
   private final Endpoint endpoint;
+  private final Path keyFile;
   private final Consumer<String> notices;
   private final AtomicBoolean closed = new AtomicBoolean();
 
-  Attachment(Share share, Endpoint endpoint, Consumer<String> notices) {
+  Attachment(Share share, Endpoint endpoint, Path keyFile, Consumer<String> notices) {
     this.share = share;
     this.endpoint = endpoint;
+    this.keyFile = keyFile;
     this.notices = notices;
   }
 
@@ -22,6 +25,11 @@ public final class Attachment implements AutoCloseable {
 
   public Endpoint endpoint() {
     return endpoint;
+  }
+
+  /** Returns the file with the secret that a client needs. */
+  public Path keyFile() {
+    return keyFile;
   }
 
   /** Returns whether this process hosts HBase, and it has not stopped. */

@@ -7,23 +7,24 @@ import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermissions;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.function.Consumer;
 import org.apache.hadoop.conf.Configuration;
 
 /** The folder of an embedded store. Making this value touches nothing on disk. */
 public record DataFolder(Path path) {
   private static final long RESERVE_BYTES = 16 << 20;
+  private static final long RESERVE_FOR_REMOVALS_BYTES = 1 << 20;
 
   /**
    * The process that runs a folder's HBase.
    *
    * @param resident whether it was started for that purpose, and so stays until it is stopped
+   * @param successor the id of a process that waits for this one to end, to stay as the host
    */
-  public record Host(Endpoint endpoint, boolean resident) {}
+  public record Host(Endpoint endpoint, boolean resident, OptionalLong successor) {}
 
   public DataFolder {
     path = path.toAbsolutePath();
@@ -46,9 +47,16 @@ public record DataFolder(Path path) {
     return path.resolve(".run");
   }
 
-  /** Returns the folder for scratch files. It is emptied whenever HBase starts. */
+  /**
+   * Creates this process's folder for scratch files. It outlasts restarts of HBase, and is deleted
+   * some time after the process has closed the store.
+   */
   public Path scratch() {
-    return run().resolve("tmp");
+    try {
+      return Files.createDirectories(ScratchFolders.ofThisProcess(this));
+    } catch (IOException e) {
+      throw failure(e);
+    }
   }
 
   /** Returns whether a store was ever started here. */
@@ -58,11 +66,16 @@ public record DataFolder(Path path) {
 
   /** Joins the folder's HBase, or starts it in this process. */
   public Attachment attach(Configuration properties, Consumer<String> notices) {
+    create();
     return share().attach(properties, notices, false);
   }
 
-  /** Starts the folder's HBase in this process, to stay. Fails if another process runs it. */
+  /**
+   * Starts the folder's HBase in this process, to stay. It waits for a command that hosts it now,
+   * and fails if another process has come to stay.
+   */
   public Attachment reside(Configuration properties, Consumer<String> notices) {
+    create();
     return share().attach(properties, notices, true);
   }
 
@@ -71,24 +84,25 @@ public record DataFolder(Path path) {
     return Files.isDirectory(run()) ? share().host() : Optional.empty();
   }
 
-  /** Creates the folder if it is absent. Only its owner may enter what this creates. */
+  /** Creates the folder if it is absent, and sees to it that only its owner may enter it. */
   public void create() {
-    // HBase finds its tables with Hadoop's glob patterns, which these would change or break.
-    if (CharMatcher.anyOf(":*?[]{}\\").matchesAnyOf(path.toString())) {
-      throw new CisternException(
-          "Cannot keep a store in " + path + ": Hadoop takes no path with any of : * ? [ ] { } \\");
-    }
+    checkName();
     if (Files.exists(path) && !Files.isDirectory(path)) {
       throw new CisternException("Cannot keep a store in " + path + ": it is not a folder");
     }
     try {
-      for (Path folder : List.of(path, run())) {
-        Files.createDirectories(
-            folder,
-            PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
-      }
+      PrivateFolder.ensure(path);
+      PrivateFolder.ensure(run());
     } catch (IOException e) {
       throw failure(e);
+    }
+  }
+
+  /** HBase finds its tables with Hadoop's glob patterns, which these would change or break. */
+  private void checkName() {
+    if (CharMatcher.anyOf(":*?[]{}\\").matchesAnyOf(path.toString())) {
+      throw new CisternException(
+          "Cannot keep a store in " + path + ": Hadoop takes no path with any of : * ? [ ] { } \\");
     }
   }
 
@@ -98,24 +112,41 @@ public record DataFolder(Path path) {
   }
 
   private Share share() {
-    create();
     try {
       DataFolder real = new DataFolder(path.toRealPath());
-      real.create();
+      real.checkName();
       return Share.of(real);
     } catch (IOException e) {
       throw failure(e);
     }
   }
 
+  /** Returns whether the disk is so full that writes are refused. It costs one system call. */
+  public boolean isFull() {
+    return hasLessThan(RESERVE_BYTES);
+  }
+
   /** Refuses a write while the disk is nearly full, which HBase would answer by stopping. */
   public void requireRoom() {
+    require(RESERVE_BYTES);
+  }
+
+  /** Like {@link #requireRoom}, for a write that removes data: it may use most of the reserve. */
+  public void requireRoomToRemove() {
+    require(RESERVE_FOR_REMOVALS_BYTES);
+  }
+
+  private boolean hasLessThan(long bytes) {
     // A file system that cannot tell its size reports 0 for both.
-    if (path.toFile().getUsableSpace() < RESERVE_BYTES && path.toFile().getTotalSpace() > 0) {
+    return path.toFile().getUsableSpace() < bytes && path.toFile().getTotalSpace() > 0;
+  }
+
+  private void require(long bytes) {
+    if (hasLessThan(bytes)) {
       throw new UnavailableException(
           "Cannot write to the store in %s: its disk is full. Free some space, and run the command again"
               .formatted(path),
-          new IOException("fewer than " + RESERVE_BYTES + " bytes are free"));
+          new IOException("fewer than " + bytes + " bytes are free"));
     }
   }
 }

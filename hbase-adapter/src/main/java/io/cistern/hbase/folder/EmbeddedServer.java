@@ -1,5 +1,6 @@
 package io.cistern.hbase.folder;
 
+import java.nio.file.Path;
 import java.util.Optional;
 import org.apache.hadoop.conf.Configuration;
 
@@ -9,10 +10,12 @@ public interface EmbeddedServer {
    * Returns once HBase serves requests. The caller alone has the folder.
    *
    * @param properties what the operator has set, to apply over the server's defaults
+   * @param keyFile holds the secret without which no client may be served
    * @param previous where HBase last listened. Using those ports again, if they are free, lets
    *     clients that outlived it carry on
    */
-  Running start(DataFolder folder, Configuration properties, Optional<Endpoint> previous);
+  Running start(
+      DataFolder folder, Configuration properties, Path keyFile, Optional<Endpoint> previous);
 
   /** An HBase that was started. */
   interface Running extends AutoCloseable {

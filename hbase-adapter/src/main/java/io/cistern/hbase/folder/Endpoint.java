@@ -17,15 +17,19 @@ public record Endpoint(long pid, int zooKeeperPort, int masterPort, int regionSe
   /** The only address that an embedded HBase listens on. */
   public static final String HOST = "127.0.0.1";
 
-  /** Returns the properties with which any HBase client finds this HBase. */
+  /** Returns the properties with which an HBase client finds this HBase. */
   public Map<String, String> clientProperties() {
     return Map.of(
         "hbase.zookeeper.quorum",
         HOST,
         "hbase.zookeeper.property.clientPort",
         Integer.toString(zooKeeperPort),
+        "hbase.client.registry.impl",
+        "org.apache.hadoop.hbase.client.RpcConnectionRegistry",
         "hbase.client.bootstrap.servers",
-        HOST + ":" + regionServerPort);
+        HOST + ":" + regionServerPort,
+        "hbase.masters",
+        HOST + ":" + masterPort);
   }
 
   /** Reads the file, unless it is absent or a power cut left it incomplete. */

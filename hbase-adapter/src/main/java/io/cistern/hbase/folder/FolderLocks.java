@@ -7,6 +7,7 @@ import java.nio.channels.FileLock;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.time.Duration;
+import java.util.Optional;
 
 /**
  * The locks on a data folder, each a byte of one file. The system frees them when a process dies.
@@ -24,7 +25,9 @@ final class FolderLocks implements AutoCloseable {
     /** Held by a host that stays until it is stopped. */
     RESIDENT(2),
     /** Shared by the processes that have joined. */
-    GUESTS(3);
+    GUESTS(3),
+    /** Held by a process that waits for the host to end, and then stays as the host. */
+    SUCCESSOR(4);
 
     private final int position;
 
@@ -34,6 +37,11 @@ final class FolderLocks implements AutoCloseable {
   }
 
   private static final Duration POLL = Duration.ofMillis(25);
+
+  /**
+   * The byte at this position plus its process id is shared by each process that uses the store.
+   */
+  private static final long PROCESSES = 64;
 
   private final FileChannel file;
 
@@ -54,12 +62,31 @@ final class FolderLocks implements AutoCloseable {
 
   /** Takes a lock until this is closed, unless another process has it. */
   boolean take(Lock lock) throws IOException {
-    return file.tryLock(lock.position, 1, lock == Lock.GUESTS) != null;
+    return tryTake(lock).isPresent();
+  }
+
+  /** Takes a lock until it is released or this is closed, unless another process has it. */
+  Optional<FileLock> tryTake(Lock lock) throws IOException {
+    return Optional.ofNullable(file.tryLock(lock.position, 1, lock == Lock.GUESTS));
   }
 
   /** Returns whether another process has the lock. Ask only inside the gate. */
   boolean isTaken(Lock lock) throws IOException {
-    try (FileLock probe = file.tryLock(lock.position, 1, false)) {
+    return isTaken(lock.position);
+  }
+
+  /** Says that a process uses the store, until this is closed. Call it only inside the gate. */
+  void markPresent(long pid) throws IOException {
+    file.tryLock(PROCESSES + pid, 1, true);
+  }
+
+  /** Returns whether another process with this id uses the store. Ask only inside the gate. */
+  boolean isPresent(long pid) throws IOException {
+    return isTaken(PROCESSES + pid);
+  }
+
+  private boolean isTaken(long position) throws IOException {
+    try (FileLock probe = file.tryLock(position, 1, false)) {
       return probe == null;
     }
   }

@@ -6,10 +6,12 @@ import io.cistern.CisternException;
 import io.cistern.hbase.folder.FolderLocks.Lock;
 import java.io.IOException;
 import java.nio.channels.FileLock;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.ServiceLoader;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
@@ -18,7 +20,9 @@ import org.jspecify.annotations.Nullable;
 
 /** This process's part in one data folder, as its host or as a guest. All its stores share it. */
 final class Share {
-  private static final Map<DataFolder, Share> BY_FOLDER = new ConcurrentHashMap<>();
+  /** A store that replaces another one in its folder has another key file. */
+  private static final Map<Path, Share> BY_KEY_FILE = new ConcurrentHashMap<>();
+
   private static final Duration SILENT_WAIT = Duration.ofSeconds(2);
 
   /** How long a resident host that was told to stop lets its guests finish. */
@@ -29,15 +33,18 @@ final class Share {
       FolderLocks locks, EmbeddedServer.@Nullable Running server, boolean resident) {}
 
   private final DataFolder folder;
+  private final Path keyFile;
   private @Nullable Role role;
   private int attachments;
 
-  private Share(DataFolder folder) {
+  private Share(DataFolder folder, Path keyFile) {
     this.folder = folder;
+    this.keyFile = keyFile;
   }
 
-  static Share of(DataFolder realFolder) {
-    return BY_FOLDER.computeIfAbsent(realFolder, Share::new);
+  static Share of(DataFolder realFolder) throws IOException {
+    return BY_KEY_FILE.computeIfAbsent(
+        KeyFile.beside(lockFile(realFolder)), key -> new Share(realFolder, key));
   }
 
   DataFolder folder() {
@@ -48,11 +55,11 @@ final class Share {
       Configuration properties, Consumer<String> notices, boolean resident) {
     try {
       if (role == null) {
-        role = takeRole(properties, resident);
+        role = takeRole(properties, notices, resident);
       } else if (resident) {
         throw inUse();
       }
-      Attachment attachment = new Attachment(this, endpoint(), notices);
+      Attachment attachment = new Attachment(this, endpoint(), keyFile, notices);
       attachments++;
       return attachment;
     } catch (IOException e) {
@@ -60,19 +67,58 @@ final class Share {
     }
   }
 
-  private Role takeRole(Configuration properties, boolean resident) throws IOException {
+  private Role takeRole(Configuration properties, Consumer<String> notices, boolean resident)
+      throws IOException {
     FolderLocks locks = openLocks();
-    try (FileLock gate = locks.enter()) {
+    try (FileLock gate = resident ? enterAsSuccessor(locks, notices) : enterSettled(locks)) {
+      ScratchFolders.sweepAndClaim(folder, locks);
       if (locks.take(Lock.HOST)) {
         return new Role(locks, startServer(properties), resident && locks.take(Lock.RESIDENT));
       } else if (resident || !locks.take(Lock.GUESTS)) {
         throw inUse();
+      } else if (!Files.exists(keyFile)) {
+        throw new IOException(
+            "it runs without a key, as under an older Cistern. Stop it, and start it again");
       }
       return new Role(locks, null, false);
     } catch (IOException | RuntimeException | Error e) {
       locks.close();
       throw e;
     }
+  }
+
+  /** Enters the gate, but not between the end of a host and the start of its successor. */
+  private static FileLock enterSettled(FolderLocks locks) throws IOException {
+    FileLock gate = locks.enter();
+    while (locks.isTaken(Lock.SUCCESSOR) && !locks.isTaken(Lock.HOST)) {
+      gate = letOthersIn(locks, gate);
+    }
+    return gate;
+  }
+
+  /** Enters the gate once there is no host. No command can become the host first. */
+  private FileLock enterAsSuccessor(FolderLocks locks, Consumer<String> notices)
+      throws IOException {
+    FileLock gate = locks.enter();
+    if (locks.isTaken(Lock.RESIDENT)) {
+      throw inUse();
+    }
+    try (FileLock claim = locks.tryTake(Lock.SUCCESSOR).orElseThrow(this::inUse)) {
+      if (locks.isTaken(Lock.HOST)) {
+        Files.writeString(successorFile(), Long.toString(ProcessHandle.current().pid()));
+        notices.accept("Waiting for process " + endpoint().pid() + ", which has the store open.");
+      }
+      while (locks.isTaken(Lock.HOST)) {
+        gate = letOthersIn(locks, gate);
+      }
+      return gate;
+    }
+  }
+
+  private static FileLock letOthersIn(FolderLocks locks, FileLock gate) throws IOException {
+    gate.release();
+    FolderLocks.pause();
+    return locks.enter();
   }
 
   private EmbeddedServer.Running startServer(Configuration properties) throws IOException {
@@ -86,8 +132,11 @@ final class Share {
                             + folder.path()
                             + ": it is not running. Run 'cistern start' on it, or add"
                             + " cistern-embedded-hbase to the class path"));
-    EmbeddedServer.Running server =
-        provider.start(folder, properties, Endpoint.read(endpointFile()));
+    // A copy of a store leaves the original's ports to the original and its clients.
+    Optional<Endpoint> previous =
+        Files.exists(keyFile) ? Endpoint.read(endpointFile()) : Optional.empty();
+    KeyFile.renew(keyFile);
+    EmbeddedServer.Running server = provider.start(folder, properties, keyFile, previous);
     try {
       server.endpoint().write(endpointFile());
       return server;
@@ -104,9 +153,7 @@ final class Share {
   synchronized Optional<DataFolder.Host> host() {
     try {
       if (role != null) {
-        return role.server() != null
-            ? Optional.of(new DataFolder.Host(endpoint(), role.resident()))
-            : otherHost(role.locks());
+        return role.server() != null ? Optional.of(ownHost(role)) : otherHost(role.locks());
       }
       try (FolderLocks locks = openLocks()) {
         return otherHost(locks);
@@ -116,12 +163,25 @@ final class Share {
     }
   }
 
+  private DataFolder.Host ownHost(Role own) throws IOException {
+    try (FileLock gate = own.locks().enter()) {
+      return new DataFolder.Host(endpoint(), own.resident(), successor(own.locks()));
+    }
+  }
+
   private Optional<DataFolder.Host> otherHost(FolderLocks locks) throws IOException {
-    try (FileLock gate = locks.enter()) {
+    try (FileLock gate = enterSettled(locks)) {
       return locks.isTaken(Lock.HOST)
-          ? Optional.of(new DataFolder.Host(endpoint(), locks.isTaken(Lock.RESIDENT)))
+          ? Optional.of(
+              new DataFolder.Host(endpoint(), locks.isTaken(Lock.RESIDENT), successor(locks)))
           : Optional.empty();
     }
+  }
+
+  private OptionalLong successor(FolderLocks locks) throws IOException {
+    return locks.isTaken(Lock.SUCCESSOR)
+        ? OptionalLong.of(Long.parseLong(Files.readString(successorFile())))
+        : OptionalLong.empty();
   }
 
   synchronized void release(Consumer<String> notices) {
@@ -176,7 +236,15 @@ final class Share {
   }
 
   private FolderLocks openLocks() throws IOException {
-    return new FolderLocks(folder.run().resolve("lock"));
+    return new FolderLocks(lockFile(folder));
+  }
+
+  private static Path lockFile(DataFolder folder) {
+    return folder.run().resolve("lock");
+  }
+
+  private Path successorFile() {
+    return folder.run().resolve("successor");
   }
 
   private Path endpointFile() {

@@ -1,0 +1,179 @@
+package io.cistern.backup;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIOException;
+
+import io.cistern.container.RowKey;
+import io.cistern.container.Store;
+import io.cistern.hbase.HBaseStorage;
+import io.cistern.testing.Checkout;
+import io.cistern.testing.Cli;
+import io.cistern.testing.Outcome;
+import io.cistern.testing.SharedCluster;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.List;
+import java.util.stream.Stream;
+import org.apache.hadoop.hbase.client.Admin;
+import org.apache.hadoop.hbase.client.SnapshotDescription;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+
+@Timeout(300)
+class BackupFaultsTest {
+  record Reading(@RowKey Instant time, double liters) {}
+
+  private static Store store;
+  private static Admin admin;
+
+  @TempDir Path folder;
+
+  @BeforeAll
+  static void fill() throws IOException {
+    store = SharedCluster.newStore();
+    store.putTimeSeries("READING_a", Reading.class).put(new Reading(Instant.EPOCH, 1));
+    admin = HBaseStorage.of(store).connection().getAdmin();
+  }
+
+  @AfterAll
+  static void close() throws IOException {
+    admin.close();
+    store.close();
+  }
+
+  @Test
+  void aFlippedBitInAnyFileOfABackupIsAnError() throws Exception {
+    Path backup = folder.resolve("backup");
+    Backup.take(store, backup.toString());
+    Root root = Root.ofBackup(HBaseStorage.of(store), backup.toString());
+    try (Termination termination = new Termination()) {
+      for (Path file : files(backup)) {
+        byte[] sound = Files.readAllBytes(file);
+        for (int bit = 0; bit < sound.length * 8; bit += sound.length < 2000 ? 11 : 211) {
+          replace(file, flipped(sound, bit));
+          assertThatIOException()
+              .as("bit %d of %s", bit, file)
+              .isThrownBy(() -> BackupCheck.run(root, termination));
+        }
+        Files.delete(file);
+        assertThatIOException().isThrownBy(() -> BackupCheck.run(root, termination));
+        Files.write(file, sound);
+      }
+      BackupCheck.run(root, termination);
+    }
+    assertRowKeyDamageIsRefused(backup);
+  }
+
+  @Test
+  void aReleasedBackupIsCheckedAsFarAsItCanBeAndVerifiesAfterItsRestore() throws Exception {
+    Path archive =
+        Checkout.HOME.resolve("integration-tests/src/test/resources/released/0.1.0.tar.gz");
+    Outcome.of(new ProcessBuilder("tar", "-xzf", archive.toString(), "-C", folder.toString())).ok();
+    Path backup = folder.resolve("backup");
+    Cli cli = assertRowKeyDamageIsRefused(backup);
+
+    cli.run("restore", backup).ok();
+    assertThat(cli.run("verify").ok().err())
+        .contains("Nothing is wrong")
+        .doesNotContain(" 0 bills");
+  }
+
+  private static Cli assertRowKeyDamageIsRefused(Path backup) throws IOException {
+    Cli cli = Cli.onNewStore();
+    for (Path file : files(backup.resolve("archive"))) {
+      byte[] sound = Files.readAllBytes(file);
+      int key = new String(sound, ISO_8859_1).indexOf("READING_");
+      if (key >= 0 && file.toString().contains("/series/")) {
+        replace(file, flipped(sound, (key + "READING_".length()) * 8));
+        assertThat(cli.run("restore", backup).expect(1).err())
+            .contains(file.getFileName() + " is damaged");
+        assertThat(cli.run("containers", "--format=csv").ok().csv()).isEmpty();
+        replace(file, sound);
+        return cli;
+      }
+    }
+    throw new AssertionError("No file has a row of readings");
+  }
+
+  @Test
+  @Tag("slow")
+  void sigtermLeavesNothing() throws Exception {
+    Path backup = folder.resolve("backup");
+    Process process = backUpUntilItHasASnapshot(backup);
+    process.destroy();
+    assertThat(process.waitFor()).isEqualTo(143);
+    assertThat(snapshots()).isEmpty();
+    assertThat(backup).doesNotExist();
+  }
+
+  @Test
+  @Tag("slow")
+  void theNextBackupDeletesTheSnapshotsOfAKilledOneAndNoOthers() throws Exception {
+    backUpUntilItHasASnapshot(folder.resolve("killed")).destroyForcibly().waitFor();
+    while (SharedCluster.hbase()
+        .getHBaseCluster()
+        .getMaster()
+        .getSnapshotManager()
+        .isTakingAnySnapshot()) {
+      Thread.sleep(20);
+    }
+    assertThat(snapshots()).isNotEmpty();
+    try (Snapshots running = new Snapshots(admin)) {
+      assertThat(snapshots()).isEmpty();
+      String inUse = running.newName();
+      admin.snapshot(inUse, HBaseStorage.of(store).tableName("series"));
+      admin.snapshot("cistern-by-hand", HBaseStorage.of(store).tableName("series"));
+
+      Backup.take(store, folder.resolve("next").toString());
+      assertThat(snapshots()).containsExactlyInAnyOrder(inUse, "cistern-by-hand");
+      admin.deleteSnapshot("cistern-by-hand");
+    }
+  }
+
+  /** The backup has more snapshots to take, each of which takes a good part of a second. */
+  private Process backUpUntilItHasASnapshot(Path backup) throws Exception {
+    Process process =
+        Cli.on(store)
+            .process("backup", backup)
+            .redirectError(folder.resolve("messages").toFile())
+            .start();
+    while (snapshots().isEmpty()) {
+      assertThat(process.isAlive()).isTrue();
+      Thread.sleep(5);
+    }
+    return process;
+  }
+
+  private static List<String> snapshots() throws IOException {
+    return admin.listSnapshots().stream()
+        .filter(
+            s -> s.getTableName().getNamespaceAsString().equals(HBaseStorage.of(store).namespace()))
+        .map(SnapshotDescription::getName)
+        .toList();
+  }
+
+  private static List<Path> files(Path below) throws IOException {
+    try (Stream<Path> all = Files.walk(below)) {
+      return all.filter(Files::isRegularFile).toList();
+    }
+  }
+
+  private static byte[] flipped(byte[] sound, int bit) {
+    byte[] bytes = sound.clone();
+    bytes[bit / 8] = (byte) (bytes[bit / 8] ^ (1 << (bit % 8)));
+    return bytes;
+  }
+
+  /** A new file has no extended attributes, like one that has been through a tape or a network. */
+  private static void replace(Path file, byte[] bytes) throws IOException {
+    Files.delete(file);
+    Files.write(file, bytes);
+  }
+}

@@ -1,0 +1,83 @@
+package io.cistern.backup;
+
+import java.io.EOFException;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import org.apache.hadoop.fs.ChecksumException;
+import org.apache.hadoop.fs.FSDataInputStream;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.hbase.HConstants;
+import org.apache.hadoop.hbase.io.hfile.BlockType;
+import org.apache.hadoop.hbase.io.hfile.FixedFileTrailer;
+import org.apache.hadoop.hbase.util.ChecksumType;
+import org.apache.hadoop.util.DataChecksum;
+
+/**
+ * Checks each block of an HFile against the checksums that HBase wrote after it. HBase's own reader
+ * is of no use for this: it answers a mismatch by reading the block again, unchecked.
+ */
+final class DataFileCheck {
+  // Where a block's header has its fields.
+  private static final int SIZE_WITHOUT_HEADER = 8;
+  private static final int CHECKSUM_TYPE = 24;
+  private static final int BYTES_PER_CHECKSUM = 25;
+  private static final int CHECKED_SIZE = 29;
+
+  private DataFileCheck() {}
+
+  static void run(FileSystem files, Path file, Termination termination) throws IOException {
+    String damaged = "the data file " + file.getName() + " is damaged";
+    long length = files.getFileStatus(file).getLen();
+    try (FSDataInputStream in = files.open(file)) {
+      if (!isSound(in, length, termination)) {
+        throw new IOException(damaged);
+      }
+    } catch (ChecksumException | EOFException | RuntimeException e) {
+      throw new IOException(damaged, e);
+    }
+  }
+
+  private static boolean isSound(FSDataInputStream in, long length, Termination termination)
+      throws IOException {
+    FixedFileTrailer trailer = FixedFileTrailer.readFromStream(in, length);
+    long end = length - trailer.getTrailerSize();
+    long firstData = -1;
+    long lastData = -1;
+    byte[] header = new byte[HConstants.HFILEBLOCK_HEADER_SIZE];
+    for (long at = 0; at < end; ) {
+      termination.check();
+      in.readFully(at, header);
+      long size = header.length + (long) ByteBuffer.wrap(header).getInt(SIZE_WITHOUT_HEADER);
+      if (size < header.length || size > end - at) {
+        return false;
+      }
+      byte[] block = new byte[Math.toIntExact(size)];
+      in.readFully(at, block);
+      if (!matchesChecksums(ByteBuffer.wrap(block))) {
+        return false;
+      }
+      if (BlockType.parse(block, 0, BlockType.MAGIC_LENGTH).isData()) {
+        firstData = firstData < 0 ? at : firstData;
+        lastData = at;
+      }
+      at += size;
+    }
+    // The trailer has no checksum, and a scan ends where it says that the data ends.
+    return trailer.getFirstDataBlockOffset() == firstData
+        && trailer.getLastDataBlockOffset() == lastData;
+  }
+
+  private static boolean matchesChecksums(ByteBuffer block) throws ChecksumException {
+    ChecksumType type = ChecksumType.codeToType(block.get(CHECKSUM_TYPE));
+    int checked = block.getInt(CHECKED_SIZE);
+    ByteBuffer sums = block.duplicate().position(checked);
+    if (type == ChecksumType.NULL) {
+      // HBase leaves the room for checksums that it was told not to compute.
+      return sums.equals(ByteBuffer.allocate(sums.remaining()));
+    }
+    DataChecksum.newDataChecksum(type.getDataChecksumType(), block.getInt(BYTES_PER_CHECKSUM))
+        .verifyChunkedSums(block.duplicate().limit(checked), sums, "", 0);
+    return true;
+  }
+}
