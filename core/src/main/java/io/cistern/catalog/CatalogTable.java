@@ -14,6 +14,7 @@ import io.cistern.storage.RowRange;
 import io.cistern.storage.RowScan;
 import io.cistern.storage.Storage;
 import io.cistern.storage.StoredRow;
+import io.cistern.storage.TableSpec;
 import io.cistern.storage.Tokens;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
@@ -99,12 +100,17 @@ final class CatalogTable {
     boolean[] applied = storage.writeIf(TABLE, swaps.stream().map(this::change).toList());
     int[] refused = IntStream.range(0, applied.length).filter(i -> !applied[i]).toArray();
     if (refused.length > 0) {
-      // After a lost reply, a refused swap may be our own first attempt's doing.
-      List<Optional<Entry>> now =
-          read(
-              Arrays.stream(refused).mapToObj(i -> swaps.get(i).to().definition().name()).toList());
+      // After a lost reply, a refused swap may be our own first attempt's doing, even if another
+      // client has changed the row again since.
+      List<byte[]> keys =
+          Arrays.stream(refused).mapToObj(i -> key(swaps.get(i).to().definition().name())).toList();
+      CellQuery states =
+          CellQuery.LATEST.withVersions(TableSpec.ALL_VERSIONS).withPrefixes(List.of(STATE));
+      List<StoredRow> rows = storage.get(TABLE, keys, states);
       for (int i = 0; i < refused.length; i++) {
-        applied[refused[i]] = now.get(i).equals(Optional.of(swaps.get(refused[i]).to()));
+        byte[] own = swaps.get(refused[i]).to().state().getBytes(UTF_8);
+        applied[refused[i]] =
+            rows.get(i).cells().stream().anyMatch(cell -> Arrays.equals(cell.value(), own));
       }
     }
     return applied;

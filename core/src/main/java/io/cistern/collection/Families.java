@@ -62,7 +62,7 @@ record Families(ContainerInfo info) {
 
   /** Returns the cells that make up a row as it is now. */
   CellQuery latest() {
-    return new CellQuery(read(), 1, Long.MAX_VALUE, false);
+    return CellQuery.LATEST.inFamilies(read().toArray(String[]::new));
   }
 
   /** Returns the cells of a row's kept versions, and enough to tell whether there were more. */
@@ -72,7 +72,7 @@ record Families(ContainerInfo info) {
       families.add(journal());
     }
     int versions = hasJournal() ? Integer.MAX_VALUE : info.versions() + 1;
-    return new CellQuery(families, versions, Long.MAX_VALUE, false);
+    return CellQuery.LATEST.inFamilies(families.toArray(String[]::new)).withVersions(versions);
   }
 
   /** Returns the least that a table of the collection's own must have. */

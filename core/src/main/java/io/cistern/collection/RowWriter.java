@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import io.cistern.CisternException;
+import io.cistern.OutcomeUnknownException;
 import io.cistern.column.CellCodec;
 import io.cistern.storage.Cell;
 import io.cistern.storage.CellQuery;
@@ -16,6 +17,7 @@ import io.cistern.storage.WriteSpacing;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.ConcurrentModificationException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -80,7 +82,7 @@ final class RowWriter {
           new ConditionalChange(families.marker(), "", expected, change);
       IndexWriter.Pending pending = indexes.before(List.of(after(before, write.get())));
       if (storage.writeIf(families.table(), List.of(conditional))[0]
-          || hasMarker(layout, key, marker)) {
+          || wasApplied(layout, key, expected, marker)) {
         spacing.wrote(List.of(change));
         indexes.after(pending);
         return true;
@@ -117,11 +119,33 @@ final class RowWriter {
   }
 
   /** After a lost reply HBase may say that a conditional write failed although it applied. */
-  private boolean hasMarker(Layout layout, byte[] key, byte[] marker) {
+  private boolean wasApplied(Layout layout, byte[] key, byte[] expected, byte[] marker) {
     Families families = layout.families();
     CellQuery markers = CellQuery.LATEST.inFamilies(families.marker()).withVersions(Marker.KEPT);
-    return storage.get(families.table(), List.of(key), markers).get(0).cells().stream()
-        .anyMatch(cell -> Arrays.equals(cell.value(), marker));
+    List<byte[]> kept =
+        storage.get(families.table(), List.of(key), markers).get(0).cells().stream()
+            .filter(layout::isMarker)
+            .map(Cell::value)
+            .toList();
+    if (kept.stream().anyMatch(value -> Arrays.equals(value, marker))) {
+      return true;
+    }
+    if (kept.size() < Marker.KEPT
+        || kept.stream().anyMatch(value -> Arrays.equals(value, expected))) {
+      return false;
+    }
+    // So many writes came since the read that ours, if it applied, has been pushed out.
+    if (!families.hasJournal()) {
+      throw new OutcomeUnknownException(
+          "Cannot tell whether the change to the row %s was applied: over %d other writes came meanwhile"
+              .formatted(new String(key, UTF_8), Marker.KEPT - 1),
+          new ConcurrentModificationException());
+    }
+    CellQuery entry =
+        CellQuery.LATEST
+            .inFamilies(families.journal())
+            .withPrefixes(List.of(new String(marker, UTF_8)));
+    return !storage.get(families.table(), List.of(key), entry).get(0).isEmpty();
   }
 
   private static byte[] markerOf(RowImage write, String stamp) {

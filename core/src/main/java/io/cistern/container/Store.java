@@ -59,11 +59,19 @@ public interface Store extends AutoCloseable {
    */
   SeriesLoader newLoader(boolean replace);
 
-  /** Returns the time on the servers' clock. Every write acknowledged so far is at or before it. */
+  /**
+   * Returns a settled as-of time: every write acknowledged before the call is at or before it, and
+   * no later one will be. It waits for the writes that are in flight, usually for milliseconds.
+   * These times never go back, so after a server's clock was fast they are ahead of {@link
+   * #timeOfDay}.
+   */
   Instant now();
 
   /** Fails unless the store answers, and has room for readings. It can take as long as a write. */
   void checkHealth();
+
+  /** Returns what a server's clock shows, without waiting. To read as of now, use {@link #now}. */
+  Instant timeOfDay();
 
   Settings settings();
 

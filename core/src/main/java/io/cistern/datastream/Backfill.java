@@ -134,7 +134,7 @@ public final class Backfill {
     }
     PointSource source = sources.open(config.source(), Optional.empty());
     List<String> columns = columns(annotations, config, source.columns());
-    if (!retire && span.to().isAfter(store.now())) {
+    if (!retire && span.to().isAfter(store.timeOfDay())) {
       Optional<Batch> last = source.read(span, columns, Order.DESCENDING).first();
       if (last.isEmpty()) {
         return Optional.empty();

@@ -80,7 +80,7 @@ public final class Query {
     Context context =
         new Context(
             parameters,
-            Suppliers.memoize(store::now),
+            Suppliers.memoize(store::timeOfDay),
             zone.or(() -> store.settings().get("cistern.zone", ZoneId::of)));
     QueryMemory memory = new QueryMemory(store.settings());
     try {

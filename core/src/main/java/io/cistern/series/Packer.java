@@ -19,7 +19,6 @@ import io.cistern.storage.RowRange;
 import io.cistern.storage.RowScan;
 import io.cistern.storage.Storage;
 import io.cistern.storage.StoredRow;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
@@ -57,19 +56,13 @@ public final class Packer {
   private final Storage storage;
   private final Catalog catalog;
   private final BulkLoads loads;
-  private final Duration settling;
+
   private final SegmentWriter writer = new SegmentWriter(SegmentKey.Origin.PACK);
 
-  Packer(Storage storage, Catalog catalog, BulkLoads loads, Duration settling) {
+  Packer(Storage storage, Catalog catalog, BulkLoads loads) {
     this.storage = storage;
     this.catalog = catalog;
     this.loads = loads;
-    this.settling = settling;
-  }
-
-  /** Returns how old a segment must be to be packed: until then, earlier ones may be in flight. */
-  public Duration settlingWindow() {
-    return settling;
   }
 
   /**
@@ -115,17 +108,22 @@ public final class Packer {
   /** Packs every row in the range that has more than one segment, or expired readings. */
   public Outcome packAll(RowRange range) {
     Outcome total = Outcome.NONE;
+    long settled = storage.settle();
     try (Cursor<List<byte[]>> groups = pending(List.of(range), 1).pages(ROWS_AT_A_TIME)) {
       while (groups.hasNext()) {
-        total = total.plus(pack(groups.next()));
+        total = total.plus(pack(groups.next(), settled));
       }
     }
     return total;
   }
 
-  /** Packs the given rows, which are all held in memory at once: give it a few at a time. */
-  public Outcome pack(List<byte[]> keys) {
-    long now = storage.now();
+  /**
+   * Packs the given rows, which are all held in memory at once: give it a few at a time.
+   *
+   * @param settled the last arrival to merge, from {@link Storage#settle}
+   */
+  public Outcome pack(List<byte[]> keys, long settled) {
+    LongSupplier now = Suppliers.memoize(storage::now)::get;
     RowDecoder decoder = new RowDecoder(storage, loads);
     List<StoredRow> rows = storage.get(SeriesTable.NAME, keys, CellQuery.LATEST);
     List<Optional<Definition>> series = definitions(keys);
@@ -136,7 +134,7 @@ public final class Packer {
       try {
         series
             .get(i)
-            .flatMap(found -> RowDecoder.naming(row, () -> plan(found, row, decoder, now)))
+            .flatMap(found -> RowDecoder.naming(row, () -> plan(found, row, decoder, now, settled)))
             .ifPresent(rewrites::add);
       } catch (CorruptStoreException e) {
         damaged.add(String.valueOf(e.getMessage()));
@@ -172,6 +170,7 @@ public final class Packer {
   }
 
   private long remove(Definition series, byte[] key, TimeRange range) {
+    long removed = 0;
     while (true) {
       RowDecoder decoder = new RowDecoder(storage, loads);
       StoredRow row = decoder.whole(key);
@@ -180,19 +179,21 @@ public final class Packer {
                   row, () -> RowRewrite.plan(series, row, decoder, writer, Long.MAX_VALUE, range))
               .filter(planned -> planned.removed() > 0);
       if (rewrite.isEmpty()) {
-        return 0;
+        // A change that HBase reports as refused may have applied, and lost its reply.
+        return removed;
       }
+      removed = rewrite.get().removed();
       if (storage.writeIf(SeriesTable.NAME, List.of(rewrite.get().change()))[0]) {
-        return rewrite.get().removed();
+        return removed;
       }
     }
   }
 
   private Optional<RowRewrite> plan(
-      Definition series, StoredRow row, RowDecoder decoder, long now) {
-    TimeRange expired = TimeRange.before(Nanos.toInstant(series.expiredBefore(() -> now)));
+      Definition series, StoredRow row, RowDecoder decoder, LongSupplier now, long settled) {
+    TimeRange expired = TimeRange.before(Nanos.toInstant(series.expiredBefore(now)));
     long aborted = row.cells().stream().filter(cell -> isAborted(cell, decoder)).count();
-    return RowRewrite.plan(series, row, decoder, writer, now - settling.toMillis(), expired)
+    return RowRewrite.plan(series, row, decoder, writer, settled, expired)
         .filter(rewrite -> rewrite.segmentsBefore() > 1 || rewrite.removed() > 0 || aborted > 0);
   }
 

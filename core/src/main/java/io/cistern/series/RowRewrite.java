@@ -71,7 +71,8 @@ record RowRewrite(ConditionalChange change, int segmentsBefore, long removed) {
     long to = removal.toNanos();
     VersionLog kept = log.filter(version -> log.time(version) < from || log.time(version) >= to);
     Cell guard = merged.isEmpty() ? consumed.get(0) : merged.firstEntry().getValue();
-    RowChange change = new RowChange(row.key(), writer.packed(kept), consumed);
+    // Release 0.1.0 stamped a retried put anew, so a cell may hide an older copy of itself.
+    RowChange change = new RowChange(row.key(), writer.packed(kept), consumed, true);
     return Optional.of(
         new RowRewrite(
             new ConditionalChange(guard.family(), guard.name(), guard.value(), change),

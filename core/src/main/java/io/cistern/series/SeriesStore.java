@@ -25,7 +25,6 @@ import io.cistern.segment.SegmentKey;
 import io.cistern.storage.RowChange;
 import io.cistern.storage.Storage;
 import java.nio.ByteBuffer;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -47,13 +46,13 @@ public final class SeriesStore {
   private final Packer packer;
   private final SegmentWriter writer = new SegmentWriter(SegmentKey.Origin.PUT);
 
-  public SeriesStore(Storage storage, Catalog catalog, Duration settlingWindow) {
+  public SeriesStore(Storage storage, Catalog catalog) {
     this.storage = storage;
     this.catalog = catalog;
     this.loads = new BulkLoads(storage);
     this.planner = new WritePlanner(catalog);
     this.reader = new SeriesReader(storage, catalog, loads);
-    this.packer = new Packer(storage, catalog, loads, settlingWindow);
+    this.packer = new Packer(storage, catalog, loads);
   }
 
   /** Returns a handle, once the container is found and the mapping fits it. */

@@ -11,6 +11,9 @@ import java.util.Optional;
  * other. Failures are {@link io.cistern.CisternException}s: {@link io.cistern.UnavailableException}
  * for a read without an answer, and {@link io.cistern.OutcomeUnknownException} for a write without
  * one.
+ *
+ * <p>The cells of a write that ask for it get one stamp from the store's clock, which never goes
+ * back. They keep that stamp however often the write is retried.
  */
 public interface Storage extends AutoCloseable {
   /** Creates the table unless it exists. Safe when several clients do so at once. */
@@ -26,7 +29,10 @@ public interface Storage extends AutoCloseable {
   /** Reads rows in one round of requests: one result for each key, empty if the row is absent. */
   List<StoredRow> get(String table, List<byte[]> keys, CellQuery cells);
 
-  /** Scans whole rows. Many ranges are one skip-scan, not a scan each. */
+  /**
+   * Scans whole rows. Many ranges are one skip-scan, not a scan each. Each row is as it was at one
+   * moment since the call, however long the reader pauses.
+   */
   Cursor<StoredRow> scan(String table, RowScan scan);
 
   /**
@@ -46,8 +52,18 @@ public interface Storage extends AutoCloseable {
   /** Fails if writes are refused because the disk is full, as far as a client can know that. */
   default void checkRoom() {}
 
-  /** Returns the time in epoch milliseconds on a server's clock, never the client's. */
+  /**
+   * Returns the time of day in epoch milliseconds, on a server's clock. It may step back, so it is
+   * no as-of time.
+   */
   long now();
+
+  /**
+   * Returns a time on the store's clock that is settled: every write acknowledged before the call
+   * is stamped at or before it, and whatever lands after the call is stamped later. It waits for
+   * the writes that are in flight.
+   */
+  long settle();
 
   @Override
   void close();

@@ -6,8 +6,16 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 
-/** A row's cells, by family, then by qualifier, then newest first. */
-public record StoredRow(byte[] key, List<Cell> cells) {
+/**
+ * A row's cells, by family, then by qualifier, then newest first.
+ *
+ * @param cut whether these are only its first cells, because of {@link CellQuery#maxBytes}
+ */
+public record StoredRow(byte[] key, List<Cell> cells, boolean cut) {
+  public StoredRow(byte[] key, List<Cell> cells) {
+    this(key, cells, false);
+  }
+
   public boolean isEmpty() {
     return cells.isEmpty();
   }

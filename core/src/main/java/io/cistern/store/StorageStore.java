@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
-import com.google.common.util.concurrent.Uninterruptibles;
 import io.cistern.Cursor;
 import io.cistern.Settings;
 import io.cistern.catalog.Catalog;
@@ -47,11 +46,10 @@ public final class StorageStore implements Store {
   /** How long a client trusts the catalog entries that it has read. The same for every client. */
   public static final String LEASE = "cistern.catalog.lease";
 
-  /** How long writes may be in flight, plus how far the servers' clocks may differ. */
+  /** How long a write may be in flight after its client has died, frozen or given it up. */
   public static final String SETTLING_WINDOW = "cistern.settling.window";
 
   private static final Duration DEFAULT_LEASE = Duration.ofMillis(200);
-  private static final Duration DEFAULT_SETTLING_WINDOW = Duration.ofSeconds(5);
 
   /**
    * Bills are recalculated from these, so they keep every version when a program makes them too.
@@ -71,11 +69,7 @@ public final class StorageStore implements Store {
     this.settings = settings;
     Duration lease = settings.get(LEASE, Duration::parse).orElse(DEFAULT_LEASE);
     this.catalog = new Catalog(storage, lease, new ContentsByKind());
-    this.series =
-        new SeriesStore(
-            storage,
-            catalog,
-            settings.get(SETTLING_WINDOW, Duration::parse).orElse(DEFAULT_SETTLING_WINDOW));
+    this.series = new SeriesStore(storage, catalog);
     this.collections = new CollectionStore(storage, catalog);
     this.containers = new CatalogContainers(catalog, storage);
     // The catalog is made last, so that finding it means finding a whole store.
@@ -202,10 +196,12 @@ public final class StorageStore implements Store {
 
   @Override
   public Instant now() {
-    Instant now = Instant.ofEpochMilli(storage.now());
-    // Let that millisecond end, so that the caller's next write arrives after it.
-    Uninterruptibles.sleepUninterruptibly(Duration.ofMillis(1));
-    return now;
+    return Instant.ofEpochMilli(storage.settle());
+  }
+
+  @Override
+  public Instant timeOfDay() {
+    return Instant.ofEpochMilli(storage.now());
   }
 
   @Override

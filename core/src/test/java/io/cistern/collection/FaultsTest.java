@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.cistern.CorruptStoreException;
 import io.cistern.Cursor;
+import io.cistern.OutcomeUnknownException;
+import io.cistern.container.ContainerInfo;
 import io.cistern.container.KeyRange;
 import io.cistern.container.RowCollection;
 import io.cistern.container.RowKey;
@@ -24,6 +26,8 @@ import io.cistern.store.StorageStore;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Crashes, lost replies, slow writers and damaged cells. */
 class FaultsTest {
@@ -128,6 +132,39 @@ class FaultsTest {
         .collection("V", Valve.class)
         .update("v", row -> row.map(v -> new Valve("v", v.zone(), v.turns() + 1)));
     assertThat(valves.get("v")).contains(new Valve("v", "north", 2));
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {3, ContainerInfo.ALL_VERSIONS})
+  void anUpdateWhoseMarkerIsPushedOutBeforeItsRetryIsNotAppliedTwice(int versions) {
+    store.containers().setVersions("V", versions);
+    valves.put(new Valve("v", "north", 0));
+    Storage forgetful =
+        new ForwardingStorage(storage) {
+          private boolean lost;
+
+          @Override
+          public boolean[] writeIf(String table, List<ConditionalChange> changes) {
+            if (!lost) {
+              lost = true;
+              super.writeIf(table, changes);
+              IntStream.range(0, 110).forEach(i -> turn(valves));
+            }
+            return super.writeIf(table, changes);
+          }
+        };
+    RowCollection<Valve> mine = MemoryStores.on(forgetful).collection("V", Valve.class);
+
+    if (versions == ContainerInfo.ALL_VERSIONS) {
+      turn(mine);
+    } else {
+      assertThatThrownBy(() -> turn(mine)).isInstanceOf(OutcomeUnknownException.class);
+    }
+    assertThat(valves.get("v")).contains(new Valve("v", "north", 111));
+  }
+
+  private static void turn(RowCollection<Valve> client) {
+    client.update("v", row -> row.map(v -> new Valve("v", v.zone(), v.turns() + 1)));
   }
 
   @Test

@@ -5,13 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.cistern.CorruptStoreException;
-import io.cistern.Settings;
 import io.cistern.TimeRange;
 import io.cistern.container.Version;
 import io.cistern.storage.Cell;
 import io.cistern.storage.RowChange;
-import io.cistern.storage.RowRange;
-import io.cistern.store.StorageStore;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Arrays;
@@ -88,12 +85,14 @@ class PackerTest extends SeriesFixture {
   }
 
   @Test
-  void segmentsInsideTheSettlingWindowAreLeftLoose() {
+  void segmentsThatArriveAfterTheSettledTimeAreLeftLoose() {
     series.put(reading(1, 1));
     series.put(reading(2, 2));
-    Settings patient = new Settings(Map.of(StorageStore.SETTLING_WINDOW, "PT1H"));
-    assertThat(new StorageStore(storage, patient).series().packer().packAll(RowRange.ALL).rows())
-        .isZero();
+    long settled = storage.settle();
+    series.put(reading(3, 3));
+
+    List<byte[]> row = List.of("READING_m42#2026-03".getBytes(UTF_8));
+    assertThat(store.series().packer().pack(row, settled).segmentsBefore()).isEqualTo(2);
   }
 
   @Test

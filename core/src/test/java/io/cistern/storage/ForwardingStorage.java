@@ -58,6 +58,11 @@ public class ForwardingStorage implements Storage {
   }
 
   @Override
+  public long settle() {
+    return target.settle();
+  }
+
+  @Override
   public void close() {
     target.close();
   }

@@ -7,11 +7,13 @@ import com.google.common.base.Splitter;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import com.google.common.io.Resources;
+import com.google.common.util.concurrent.Uninterruptibles;
 import io.cistern.CisternException;
 import io.cistern.Cursor;
 import io.cistern.NotFoundException;
 import io.cistern.Order;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -54,10 +56,14 @@ public final class MemoryStorage implements Storage {
 
   private final Map<String, Table> tables = new HashMap<>();
   private LongSupplier clock = System::currentTimeMillis;
+  private long lastStamp;
+  private long settled = -1;
 
-  /** Replaces the server's clock, which gives epoch milliseconds. */
+  /** Replaces both the server's clock and the store's, in epoch milliseconds. */
   public synchronized void setClock(LongSupplier millis) {
     clock = millis;
+    lastStamp = 0;
+    settled = -1;
   }
 
   /**
@@ -129,7 +135,7 @@ public final class MemoryStorage implements Storage {
       Table table = table(name);
       cells.families().forEach(table::versionsOf);
       Versions row = table.rows().get(key);
-      found.add(new StoredRow(key, row == null ? List.of() : select(table, row, cells)));
+      found.add(cut(key, row == null ? List.of() : select(table, row, cells), cells.maxBytes()));
     }
     return found;
   }
@@ -154,7 +160,7 @@ public final class MemoryStorage implements Storage {
 
   @Override
   public synchronized void write(String name, List<RowChange> changes) {
-    long now = now();
+    long now = stamp();
     // Backwards, so that code which counts on the order of changes to one row fails here too.
     for (RowChange change : Lists.reverse(changes)) {
       apply(table(name), change, now);
@@ -174,7 +180,9 @@ public final class MemoryStorage implements Storage {
       if (applied[i]) {
         // HBase never stamps a conditional change before the cell that it checked.
         apply(
-            table(name), change.change(), Math.max(now(), current.map(Cell::timestamp).orElse(0L)));
+            table(name),
+            change.change(),
+            Math.max(stamp(), current.map(Cell::timestamp).orElse(0L)));
       }
     }
     return applied;
@@ -183,6 +191,23 @@ public final class MemoryStorage implements Storage {
   @Override
   public synchronized long now() {
     return clock.getAsLong();
+  }
+
+  @Override
+  public long settle() {
+    long time;
+    synchronized (this) {
+      settled = Math.max(Math.max(lastStamp, settled), now());
+      time = settled;
+    }
+    // Let that millisecond end, so that the stamps do not run ahead of the clock.
+    Uninterruptibles.sleepUninterruptibly(Duration.ofMillis(1));
+    return time;
+  }
+
+  private long stamp() {
+    lastStamp = Math.max(Math.max(lastStamp, settled + 1), now());
+    return lastStamp;
   }
 
   @Override
@@ -236,6 +261,9 @@ public final class MemoryStorage implements Storage {
     int versions = 0;
     for (Cell cell : row.cells()) {
       if (cell.timestamp() > query.asOf()
+          || cell.timestamp() < query.since()
+          || !(query.prefixes().isEmpty()
+              || query.prefixes().stream().anyMatch(cell.name()::startsWith))
           || !(query.families().isEmpty() || query.families().contains(cell.family()))) {
         continue;
       }
@@ -253,5 +281,13 @@ public final class MemoryStorage implements Storage {
     return a != null
         && a.family().equals(b.family())
         && Arrays.equals(a.qualifier(), b.qualifier());
+  }
+
+  private static StoredRow cut(byte[] key, List<Cell> cells, long maxBytes) {
+    int kept = 0;
+    for (long bytes = 0; kept < cells.size() && bytes <= maxBytes; kept++) {
+      bytes += cells.get(kept).size();
+    }
+    return new StoredRow(key, cells.subList(0, kept), maxBytes > 0 && kept < cells.size());
   }
 }

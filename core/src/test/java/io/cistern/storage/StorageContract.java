@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.cistern.Order;
 import java.util.List;
 import java.util.UUID;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -101,13 +102,13 @@ public abstract class StorageContract {
   }
 
   @Test
-  protected void theServerStampsAllCellsOfAChangeAlike() {
-    long before = storage().now();
+  protected void allCellsOfAChangeGetOneStampBetweenTwoSettledTimes() {
+    long before = storage().settle();
     put("r", Cell.of("a", "x", new byte[1]), Cell.of("b", "y", new byte[0]));
     List<Cell> cells = storage().get(TABLE, List.of(key("r")), ALL).get(0).cells();
     assertThat(cells).hasSize(2);
     assertThat(cells.get(0).timestamp())
-        .isBetween(before, storage().now())
+        .isBetween(before + 1, storage().settle())
         .isEqualTo(cells.get(1).timestamp());
   }
 
@@ -147,6 +148,48 @@ public abstract class StorageContract {
         .containsExactly("3", "2");
     assertThat(scan(RowScan.of(List.of(range("2", "2")), ALL))).isEmpty();
     assertThat(scan(RowScan.of(List.of(), ALL))).isEmpty();
+  }
+
+  @Test
+  protected void cellsAreChosenByAgeAndByHowTheirQualifiersBegin() {
+    put(
+        "r",
+        cell("a", "x1", 1, "1"),
+        cell("a", "y1", 2, "2"),
+        cell("b", "x2", 3, "3"),
+        cell("b", "z", 4, "4"));
+    put("s", cell("a", "x1", 1, "old"));
+
+    assertThat(read("r", ALL.withSince(3))).containsExactly("3", "4");
+    assertThat(read("r", ALL.withPrefixes(List.of("z", "x")))).containsExactly("1", "3", "4");
+    assertThat(
+            storage()
+                .scan(TABLE, RowScan.of(List.of(range("r", "t")), ALL.withSince(2).rowKeysOnly()))
+                .toList())
+        .singleElement()
+        .satisfies(row -> assertThat(row.cells()).extracting(Cell::name).containsExactly("y1"));
+  }
+
+  @Test
+  protected void aLargeRowComesWholeOrSaysThatItIsCut() {
+    String value = "v".repeat(20_000);
+    put(
+        "1",
+        IntStream.range(0, 400).mapToObj(i -> cell("a", "q" + i, 1, value)).toArray(Cell[]::new));
+    put("2", cell("a", "q", 1, "small"));
+    CellQuery limited = ALL.withMaxBytes(1_000_000);
+    List<RowRange> both = List.of(range("1", "3"));
+
+    for (List<StoredRow> rows :
+        List.of(
+            storage().get(TABLE, List.of(key("1"), key("2")), limited),
+            storage().scan(TABLE, RowScan.of(both, limited)).toList())) {
+      assertThat(rows).extracting(StoredRow::cut).containsExactly(true, false);
+      assertThat(rows.get(0).cells()).hasSizeBetween(49, 200);
+    }
+    assertThat(storage().scan(TABLE, RowScan.of(both, ALL).withOrder(Order.DESCENDING)).toList())
+        .extracting(row -> row.cells().size())
+        .containsExactly(1, 400);
   }
 
   private boolean swap(String expected, String value) {

@@ -10,8 +10,9 @@ import java.time.format.DateTimeParseException;
 import java.util.Locale;
 
 /**
- * A segment's qualifier, such as {@code 2026-03-01T00:00:00Z import 2f0k3j2h1x9ab 17}: its first
- * instant, how it was written, by whom, and that writer's sequence number.
+ * A segment's qualifier, such as {@code 2026-03-01T00:00:00Z import 2f0k3j2h1x9ab +17}: its first
+ * instant, how it was written, by whom, and that writer's sequence number. The plus says that its
+ * arrival is on the store's clock; release 0.1.0 had none, and left stamping to each server.
  */
 public final class SegmentKey {
   /** How a segment was written. */
@@ -33,8 +34,14 @@ public final class SegmentKey {
   private final Origin origin;
   private final String writer;
   private final long sequence;
+  private final boolean onStoreClock;
 
   public SegmentKey(Origin origin, String writer, long sequence) {
+    this(origin, writer, sequence, true);
+  }
+
+  private SegmentKey(Origin origin, String writer, long sequence, boolean onStoreClock) {
+    this.onStoreClock = onStoreClock;
     this.origin = origin;
     this.writer = writer;
     this.sequence = sequence;
@@ -50,7 +57,11 @@ public final class SegmentKey {
       if (writerAt > 0 && sequenceAt > writerAt && text.startsWith(origin.word, originAt)) {
         try {
           long sequence = Long.parseLong(text.substring(sequenceAt));
-          return new SegmentKey(origin, text.substring(writerAt, sequenceAt - 1), sequence);
+          return new SegmentKey(
+              origin,
+              text.substring(writerAt, sequenceAt - 1),
+              sequence,
+              text.charAt(sequenceAt) == '+');
         } catch (NumberFormatException e) {
           break;
         }
@@ -77,7 +88,8 @@ public final class SegmentKey {
     // This is the text of the Instant, whose own formatter costs as much as encoding a reading.
     LocalDateTime time = Nanos.toUtc(firstTime);
     String zone = time.getSecond() == 0 && time.getNano() == 0 ? ":00Z " : "Z ";
-    return (time + zone + origin.word + " " + writer + " " + sequence).getBytes(UTF_8);
+    return (time + zone + origin.word + " " + writer + (onStoreClock ? " +" : " ") + sequence)
+        .getBytes(UTF_8);
   }
 
   public Origin origin() {
@@ -90,5 +102,10 @@ public final class SegmentKey {
 
   long sequence() {
     return sequence;
+  }
+
+  /** Returns whether its arrival can be compared with any other to tell which was later. */
+  boolean isOnStoreClock() {
+    return onStoreClock;
   }
 }

@@ -61,6 +61,9 @@ public final class StoredSegment {
     Batch readings = segment.decode(columns);
     if (!isPacked()) {
       log.add(readings, arrival, key.writer(), key.origin() == SegmentKey.Origin.PUT);
+      if (key.isOnStoreClock()) {
+        log.placeByArrival(readings.size());
+      }
     } else if (history != null) {
       log.addVersions(PackedHistory.restore(readings, Segment.open(history), columns));
     } else {

@@ -35,6 +35,7 @@ public final class VersionLog {
   public static final class Builder {
     private final Batch all = new Batch();
     private final BitSet alwaysWins = new BitSet();
+    private final BitSet byArrival = new BitSet();
 
     public Builder(Map<String, ColumnType> columns) {
       all.addColumn(ARRIVAL, ColumnType.LONG);
@@ -64,6 +65,14 @@ public final class VersionLog {
       append(versions, true);
     }
 
+    /**
+     * Lets the rows that were added last take effect ahead of those added earlier that arrived
+     * later. A retried write can land after its first attempt, and a correction of it, were packed.
+     */
+    void placeByArrival(int rows) {
+      byArrival.set(all.size() - rows, all.size());
+    }
+
     private void append(Batch versions, boolean wins) {
       alwaysWins.set(all.size(), all.size() + versions.size(), wins);
       all.addAll(versions, 0, versions.size());
@@ -73,7 +82,7 @@ public final class VersionLog {
       if (all.isRising()) {
         return new VersionLog(all);
       }
-      int[] order = all.timeOrder();
+      int[] order = effectOrder();
       Batch kept = all.select(new int[0]);
       boolean[] changed = new boolean[all.columns().size()];
       for (int i = 0, first = 0; i < order.length; i++) {
@@ -98,6 +107,27 @@ public final class VersionLog {
         }
       }
       return new VersionLog(kept);
+    }
+
+    /**
+     * Returns the rows by time, and those of one instant in the order in which they take effect.
+     */
+    private int[] effectOrder() {
+      int[] order = all.timeOrder();
+      long[] arrivals = all.column(0).words();
+      for (int i = 1; i < order.length; i++) {
+        int row = order[i];
+        int at = i;
+        while (byArrival.get(row)
+            && at > 0
+            && all.time(order[at - 1]) == all.time(row)
+            && arrivals[order[at - 1]] > arrivals[row]) {
+          order[at] = order[at - 1];
+          at--;
+        }
+        order[at] = row;
+      }
+      return order;
     }
 
     /** Compares a value with its instant's earlier versions, which start at {@code first}. */

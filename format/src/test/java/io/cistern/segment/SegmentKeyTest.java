@@ -19,7 +19,7 @@ class SegmentKeyTest {
 
       byte[] qualifier = key.toQualifier(time);
 
-      assertThat(new String(qualifier, UTF_8)).isEqualTo(Nanos.toInstant(time) + " put writer 7");
+      assertThat(new String(qualifier, UTF_8)).isEqualTo(Nanos.toInstant(time) + " put writer +7");
       assertThat(SegmentKey.firstTime(qualifier)).isEqualTo(time);
     }
   }

@@ -109,6 +109,7 @@ public final class BackgroundPacker implements AutoCloseable {
   }
 
   private void sweep(int segments) throws InterruptedException {
+    long settled = store.now().toEpochMilli();
     byte[] from = {};
     List<byte[]> rows;
     do {
@@ -120,7 +121,7 @@ public final class BackgroundPacker implements AutoCloseable {
               .limit(ROWS_PER_SEARCH)
               .toList();
       for (List<byte[]> group : Lists.partition(rows, Packer.ROWS_AT_A_TIME)) {
-        Packer.Outcome outcome = packer.pack(group);
+        Packer.Outcome outcome = packer.pack(group, settled);
         outcome.damaged().forEach(LOG::warn);
         rowsReplaced |= outcome.rows() > 0;
         TimeUnit.NANOSECONDS.sleep(REST_PER_WORK * (System.nanoTime() - start));

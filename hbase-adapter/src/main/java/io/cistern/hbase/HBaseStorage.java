@@ -4,22 +4,29 @@ import io.cistern.CisternException;
 import io.cistern.Cursor;
 import io.cistern.Settings;
 import io.cistern.catalog.Catalog;
+import io.cistern.collection.CollectionStore;
 import io.cistern.container.Store;
 import io.cistern.hbase.folder.Attachment;
 import io.cistern.hbase.folder.DataFolder;
+import io.cistern.series.SeriesTable;
+import io.cistern.storage.Cell;
 import io.cistern.storage.CellQuery;
 import io.cistern.storage.ConditionalChange;
 import io.cistern.storage.RowChange;
+import io.cistern.storage.RowRange;
 import io.cistern.storage.RowScan;
 import io.cistern.storage.Storage;
 import io.cistern.storage.StoredRow;
 import io.cistern.storage.TableSpec;
 import io.cistern.store.StorageStore;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.atomic.LongAccumulator;
 import java.util.function.BooleanSupplier;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.hbase.HConstants;
 import org.apache.hadoop.hbase.TableName;
 import org.apache.hadoop.hbase.client.Connection;
 import org.jspecify.annotations.Nullable;
@@ -27,6 +34,8 @@ import org.slf4j.LoggerFactory;
 
 /** The storage port on an HBase connection. Jobs and tools reach HBase itself through it. */
 public final class HBaseStorage implements Storage {
+  private static final Duration DEFAULT_WINDOW = Duration.ofSeconds(5);
+
   private final Connection connection;
   private final TableNames names;
   private final @Nullable Attachment attachment;
@@ -34,7 +43,8 @@ public final class HBaseStorage implements Storage {
   private final Tables tables;
   private final Reads reads;
   private final Writes writes;
-  private final ServerClock clock;
+  private final ClockTable clockTable;
+  private final StoreClock clock;
 
   HBaseStorage(Connection connection, TableNames names, @Nullable Attachment attachment) {
     this.connection = connection;
@@ -43,7 +53,17 @@ public final class HBaseStorage implements Storage {
     tables = new Tables(connection);
     reads = new Reads(connection, lanes);
     writes = new Writes(connection, lanes);
-    clock = new ServerClock(connection, tables, names);
+    clockTable = new ClockTable(connection, tables, names);
+    Duration window =
+        settings().get(StorageStore.SETTLING_WINDOW, Duration::parse).orElse(DEFAULT_WINDOW);
+    Duration patience =
+        Duration.ofMillis(
+            connection
+                .getConfiguration()
+                .getLong(
+                    HConstants.HBASE_CLIENT_OPERATION_TIMEOUT,
+                    HConstants.DEFAULT_HBASE_CLIENT_OPERATION_TIMEOUT));
+    clock = new StoreClock(clockTable, this::newestStamp, window, patience);
   }
 
   /** Returns the storage beneath a store that {@link Cistern} opened. */
@@ -90,7 +110,7 @@ public final class HBaseStorage implements Storage {
     TableName name = tableName(table.name());
     // The clock's table comes with the first one, so that telling the time needs no right to
     // create.
-    List<Runnable> steps = List.of(() -> tables.create(name, table), clock::prepare);
+    List<Runnable> steps = List.of(() -> tables.create(name, table), clockTable::prepare);
     lanes.forEach(steps, steps.size(), Runnable::run);
   }
 
@@ -127,13 +147,34 @@ public final class HBaseStorage implements Storage {
   @Override
   public void write(String table, List<RowChange> changes) {
     requireRoom(table, () -> changes.stream().allMatch(change -> change.puts().isEmpty()));
-    writes.write(tableName(table), changes);
+    if (!changes.isEmpty()) {
+      clock.stamping(
+          table.equals(SeriesTable.NAME) ? StoreClock.Use.READINGS : StoreClock.Use.ROWS,
+          stamp -> {
+            writes.write(tableName(table), changes, stamp);
+            return stamp;
+          });
+    }
   }
 
   @Override
   public boolean[] writeIf(String table, List<ConditionalChange> changes) {
     requireRoom(table, () -> false);
-    return writes.writeIf(tableName(table), changes);
+    if (changes.stream()
+        .flatMap(change -> change.change().puts().stream())
+        .noneMatch(cell -> cell.timestamp() == Cell.SERVER_TIME)) {
+      // Packing brings its own timestamps.
+      return writes.writeIf(tableName(table), changes, Cell.SERVER_TIME);
+    }
+    return clock.stamping(
+        StoreClock.Use.CONDITION,
+        stamp -> {
+          // Whatever the catalog has conditions on is only ever written with one.
+          if (!table.equals(Catalog.TABLE.name())) {
+            clock.awaitRowsBefore(stamp);
+          }
+          return writes.writeIf(tableName(table), changes, stamp);
+        });
   }
 
   /** Dropping a container changes the catalog and deletes cells, which a full disk still allows. */
@@ -149,12 +190,38 @@ public final class HBaseStorage implements Storage {
 
   @Override
   public long now() {
-    return clock.now();
+    return clockTable.wall();
+  }
+
+  @Override
+  public long settle() {
+    return clock.settle();
+  }
+
+  /** Moves the store's clock past the cells of tables that were restored from another store. */
+  public void catchUpClock() {
+    clock.catchUp();
+  }
+
+  /** Reads only the files that hold cells from the future, of which there are usually none. */
+  private long newestStamp() {
+    long now = now();
+    RowScan future =
+        RowScan.of(List.of(RowRange.ALL), CellQuery.LATEST.withoutValues().withSince(now));
+    LongAccumulator newest = new LongAccumulator(Math::max, now);
+    for (TableSpec table : List.of(Catalog.TABLE, CollectionStore.TABLE, SeriesTable.SPEC)) {
+      if (describeTable(table.name()).isPresent()) {
+        scan(table.name(), future)
+            .forEach(row -> row.cells().forEach(cell -> newest.accumulate(cell.timestamp())));
+      }
+    }
+    return newest.get();
   }
 
   @Override
   public void close() {
     try (attachment) {
+      clock.close();
       lanes.close();
       connection.close();
     } catch (IOException e) {

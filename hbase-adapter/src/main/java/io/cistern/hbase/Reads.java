@@ -2,7 +2,6 @@ package io.cistern.hbase;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.google.common.collect.AbstractIterator;
 import com.google.common.collect.Lists;
 import io.cistern.Cursor;
 import io.cistern.storage.Cell;
@@ -12,10 +11,8 @@ import io.cistern.storage.RowScan;
 import io.cistern.storage.StoredRow;
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.stream.IntStream;
 import org.apache.hadoop.hbase.CellUtil;
@@ -23,23 +20,26 @@ import org.apache.hadoop.hbase.TableName;
 import org.apache.hadoop.hbase.client.Connection;
 import org.apache.hadoop.hbase.client.Get;
 import org.apache.hadoop.hbase.client.Result;
-import org.apache.hadoop.hbase.client.ResultScanner;
-import org.apache.hadoop.hbase.client.Scan;
 import org.apache.hadoop.hbase.client.Table;
-import org.apache.hadoop.hbase.filter.KeyOnlyFilter;
-import org.jspecify.annotations.Nullable;
 
 /** Gets and scans. */
 final class Reads {
   private static final int GETS_PER_REQUEST = 2000;
   private static final int GET_LANES = 4;
 
+  /**
+   * A get cannot stop at a size, so one with a limit stops here, and a scan reads the row again.
+   */
+  private static final int CELLS_PER_LIMITED_GET = 256;
+
   private final Connection connection;
+  private final RegionStarts regions;
   private final Lanes lanes;
 
   Reads(Connection connection, Lanes lanes) {
     this.connection = connection;
     this.lanes = lanes;
+    this.regions = new RegionStarts(connection);
   }
 
   List<StoredRow> get(TableName name, List<byte[]> keys, CellQuery query) {
@@ -57,52 +57,48 @@ final class Reads {
 
   private List<StoredRow> request(TableName name, List<byte[]> keys, CellQuery query)
       throws IOException {
+    boolean limited = query.maxBytes() < Long.MAX_VALUE;
     List<Get> gets = new ArrayList<>(keys.size());
     for (byte[] key : keys) {
-      Get get = new Get(key).readVersions(query.versions()).setTimeRange(0, Scans.timeLimit(query));
+      Get get =
+          new Get(key)
+              .readVersions(query.versions())
+              .setTimeRange(query.since(), Scans.timeLimit(query));
       query.families().forEach(family -> get.addFamily(family.getBytes(UTF_8)));
-      gets.add(query.keysOnly() ? get.setFilter(new KeyOnlyFilter()) : get);
+      Scans.filter(query, List.of()).ifPresent(get::setFilter);
+      gets.add(limited ? get.setMaxResultsPerColumnFamily(CELLS_PER_LIMITED_GET) : get);
     }
+    Result[] results;
     try (Table table = connection.getTable(name)) {
       // The client sends a list of one as a plain get.
-      Result[] results = table.get(gets);
-      List<StoredRow> rows = new ArrayList<>(results.length);
-      for (int i = 0; i < results.length; i++) {
-        rows.add(row(keys.get(i), results[i]));
-      }
-      return rows;
+      results = table.get(gets);
     }
+    List<StoredRow> rows = new ArrayList<>(results.length);
+    for (int i = 0; i < results.length; i++) {
+      byte[] key = keys.get(i);
+      List<Cell> cells = new ArrayList<>(results[i].size());
+      addCells(results[i], cells);
+      if (limited && cells.size() >= CELLS_PER_LIMITED_GET) {
+        RowScan again = RowScan.of(List.of(new RowRange(key, RowRange.after(key))), query);
+        rows.add(scan(name, again).first().orElse(new StoredRow(key, List.of())));
+      } else {
+        rows.add(new StoredRow(key, cells));
+      }
+    }
+    return rows;
   }
 
   Cursor<StoredRow> scan(TableName name, RowScan scan) {
-    List<List<RowRange>> groups = scan.limit() <= 0 ? List.of() : Scans.groups(scan);
-    return Cursor.<List<RowRange>>of(groups)
-        .flatMap(ranges -> Failures.reading(name, () -> open(name, Scans.of(ranges, scan))))
-        .limit(Math.max(0, scan.limit()));
+    RowScanner rows = new RowScanner(connection, name, regions, scan);
+    return Cursor.of(rows, rows::close);
   }
 
-  private Cursor<StoredRow> open(TableName name, Scan scan) throws IOException {
-    ResultScanner scanner;
-    try (Table table = connection.getTable(name)) {
-      scanner = table.getScanner(scan);
-    }
-    Iterator<StoredRow> rows =
-        new AbstractIterator<>() {
-          @Override
-          protected @Nullable StoredRow computeNext() {
-            return Failures.reading(name, () -> Optional.ofNullable(scanner.next()))
-                .map(result -> row(result.getRow(), result))
-                .orElseGet(this::endOfData);
-          }
-        };
-    return Cursor.of(rows, scanner::close);
-  }
-
-  private static StoredRow row(byte[] key, Result result) {
+  /** Adds the cells of a result to a list, and returns their size. */
+  static long addCells(Result result, List<Cell> cells) {
     if (result.isEmpty()) {
-      return new StoredRow(key, List.of());
+      return 0;
     }
-    List<Cell> cells = new ArrayList<>(result.size());
+    long bytes = 0;
     byte[] familyBytes = {};
     String family = "";
     for (org.apache.hadoop.hbase.Cell cell : result.rawCells()) {
@@ -110,13 +106,15 @@ final class Reads {
         familyBytes = CellUtil.cloneFamily(cell);
         family = new String(familyBytes, UTF_8);
       }
-      cells.add(
+      Cell copy =
           new Cell(
               family,
               CellUtil.cloneQualifier(cell),
               cell.getTimestamp(),
-              CellUtil.cloneValue(cell)));
+              CellUtil.cloneValue(cell));
+      cells.add(copy);
+      bytes += copy.size();
     }
-    return new StoredRow(key, cells);
+    return bytes;
   }
 }

@@ -12,11 +12,17 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
+import java.util.NavigableSet;
+import java.util.Optional;
 import org.apache.hadoop.hbase.client.Scan;
 import org.apache.hadoop.hbase.filter.Filter;
 import org.apache.hadoop.hbase.filter.FilterList;
+import org.apache.hadoop.hbase.filter.FirstKeyOnlyFilter;
 import org.apache.hadoop.hbase.filter.KeyOnlyFilter;
 import org.apache.hadoop.hbase.filter.MultiRowRangeFilter;
+import org.apache.hadoop.hbase.filter.MultipleColumnPrefixFilter;
+import org.apache.hadoop.hbase.util.Bytes;
+import org.jspecify.annotations.Nullable;
 
 /** Turns the port's scans into HBase's. */
 final class Scans {
@@ -25,20 +31,53 @@ final class Scans {
 
   private Scans() {}
 
-  /** Returns the ranges in the scan's order, disjoint, grouped into one HBase scan each. */
-  static List<List<RowRange>> groups(RowScan scan) {
-    List<RowRange> ranges = merge(scan.ranges());
-    // Backwards, HBase seeks for every row anyway, so a skip-scan would gain little.
-    return scan.order() == Order.ASCENDING
-        ? Lists.partition(ranges, RANGES_PER_SCAN)
-        : Lists.partition(Lists.reverse(ranges), 1);
+  /**
+   * Returns the ranges in the scan's order, disjoint, grouped into one HBase scan each. No group
+   * reaches into a second region.
+   *
+   * @param lastKey the last row that was read already, if any
+   */
+  static List<List<RowRange>> groups(
+      RowScan scan, byte @Nullable [] lastKey, NavigableSet<byte[]> regionStarts) {
+    boolean ascending = scan.order() == Order.ASCENDING;
+    byte[] from = lastKey != null && ascending ? RowRange.after(lastKey) : new byte[0];
+    byte[] to = lastKey != null && !ascending ? lastKey : new byte[0];
+    List<List<RowRange>> groups = new ArrayList<>();
+    List<RowRange> group = new ArrayList<>();
+    byte[] regionEnd = null;
+    for (RowRange range : merge(scan.ranges())) {
+      byte[] start = Arrays.compareUnsigned(range.start(), from) < 0 ? from : range.start();
+      RowRange rest =
+          new RowRange(start, to.length > 0 && endsAfter(range, to) ? to : range.stop());
+      while (endsAfter(rest, rest.start())) {
+        byte[] end = regionStarts.higher(rest.start());
+        // Backwards, HBase seeks for every row anyway, so a skip-scan would gain little.
+        if (groups.isEmpty()
+            || !ascending
+            || group.size() == RANGES_PER_SCAN
+            || !Arrays.equals(end, regionEnd)) {
+          group = new ArrayList<>();
+          groups.add(group);
+          regionEnd = end;
+        }
+        if (end == null || !endsAfter(rest, end)) {
+          group.add(rest);
+          break;
+        }
+        group.add(new RowRange(rest.start(), end));
+        rest = new RowRange(end, rest.stop());
+      }
+    }
+    return ascending ? groups : Lists.reverse(groups);
   }
 
   static Scan of(List<RowRange> ranges, RowScan request) throws IOException {
     CellQuery query = request.cells();
     byte[] start = ranges.get(0).start();
     byte[] stop = ranges.get(ranges.size() - 1).stop();
-    Scan scan = new Scan().readVersions(query.versions()).setTimeRange(0, timeLimit(query));
+    Scan scan =
+        new Scan().readVersions(query.versions()).setTimeRange(query.since(), timeLimit(query));
+    scan.setScanMetricsEnabled(true).setAsyncPrefetch(false).setAllowPartialResults(true);
     if (request.order() == Order.ASCENDING) {
       scan.withStartRow(start).withStopRow(stop);
     } else {
@@ -49,17 +88,26 @@ final class Scans {
     if (request.limit() < Integer.MAX_VALUE) {
       scan.setLimit(request.limit());
     }
-    List<Filter> filters = new ArrayList<>();
-    if (ranges.size() > 1) {
-      filters.add(skipFilter(ranges));
+    filter(query, ranges.size() > 1 ? List.of(skipFilter(ranges)) : List.of())
+        .ifPresent(scan::setFilter);
+    return scan;
+  }
+
+  /** Returns the filter for a query's cells, behind the given ones for its rows. */
+  static Optional<Filter> filter(CellQuery query, List<Filter> rowFilters) {
+    List<Filter> filters = new ArrayList<>(rowFilters);
+    if (!query.prefixes().isEmpty()) {
+      filters.add(
+          new MultipleColumnPrefixFilter(
+              query.prefixes().stream().distinct().map(Bytes::toBytes).toArray(byte[][]::new)));
+    }
+    if (query.maxBytes() == 0) {
+      filters.add(new FirstKeyOnlyFilter());
     }
     if (query.keysOnly()) {
       filters.add(new KeyOnlyFilter());
     }
-    if (!filters.isEmpty()) {
-      scan.setFilter(filters.size() == 1 ? filters.get(0) : new FilterList(filters));
-    }
-    return scan;
+    return filters.size() > 1 ? Optional.of(new FilterList(filters)) : filters.stream().findFirst();
   }
 
   /** Returns the first timestamp that a query does not read. */

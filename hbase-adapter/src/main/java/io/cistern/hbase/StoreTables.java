@@ -48,7 +48,7 @@ public final class StoreTables {
                     .filter(own -> own.contains(":") && !own.startsWith(storage.namespace() + ":"))
                     .ifPresent(tables::add));
     List<String> last = List.of(SeriesTable.NAME, Catalog.TABLE.name());
-    tables.remove(ServerClock.TABLE.name());
+    tables.remove(ClockTable.TABLE.name());
     last.forEach(tables::remove);
     return ImmutableList.copyOf(Iterables.concat(tables, last));
   }

@@ -20,6 +20,7 @@ import org.apache.hadoop.hbase.client.Admin;
 import org.apache.hadoop.hbase.client.ColumnFamilyDescriptor;
 import org.apache.hadoop.hbase.client.ColumnFamilyDescriptorBuilder;
 import org.apache.hadoop.hbase.client.Connection;
+import org.apache.hadoop.hbase.client.Durability;
 import org.apache.hadoop.hbase.client.TableDescriptor;
 import org.apache.hadoop.hbase.client.TableDescriptorBuilder;
 import org.apache.hadoop.hbase.io.compress.Compression;
@@ -47,7 +48,8 @@ final class Tables {
     change(
         name,
         admin -> {
-          TableDescriptorBuilder table = TableDescriptorBuilder.newBuilder(name);
+          TableDescriptorBuilder table =
+              TableDescriptorBuilder.newBuilder(name).setDurability(Durability.FSYNC_WAL);
           spec.families().forEach(family -> table.setColumnFamily(descriptor(spec, family)));
           ensureNamespace(admin, name.getNamespaceAsString());
           try {

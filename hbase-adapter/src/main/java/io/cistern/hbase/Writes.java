@@ -21,6 +21,7 @@ import org.apache.hadoop.hbase.client.CheckAndMutate;
 import org.apache.hadoop.hbase.client.CheckAndMutateResult;
 import org.apache.hadoop.hbase.client.Connection;
 import org.apache.hadoop.hbase.client.Delete;
+import org.apache.hadoop.hbase.client.Durability;
 import org.apache.hadoop.hbase.client.Mutation;
 import org.apache.hadoop.hbase.client.Put;
 import org.apache.hadoop.hbase.client.Row;
@@ -28,7 +29,8 @@ import org.apache.hadoop.hbase.client.RowMutations;
 import org.apache.hadoop.hbase.client.Table;
 
 /**
- * Plain and conditional writes.
+ * Plain and conditional writes. Each asks for the log to be synced to disk, whatever its table's
+ * own setting is: by default HBase only hands the log to the data nodes' memory.
  *
  * <p>A region server syncs its log once for a request of plain puts and deletes, but once for each
  * conditional or mixed change. Those are sent in many requests at once, whose syncs it then shares.
@@ -61,22 +63,27 @@ final class Writes {
   /**
    * Each lane reads its own part of the list, so changes that are made lazily overlap with sending.
    */
-  void write(TableName name, List<RowChange> changes) {
+  void write(TableName name, List<RowChange> changes, long stamp) {
     int even = IntMath.divide(changes.size(), PLAIN_LANES, RoundingMode.CEILING);
     Queue<RowChange> found = new ConcurrentLinkedQueue<>();
     lanes.forEach(
         Lists.partition(
             changes, Ints.constrainToRange(even, LEAST_PLAIN_ROWS, PLAIN_ROWS_PER_REQUEST)),
         PLAIN_LANES,
-        part -> writePlain(name, part, found::add));
+        part -> writePlain(name, part, stamp, found::add));
     List<RowChange> mixed = List.copyOf(found);
     lanes.forEach(
         syncRequests(mixed),
         SYNC_LANES,
-        request -> send(name, mixed.subList(request.from(), request.to()), Writes::action));
+        request ->
+            send(
+                name,
+                mixed.subList(request.from(), request.to()),
+                change -> action(change, stamp)));
   }
 
-  private void writePlain(TableName name, List<RowChange> changes, Consumer<RowChange> mixed) {
+  private void writePlain(
+      TableName name, List<RowChange> changes, long stamp, Consumer<RowChange> mixed) {
     List<RowChange> plain = new ArrayList<>(changes.size());
     for (RowChange change : changes) {
       if (change.puts().isEmpty() != change.deletes().isEmpty()) {
@@ -86,18 +93,21 @@ final class Writes {
       }
     }
     for (Request request : requests(plain, plain.size())) {
-      send(name, plain.subList(request.from(), request.to()), Writes::action);
+      send(name, plain.subList(request.from(), request.to()), change -> action(change, stamp));
     }
   }
 
-  boolean[] writeIf(TableName name, List<ConditionalChange> changes) {
+  boolean[] writeIf(TableName name, List<ConditionalChange> changes, long stamp) {
     boolean[] applied = new boolean[changes.size()];
     lanes.forEach(
         syncRequests(Lists.transform(changes, ConditionalChange::change)),
         SYNC_LANES,
         request -> {
           Object[] results =
-              send(name, changes.subList(request.from(), request.to()), Writes::conditional);
+              send(
+                  name,
+                  changes.subList(request.from(), request.to()),
+                  change -> conditional(change, stamp));
           for (int i = 0; i < results.length; i++) {
             applied[request.from() + i] = ((CheckAndMutateResult) results[i]).isSuccess();
           }
@@ -156,7 +166,7 @@ final class Writes {
     return requests;
   }
 
-  private static Row conditional(ConditionalChange change) throws IOException {
+  private static Row conditional(ConditionalChange change, long stamp) throws IOException {
     CheckAndMutate.Builder check = CheckAndMutate.newBuilder(change.change().key());
     byte[] family = change.family().getBytes(UTF_8);
     byte[] qualifier = change.qualifier().getBytes(UTF_8);
@@ -165,7 +175,7 @@ final class Writes {
     } else {
       check.ifEquals(family, qualifier, change.expected());
     }
-    Row action = action(change.change());
+    Row action = action(change.change(), stamp);
     if (action instanceof Put put) {
       return check.build(put);
     }
@@ -175,16 +185,16 @@ final class Writes {
   }
 
   /** Never makes a delete without columns, which would take the whole row. */
-  private static Row action(RowChange change) throws IOException {
-    Put put = new Put(change.key());
+  private static Row action(RowChange change, long stamp) throws IOException {
+    Put put = new Put(change.key()).setDurability(Durability.FSYNC_WAL);
     for (Cell cell : change.puts()) {
-      put.addColumn(
-          cell.family().getBytes(UTF_8), cell.qualifier(), cell.timestamp(), cell.value());
+      long time = cell.timestamp() == Cell.SERVER_TIME ? stamp : cell.timestamp();
+      put.addColumn(cell.family().getBytes(UTF_8), cell.qualifier(), time, cell.value());
     }
     if (change.deletes().isEmpty()) {
       return put;
     }
-    Delete delete = new Delete(change.key());
+    Delete delete = new Delete(change.key()).setDurability(Durability.FSYNC_WAL);
     for (Cell cell : change.deletes()) {
       byte[] family = cell.family().getBytes(UTF_8);
       if (change.withOlder()) {

@@ -17,8 +17,14 @@ import io.cistern.storage.Storage;
 import io.cistern.storage.StorageContract;
 import io.cistern.storage.TableSpec;
 import io.cistern.testing.SharedCluster;
+import java.io.IOException;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.apache.commons.lang3.reflect.FieldUtils;
+import org.apache.hadoop.hbase.client.Admin;
+import org.apache.hadoop.hbase.client.Durability;
+import org.apache.hadoop.hbase.client.TableDescriptorBuilder;
+import org.apache.hadoop.metrics2.lib.MutableCounterLong;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -78,6 +84,39 @@ class HBaseStorageTest extends StorageContract {
 
     assertThat(storage.scan(TABLE, scan).map(row -> new String(row.key(), UTF_8)).toList())
         .isEqualTo(Lists.transform(wanted, key -> new String(key, UTF_8)));
+  }
+
+  @Test
+  void aWriteIsSyncedToDiskEvenIfItsTableDoesNotAskForThat() throws IOException {
+    try (Admin admin = storage.connection().getAdmin()) {
+      admin.modifyTable(
+          TableDescriptorBuilder.newBuilder(admin.getDescriptor(storage.tableName(TABLE)))
+              .setDurability(Durability.USE_DEFAULT)
+              .build());
+    }
+    byte[] key = "synced".getBytes(UTF_8);
+    List<Runnable> writes =
+        List.of(
+            () -> storage.write(TABLE, List.of(put(key))),
+            () -> storage.writeIf(TABLE, List.of(new ConditionalChange("f", "q", key, put(key)))),
+            () ->
+                storage.write(
+                    TABLE, List.of(RowChange.delete(key, List.of(new Cell("f", key, 1, key))))));
+
+    for (Runnable write : writes) {
+      long before = syncs();
+      IntStream.range(0, 20).forEach(i -> write.run());
+      assertThat(syncs() - before).isGreaterThanOrEqualTo(20);
+    }
+  }
+
+  private static long syncs() {
+    Object metrics = SharedCluster.hbase().getDFSCluster().getDataNodes().get(0).getMetrics();
+    try {
+      return ((MutableCounterLong) FieldUtils.readField(metrics, "fsyncCount", true)).value();
+    } catch (IllegalAccessException e) {
+      throw new AssertionError(e);
+    }
   }
 
   @Test

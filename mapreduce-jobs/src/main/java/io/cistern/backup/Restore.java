@@ -50,6 +50,7 @@ public final class Restore {
         }
         admin.cloneSnapshot(entry.snapshot(), table);
       }
+      storage.catchUpClock();
       return manifest;
     } catch (IOException e) {
       throw Backup.failure("Cannot restore from " + folder, e);

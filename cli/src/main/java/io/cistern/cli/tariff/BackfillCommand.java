@@ -71,7 +71,7 @@ final class BackfillCommand extends DatastreamCommand {
           "Still read from "
               + left.source()
               + (start == null ? "" : ", from " + start + " on")
-              + (to == null && left.span().to().isAfter(store().now())
+              + (to == null && left.span().to().isAfter(store().timeOfDay())
                   ? ". Pass --retire once nothing writes to it."
                   : "."));
     }

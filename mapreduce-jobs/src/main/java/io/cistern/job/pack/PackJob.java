@@ -1,6 +1,5 @@
 package io.cistern.job.pack;
 
-import com.google.common.base.Stopwatch;
 import io.cistern.container.ContainerInfo;
 import io.cistern.container.Store;
 import io.cistern.job.StoreJob;
@@ -11,7 +10,6 @@ import io.cistern.series.SeriesTable;
 import io.cistern.storage.RowRange;
 import io.cistern.store.StorageStore;
 import java.util.List;
-import java.util.concurrent.TimeUnit;
 import java.util.function.DoubleConsumer;
 import org.apache.hadoop.io.NullWritable;
 import org.apache.hadoop.mapreduce.Counters;
@@ -21,6 +19,8 @@ import org.apache.hadoop.mapreduce.Counters;
  * atomic, and safe to repeat.
  */
 public final class PackJob {
+  private static final String SETTLED = "cistern.pack.settled";
+
   /** How many rows were rewritten, with how many segments, and how many could not be read. */
   public record Summary(long rows, long segmentsBefore, long segmentsAfter, long damagedRows) {}
 
@@ -41,13 +41,9 @@ public final class PackJob {
    */
   public static Summary run(Store store, String prefix, DoubleConsumer progress)
       throws InterruptedException {
-    Packer packer = StorageStore.of(store).series().packer();
-    Stopwatch waited = Stopwatch.createStarted();
-    if (packer.pending(List.of(RowRange.ALL), 1).first().isPresent()) {
-      TimeUnit.NANOSECONDS.sleep(packer.settlingWindow().minus(waited.elapsed()).toNanos());
-    }
     try (StoreJob job = StoreJob.create(store, "pack")) {
       job.readContainers(prefix);
+      job.configuration().setLong(SETTLED, store.now().toEpochMilli());
       job.hadoop().setMapperClass(PackMapper.class);
       job.hadoop().setNumReduceTasks(0);
       // A second attempt beside the first would only lose every race with it.
@@ -75,7 +71,10 @@ public final class PackJob {
       packer
           .pending(ranges, 1)
           .pages(Packer.ROWS_AT_A_TIME)
-          .forEach(group -> count(packer.pack(group), context));
+          .forEach(
+              group ->
+                  count(
+                      packer.pack(group, context.getConfiguration().getLong(SETTLED, 0)), context));
       containers.stream()
           .filter(container -> !container.indexes().isEmpty())
           .flatMap(container -> store.catalog().find(container.name()).stream())
