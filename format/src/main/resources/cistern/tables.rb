@@ -6,7 +6,8 @@ module Cistern
 
   # A container's entry in the catalog.
   class Container
-    FORMAT = 1
+    FORMAT = 2
+    KEY_LENGTHS = { 'MONTH' => 7, 'DAY' => 10, 'HOUR' => 13 }.freeze
 
     attr_reader :name
 
@@ -44,10 +45,14 @@ module Cistern
       @definition['storedNames'].drop(key_count)
     end
 
+    # Returns whether it has changed to shorter rows, which share their times with the longer ones.
+    def mixed_rows?
+      @definition['format'] == 2
+    end
+
     # Returns the key of the row that holds a time in nanoseconds.
-    def row_key(nanos)
-      length = { 'MONTH' => 7, 'DAY' => 10, 'HOUR' => 13 }.fetch(@definition['bucket'])
-      "#{name}##{Java::IoCisternColumn::Nanos.toInstant(nanos).toString[0, length]}"
+    def row_key(nanos, bucket = @definition['bucket'])
+      "#{name}##{Java::IoCisternColumn::Nanos.toInstant(nanos).toString[0, KEY_LENGTHS.fetch(bucket)]}"
     end
 
     # Returns the first reading time that has not expired, by this machine's clock.
@@ -102,14 +107,10 @@ module Cistern
       from = [from, series.kept_from].max
       return if from >= to
 
-      range = Client::Scan.new.withStartRow(bytes(series.row_key(from)))
-                          .withStopRow(bytes(series.row_key(to - 1)), true)
-      scan('series', range).each do |row|
+      (series.mixed_rows? ? nested_rows(series, from, to) : plain_rows(series, from, to)).each do |rows|
         cells = Java::IoCisternInspect::SeriesCells.new(series.stored_names, series.types, from, to)
-        naming(row) do
-          add_segments(row, cells)
-          yield Bytes.toString(row.getRow), cells
-        end
+        rows.each { |row| naming(row) { add_segments(row, cells) } }
+        naming(rows.first) { yield Bytes.toString(rows.first.getRow), cells }
       end
     end
 
@@ -123,6 +124,33 @@ module Cistern
 
     private
 
+    def plain_rows(series, from, to)
+      scan('series', between(series.row_key(from), series.row_key(to - 1))).map { |row| [row] }
+    end
+
+    # Groups each row with the shorter ones within its time, whose keys begin with its own.
+    def nested_rows(series, from, to)
+      outer = %w[MONTH DAY].map { |bucket| get('series', series.row_key(from, bucket)) }.reject(&:isEmpty)
+      rest = scan('series', between(series.row_key(from, 'HOUR'), series.row_key(to - 1, 'HOUR')))
+      Enumerator.new do |nests|
+        nest = []
+        [outer, rest].each do |rows|
+          rows.each do |row|
+            unless nest.empty? || Bytes.startsWith(row.getRow, nest.first.getRow)
+              nests << nest
+              nest = []
+            end
+            nest << row
+          end
+        end
+        nests << nest unless nest.empty?
+      end
+    end
+
+    def between(first, last)
+      Client::Scan.new.withStartRow(bytes(first)).withStopRow(bytes(last), true)
+    end
+
     # A column has cells in two families after its collection's version count was changed.
     def values(collection, row)
       newest = row.rawCells.sort_by(&:getTimestamp).map do |cell|
@@ -134,6 +162,7 @@ module Cistern
     end
 
     def add_segments(row, cells)
+      cells.startRow
       row.rawCells.each do |cell|
         next unless CellUtil.matchingFamily(cell, bytes('r'))
 

@@ -1,10 +1,12 @@
 package io.cistern.catalog;
 
+import com.google.common.collect.Comparators;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Lists;
 import io.cistern.CisternException;
 import io.cistern.column.ColumnType;
 import io.cistern.column.Nanos;
+import io.cistern.container.Bucket;
 import io.cistern.container.Column;
 import io.cistern.container.ContainerInfo;
 import io.cistern.container.IndexInfo;
@@ -25,9 +27,14 @@ import java.util.function.LongSupplier;
  * @param retiredNames the stored names of dropped columns
  * @param expiredBefore the reading time, in {@link io.cistern.column.Nanos}, before which an
  *     earlier expiry setting has taken everything
+ * @param mixedRows whether a time series may have rows of other lengths than its bucket's
  */
 public record Definition(
-    ContainerInfo info, List<String> storedNames, List<String> retiredNames, long expiredBefore) {
+    ContainerInfo info,
+    List<String> storedNames,
+    List<String> retiredNames,
+    long expiredBefore,
+    boolean mixedRows) {
   public Definition {
     storedNames = List.copyOf(storedNames);
     retiredNames = List.copyOf(retiredNames);
@@ -36,7 +43,11 @@ public record Definition(
   /** Returns the definition of a new container. */
   public static Definition of(ContainerInfo info) {
     return new Definition(
-        info, Lists.transform(info.schema().columns(), Column::name), List.of(), Long.MIN_VALUE);
+        info,
+        Lists.transform(info.schema().columns(), Column::name),
+        List.of(),
+        Long.MIN_VALUE,
+        false);
   }
 
   public String name() {
@@ -49,7 +60,16 @@ public record Definition(
 
   /** Changes options. The columns must stay where they are. */
   public Definition withInfo(ContainerInfo changed) {
-    return new Definition(changed, storedNames, retiredNames, expiredBefore);
+    return new Definition(changed, storedNames, retiredNames, expiredBefore, mixedRows);
+  }
+
+  public Definition withMixedRows() {
+    return new Definition(info, storedNames, retiredNames, expiredBefore, true);
+  }
+
+  /** Sends further writes to rows of this length, unless they go to shorter ones already. */
+  public Definition withRowsNoLongerThan(Bucket bucket) {
+    return withMixedRows().withInfo(info.withBucket(Comparators.max(info.bucket(), bucket)));
   }
 
   /** Returns the reading time before which a time series has expired, by the server's clock. */
@@ -63,7 +83,7 @@ public record Definition(
   /** Changes the expiry, without bringing back what the present one has taken. */
   public Definition withExpiry(Optional<Duration> age, LongSupplier nowMillis) {
     return new Definition(
-        info.withExpiry(age), storedNames, retiredNames, expiredBefore(nowMillis));
+        info.withExpiry(age), storedNames, retiredNames, expiredBefore(nowMillis), mixedRows);
   }
 
   /** Adds the columns that this lacks; returns this if there are none. Conflicts are refused. */
@@ -98,7 +118,8 @@ public record Definition(
         withColumns(plus(schema().columns(), column)),
         plus(storedNames, stored),
         retiredNames,
-        expiredBefore);
+        expiredBefore,
+        mixedRows);
   }
 
   public Definition withoutColumn(String column) {
@@ -116,7 +137,7 @@ public record Definition(
     columns.remove(index);
     List<String> stored = new ArrayList<>(storedNames);
     List<String> retired = plus(retiredNames, stored.remove(index));
-    return new Definition(withColumns(columns), stored, retired, expiredBefore);
+    return new Definition(withColumns(columns), stored, retired, expiredBefore, mixedRows);
   }
 
   public Definition withColumnRenamed(String column, String newName) {

@@ -24,6 +24,12 @@ import org.jspecify.annotations.Nullable;
  */
 final class DefinitionCodec {
   private static final int FORMAT = 1;
+
+  /**
+   * The same fields, for a series with rows of several lengths, which older readers must refuse.
+   */
+  private static final int MIXED_ROWS_FORMAT = 2;
+
   private static final String NAMELESS = "nameless";
 
   private record Document(
@@ -62,7 +68,7 @@ final class DefinitionCodec {
     try {
       return Json.MAPPER.writeValueAsBytes(
           new Document(
-              FORMAT,
+              definition.mixedRows() ? MIXED_ROWS_FORMAT : FORMAT,
               info.kind(),
               info.versions(),
               info.table().orElse(null),
@@ -83,7 +89,7 @@ final class DefinitionCodec {
     try {
       JsonNode tree = Json.MAPPER.readTree(json);
       int format = tree.path("format").asInt();
-      if (format > FORMAT) {
+      if (format > MIXED_ROWS_FORMAT) {
         throw new CorruptStoreException(
             failure + "a newer Cistern wrote it, in format " + format + ". Upgrade Cistern");
       }
@@ -106,7 +112,11 @@ final class DefinitionCodec {
               stored.bucket(),
               Optional.ofNullable(stored.expiry()));
       return new Definition(
-          info, stored.storedNames(), stored.retiredNames(), stored.expiredBefore());
+          info,
+          stored.storedNames(),
+          stored.retiredNames(),
+          stored.expiredBefore(),
+          format == MIXED_ROWS_FORMAT);
     } catch (IOException | AvroRuntimeException | IllegalArgumentException e) {
       throw new CorruptStoreException(failure + "it is damaged", e);
     }

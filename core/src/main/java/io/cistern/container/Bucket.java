@@ -6,7 +6,10 @@ import java.time.Duration;
 import java.util.Arrays;
 import java.util.stream.IntStream;
 
-/** How much of a time series one HBase row holds, in UTC. It is fixed when the series is made. */
+/**
+ * How much of a time series one HBase row holds, in UTC. A series whose rows grow large changes to
+ * a shorter one.
+ */
 public enum Bucket {
   MONTH,
   DAY,

@@ -6,6 +6,7 @@ import io.cistern.CisternException;
 import io.cistern.Cursor;
 import io.cistern.NotFoundException;
 import io.cistern.Order;
+import io.cistern.StorageException;
 import io.cistern.TimeRange;
 import io.cistern.aggregate.Aggregate;
 import io.cistern.aggregate.Window;
@@ -178,6 +179,12 @@ public final class Datastreams implements AutoCloseable {
     return range;
   }
 
+  /** Returns whether an enabled annotation concerns a datastream. It loads no other's. */
+  public boolean isAnnotated(String id) {
+    Registry registry = registry();
+    return !registry.enabledOn(registry.require(id)).isEmpty();
+  }
+
   /** Returns the case-folded {@link Datastream#idOf column ids} that enabled annotations name. */
   public Set<String> annotatedColumns() {
     return annotations().stream()
@@ -201,8 +208,9 @@ public final class Datastreams implements AutoCloseable {
 
   /**
    * Streams points. A source is opened when the read reaches it, so the cursor itself may fail:
-   * with {@link UnavailableException} if a server is down, and with {@link CisternException} if a
-   * formula has no result. It never ends early without an error.
+   * with {@link StorageException} if HBase fails, with another {@link UnavailableException} if an
+   * older database is down, and with {@link CisternException} if a formula has no result. It never
+   * ends early without an error.
    */
   public Cursor<Points> read(DatastreamRead read) {
     return new Stitcher(registry(), sources).read(read);

@@ -68,6 +68,19 @@ final class DefinitionTable {
     return rows.get().flatMap(all -> all.get(Names.fold(id))).map(this::entry);
   }
 
+  List<Entry> getAll(List<String> foldedIds) {
+    return foldedIds.isEmpty()
+        ? List.of()
+        : rows.get().map(all -> all.getAll(foldedIds)).orElse(List.of()).stream()
+            .flatMap(Optional::stream)
+            .map(this::entry)
+            .toList();
+  }
+
+  boolean exists() {
+    return rows.get().isPresent();
+  }
+
   Cursor<Entry> scan() {
     return rows.get()
         .map(all -> all.scan(KeyRange.ALL).map(this::entry))

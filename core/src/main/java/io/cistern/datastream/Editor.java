@@ -66,6 +66,7 @@ final class Editor {
       }
     }
     touched.forEach(check::checkAnnotated);
+    registry.addTargets(annotations);
     List<Annotation> saved = new ArrayList<>();
     for (Annotation annotation : annotations) {
       long place = registry.nextPlace() + saved.size();

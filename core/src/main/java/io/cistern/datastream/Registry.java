@@ -36,9 +36,13 @@ final class Registry {
   final DefinitionTable streamTable;
   final DefinitionTable annotationTable;
 
+  private final AnnotationTargets targets;
   private final Optional<Instant> asOf;
   private final Map<String, Optional<Datastream>> streams = new ConcurrentHashMap<>();
-  private final Supplier<Index> index = Suppliers.memoize(this::load);
+  private final Supplier<Index> index = Suppliers.memoize(this::loadAll);
+  private final Supplier<Boolean> hasTargets;
+  private final Map<List<String>, List<Annotation>> byIds = new ConcurrentHashMap<>();
+  private boolean annotationsProposed;
 
   /** The annotations in the order in which they were made, and their positions by target. */
   private static final class Index {
@@ -63,6 +67,8 @@ final class Registry {
     this.asOf = asOf;
     this.streamTable = new DefinitionTable(store, Datastreams.CONTAINER, asOf);
     this.annotationTable = new DefinitionTable(store, Datastreams.ANNOTATIONS, asOf);
+    this.targets = new AnnotationTargets(store);
+    this.hasTargets = Suppliers.memoize(() -> annotationTable.exists() && targets.isComplete());
   }
 
   static Datastream stream(DefinitionTable.Entry entry) {
@@ -76,7 +82,28 @@ final class Registry {
     return read.with(entry.version(), read.enabled());
   }
 
-  private Index load() {
+  private List<Annotation> load(List<String> ids) {
+    return annotationTable.getAll(ids).stream()
+        .sorted(Comparator.comparingLong(DefinitionTable.Entry::place))
+        .map(Registry::annotation)
+        .toList();
+  }
+
+  /** Indexes annotations that are about to be stored, and any stored before there was an index. */
+  void addTargets(List<Annotation> annotations) {
+    List<Annotation> all = new ArrayList<>(annotations);
+    if (!hasTargets.get()) {
+      for (Annotation known : annotations()) {
+        // A read of the past finds an annotation by what it named then.
+        annotationTable
+            .history(known.id(), Registry::annotation)
+            .forEach(version -> version.row().ifPresent(all::add));
+      }
+    }
+    targets.add(all);
+  }
+
+  private Index loadAll() {
     Index loaded = new Index();
     List<DefinitionTable.Entry> entries = annotationTable.scan().toList();
     entries.sort(Comparator.comparingLong(DefinitionTable.Entry::place));
@@ -113,6 +140,13 @@ final class Registry {
 
   /** Returns the annotations of a datastream or its station, in the order that they were made. */
   List<Annotation> annotationsOn(Datastream stream) {
+    if (!annotationsProposed && hasTargets.get()) {
+      return byIds
+          .computeIfAbsent(targets.idsFor(stream).stream().sorted().toList(), this::load)
+          .stream()
+          .filter(a -> a.concerns(stream))
+          .toList();
+    }
     Index known = index.get();
     Set<Integer> positions = new TreeSet<>(known.byStream.get(Names.fold(stream.id())));
     positions.addAll(known.byStation.get(Names.fold(stream.station())));
@@ -130,6 +164,7 @@ final class Registry {
 
   /** Takes an annotation as stored, to check it first. For a registry that no other thread has. */
   void propose(Annotation annotation) {
+    annotationsProposed = true;
     index.get().put(annotation);
   }
 

@@ -6,6 +6,7 @@ import com.google.common.primitives.Ints;
 import io.cistern.CisternException;
 import io.cistern.Cursor;
 import io.cistern.Order;
+import io.cistern.StorageException;
 import io.cistern.TimeRange;
 import io.cistern.UnavailableException;
 import io.cistern.datastream.source.PointSource;
@@ -70,6 +71,9 @@ final class Stitcher {
   static CisternException naming(String verb, Datastream stream, CisternException e) {
     String cause = String.valueOf(e.getMessage()).replaceFirst("^Cannot ", "cannot ");
     String message = "Cannot " + verb + " the datastream " + stream.id() + ": " + cause;
+    if (e instanceof StorageException) {
+      return new StorageException(message, e);
+    }
     return e instanceof UnavailableException
         ? new UnavailableException(message, e)
         : new CisternException(message, e);

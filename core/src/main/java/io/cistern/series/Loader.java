@@ -1,13 +1,14 @@
 package io.cistern.series;
 
 import com.google.common.collect.Lists;
+import io.cistern.Cursor;
+import io.cistern.Order;
 import io.cistern.column.Batch;
 import io.cistern.column.ColumnType;
 import io.cistern.container.SeriesLoader;
 import io.cistern.container.SeriesWrite;
-import io.cistern.segment.SeriesRow;
+import io.cistern.segment.SeriesRows;
 import io.cistern.segment.VersionLog;
-import io.cistern.storage.CellQuery;
 import io.cistern.storage.RowChange;
 import io.cistern.storage.Storage;
 import io.cistern.storage.StoredRow;
@@ -30,6 +31,7 @@ final class Loader implements SeriesLoader {
   private final Storage storage;
   private final WritePlanner planner;
   private final BulkLoads loads;
+  private final RowGrowth growth;
   private final SegmentWriter writer;
   private final Consumer<List<RowChange>> sink;
 
@@ -37,11 +39,13 @@ final class Loader implements SeriesLoader {
       Storage storage,
       WritePlanner planner,
       BulkLoads loads,
+      RowGrowth growth,
       SegmentWriter writer,
       Consumer<List<RowChange>> sink) {
     this.storage = storage;
     this.planner = planner;
     this.loads = loads;
+    this.growth = growth;
     this.writer = writer;
     this.sink = sink;
   }
@@ -57,20 +61,29 @@ final class Loader implements SeriesLoader {
     long stored = 0;
     RowDecoder decoder = new RowDecoder(storage, loads);
     Set<String> created = planner.createMissed(writes);
-    for (List<RowWrite> group : Lists.partition(planner.plan(writes), ROWS_AT_A_TIME)) {
+    for (List<RowWrite> group : Lists.partition(growth.fit(planner.plan(writes)), ROWS_AT_A_TIME)) {
       Predicate<byte[]> isOld = key -> !created.contains(SeriesTable.containerOf(key));
       List<byte[]> oldKeys = group.stream().map(RowWrite::key).filter(isOld).toList();
       Iterator<StoredRow> existing =
-          storage.get(SeriesTable.NAME, oldKeys, CellQuery.LATEST).iterator();
+          storage.get(SeriesTable.NAME, oldKeys, RowSize.WITH_HISTORY).iterator();
+      Slices slices = new Slices(storage, decoder);
       List<RowChange> changes = new ArrayList<>(group.size());
       for (RowWrite write : group) {
         StoredRow row =
             isOld.test(write.key()) ? existing.next() : new StoredRow(write.key(), List.of());
-        Batch fresh = RowDecoder.naming(row, () -> withoutRepeats(write, decoder.open(row)));
+        growth.check(write.series(), row);
+        Batch fresh =
+            write.series().mixedRows() || RowSize.isLarge(row)
+                ? withoutRepeats(write, slices)
+                : RowDecoder.naming(
+                    row.key(),
+                    () ->
+                        withoutRepeats(
+                            write.readings(), new SeriesRows(List.of(decoder.open(row)))));
         read += write.readings().size();
         stored += fresh.size();
         if (!fresh.isEmpty()) {
-          changes.add(writer.put(List.of(new RowWrite(write.key(), fresh))));
+          changes.add(writer.put(List.of(new RowWrite(write.series(), write.key(), fresh))));
         }
       }
       if (!changes.isEmpty()) {
@@ -80,9 +93,33 @@ final class Loader implements SeriesLoader {
     return new Counts(stored, read - stored);
   }
 
-  private Batch withoutRepeats(RowWrite write, SeriesRow row) {
+  private Batch withoutRepeats(RowWrite write, Slices slices) {
     Batch readings = write.readings();
-    SeriesRow overlapping = row.meeting(write.from(), write.to());
+    Batch fresh = readings.select(new int[0]);
+    int done = 0;
+    try (Cursor<Slice> stored =
+        slices.of(write.series(), write.from(), write.to(), Order.ASCENDING)) {
+      while (done < readings.size()) {
+        Slice slice =
+            stored.hasNext()
+                ? stored.next()
+                : new Slice(write.key(), new SeriesRows(List.of()), write.from(), write.to());
+        // Nothing is stored between the last slice and this one.
+        int end = readings.firstAtOrAfter(slice.to());
+        if (end > done) {
+          Batch part = readings.slice(done, end);
+          Batch kept = RowDecoder.naming(slice.key(), () -> withoutRepeats(part, slice.segments()));
+          fresh.addAll(kept, 0, kept.size());
+          done = end;
+        }
+      }
+    }
+    return fresh;
+  }
+
+  private Batch withoutRepeats(Batch readings, SeriesRows stored) {
+    SeriesRows overlapping =
+        stored.meeting(readings.time(0), readings.time(readings.size() - 1) + 1);
     if (overlapping.isEmpty() && readings.isRising()) {
       return readings;
     }

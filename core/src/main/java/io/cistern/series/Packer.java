@@ -7,6 +7,7 @@ import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import io.cistern.CorruptStoreException;
 import io.cistern.Cursor;
+import io.cistern.Order;
 import io.cistern.TimeRange;
 import io.cistern.catalog.Catalog;
 import io.cistern.catalog.Definition;
@@ -22,6 +23,7 @@ import io.cistern.storage.StoredRow;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.LongSupplier;
 import java.util.stream.IntStream;
@@ -38,7 +40,10 @@ public final class Packer {
 
   private static final int ROWS_PER_GROUP = 256;
   private static final int CELLS_PER_GROUP = 50_000;
-  private static final CellQuery QUALIFIERS = SeriesTable.READINGS_ONLY.withoutValues();
+  private static final CellQuery QUALIFIERS = RowSize.SEGMENTS.withoutValues();
+
+  /** More than this are packed an hour at a time, as are rows that are too large to fetch. */
+  private static final int MOST_READINGS_AT_ONCE = 2 * RowSize.MOST_READINGS;
 
   /** What packing did. {@code damaged} says, for each row that was left alone, what is wrong. */
   public record Outcome(long rows, long segmentsBefore, long segmentsAfter, List<String> damaged) {
@@ -118,31 +123,63 @@ public final class Packer {
   }
 
   /**
-   * Packs the given rows, which are all held in memory at once: give it a few at a time.
+   * Packs the given rows, of which up to 8 MB each are held in memory: give it a few at a time.
    *
    * @param settled the last arrival to merge, from {@link Storage#settle}
    */
   public Outcome pack(List<byte[]> keys, long settled) {
     LongSupplier now = Suppliers.memoize(storage::now)::get;
     RowDecoder decoder = new RowDecoder(storage, loads);
-    List<StoredRow> rows = storage.get(SeriesTable.NAME, keys, CellQuery.LATEST);
-    List<Optional<Definition>> series = definitions(keys);
+    List<StoredRow> rows = storage.get(SeriesTable.NAME, keys, RowSize.WITH_HISTORY);
+    List<Optional<Definition>> found = definitions(keys);
     List<RowRewrite> rewrites = new ArrayList<>();
-    List<String> damaged = new ArrayList<>();
+    Outcome total = Outcome.NONE;
     for (int i = 0; i < rows.size(); i++) {
       StoredRow row = rows.get(i);
-      try {
-        series
-            .get(i)
-            .flatMap(found -> RowDecoder.naming(row, () -> plan(found, row, decoder, now, settled)))
-            .ifPresent(rewrites::add);
-      } catch (CorruptStoreException e) {
-        damaged.add(String.valueOf(e.getMessage()));
+      Definition series = found.get(i).orElse(null);
+      if (series == null) {
+        continue;
       }
+      Planner planner =
+          (cells, part) ->
+              RowDecoder.naming(row.key(), () -> plan(series, cells, part, decoder, now, settled));
+      try {
+        if (row.cut() || RowSize.readings(row) > MOST_READINGS_AT_ONCE) {
+          total = total.plus(packByHour(row.key(), decoder, planner));
+        } else {
+          planner.plan(row, TimeRange.ALL).ifPresent(rewrites::add);
+        }
+      } catch (CorruptStoreException e) {
+        total = total.plus(new Outcome(0, 0, 0, List.of(String.valueOf(e.getMessage()))));
+      }
+    }
+    return total.plus(apply(rewrites));
+  }
+
+  private interface Planner {
+    Optional<RowRewrite> plan(StoredRow cells, TimeRange part);
+  }
+
+  private Outcome packByHour(byte[] key, RowDecoder decoder, Planner planner) {
+    HourlyCells cells = new HourlyCells(storage, decoder, key);
+    Outcome total = Outcome.NONE;
+    for (long hour : SeriesTable.hours(SeriesTable.start(key), SeriesTable.end(key))) {
+      TimeRange part =
+          new TimeRange(Nanos.toInstant(hour), Nanos.toInstant(hour + SeriesTable.NANOS_PER_HOUR));
+      StoredRow fetched = RowDecoder.naming(key, () -> cells.fetch(hour));
+      total = total.plus(apply(planner.plan(fetched, part).stream().toList()));
+    }
+    return new Outcome(
+        Math.min(1, total.rows()), total.segmentsBefore(), total.segmentsAfter(), List.of());
+  }
+
+  private Outcome apply(List<RowRewrite> rewrites) {
+    Outcome total = Outcome.NONE;
+    if (rewrites.isEmpty()) {
+      return total;
     }
     boolean[] applied =
         storage.writeIf(SeriesTable.NAME, Lists.transform(rewrites, RowRewrite::change));
-    Outcome total = new Outcome(0, 0, 0, damaged);
     for (int i = 0; i < applied.length; i++) {
       if (applied[i]) {
         RowRewrite done = rewrites.get(i);
@@ -157,16 +194,29 @@ public final class Packer {
     if (range.fromNanos() >= range.toNanos()) {
       return 0;
     }
-    RowRange rows = SeriesTable.rows(series.info(), range.fromNanos(), range.toNanos());
+    long from = range.fromNanos();
+    long to = range.toNanos();
+    List<RowRange> rows = SeriesTable.rowsOfAnyLength(series.name(), from, to);
+    // Rows of different lengths may hold the same instant, which is one reading.
+    long distinct =
+        !series.mixedRows()
+            ? 0
+            : new Slices(storage, new RowDecoder(storage, loads))
+                    .of(series, from, to, Order.ASCENDING)
+                    .map(slice -> slice.read(Map.of(), Long.MAX_VALUE).size())
+                    .toList()
+                    .stream()
+                    .mapToLong(size -> size)
+                    .sum();
     long removed = 0;
     for (byte[] key :
         storage
-            .scan(SeriesTable.NAME, RowScan.of(List.of(rows), QUALIFIERS))
+            .scan(SeriesTable.NAME, RowScan.of(rows, QUALIFIERS.rowKeysOnly()))
             .map(StoredRow::key)
             .toList()) {
       removed += remove(series, key, range);
     }
-    return removed;
+    return series.mixedRows() ? distinct : removed;
   }
 
   private long remove(Definition series, byte[] key, TimeRange range) {
@@ -176,24 +226,34 @@ public final class Packer {
       StoredRow row = decoder.whole(key);
       Optional<RowRewrite> rewrite =
           RowDecoder.naming(
-                  row, () -> RowRewrite.plan(series, row, decoder, writer, Long.MAX_VALUE, range))
+                  key,
+                  () ->
+                      RowRewrite.plan(
+                          series, row, decoder, writer, Long.MAX_VALUE, range, TimeRange.ALL))
               .filter(planned -> planned.removed() > 0);
       if (rewrite.isEmpty()) {
         // A change that HBase reports as refused may have applied, and lost its reply.
         return removed;
       }
-      removed = rewrite.get().removed();
-      if (storage.writeIf(SeriesTable.NAME, List.of(rewrite.get().change()))[0]) {
+      removed = Math.max(removed, rewrite.get().removed());
+      boolean applied = storage.writeIf(SeriesTable.NAME, List.of(rewrite.get().change()))[0];
+      // The guard of a whole row does not notice that one of its hours was packed meanwhile.
+      if (applied && !RowSize.mayBeCut(row) && RowSize.readings(row) <= MOST_READINGS_AT_ONCE) {
         return removed;
       }
     }
   }
 
   private Optional<RowRewrite> plan(
-      Definition series, StoredRow row, RowDecoder decoder, LongSupplier now, long settled) {
+      Definition series,
+      StoredRow row,
+      TimeRange part,
+      RowDecoder decoder,
+      LongSupplier now,
+      long settled) {
     TimeRange expired = TimeRange.before(Nanos.toInstant(series.expiredBefore(now)));
     long aborted = row.cells().stream().filter(cell -> isAborted(cell, decoder)).count();
-    return RowRewrite.plan(series, row, decoder, writer, settled, expired)
+    return RowRewrite.plan(series, row, decoder, writer, settled, expired, part)
         .filter(rewrite -> rewrite.segmentsBefore() > 1 || rewrite.removed() > 0 || aborted > 0);
   }
 
@@ -210,7 +270,7 @@ public final class Packer {
         }
         loose += SegmentKey.parse(cell.qualifier()).origin() == SegmentKey.Origin.PACK ? 0 : 1;
       }
-      return loose >= minSegments && row.cells().size() > 1;
+      return row.cut() || (loose >= minSegments && row.cells().size() > 1);
     } catch (CorruptDataException e) {
       // Packing the row reports the damage.
       return true;

@@ -39,7 +39,7 @@ final class RowDecoder {
   /** Merges what a row holds in a range of time. Its history cells are fetched only if needed. */
   Batch read(StoredRow row, Map<String, ColumnType> columns, long from, long to, long asOf) {
     return naming(
-        row,
+        row.key(),
         () -> {
           SeriesRow segments = open(row).meeting(from, to);
           if (segments.needsHistory(asOf)) {
@@ -88,12 +88,12 @@ final class RowDecoder {
   }
 
   /** Runs work on a row, and names the row if it turns out to be damaged. */
-  static <T> T naming(StoredRow row, Supplier<T> work) {
+  static <T> T naming(byte[] key, Supplier<T> work) {
     try {
       return work.get();
     } catch (CorruptDataException e) {
       throw new CorruptStoreException(
-          "Cannot read the row " + new String(row.key(), UTF_8) + ": " + e.getMessage(), e);
+          "Cannot read the row " + new String(key, UTF_8) + ": " + e.getMessage(), e);
     }
   }
 }

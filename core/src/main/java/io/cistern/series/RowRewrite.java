@@ -1,5 +1,8 @@
 package io.cistern.series;
 
+import com.google.common.collect.Range;
+import com.google.common.collect.RangeSet;
+import com.google.common.collect.TreeRangeSet;
 import io.cistern.TimeRange;
 import io.cistern.catalog.Definition;
 import io.cistern.column.ColumnType;
@@ -12,11 +15,11 @@ import io.cistern.storage.ConditionalChange;
 import io.cistern.storage.RowChange;
 import io.cistern.storage.StoredRow;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.NavigableMap;
 import java.util.Optional;
-import java.util.TreeMap;
+import java.util.Set;
 
 /**
  * One atomic change that replaces a row's segments by packed ones, less a range of readings. It
@@ -34,6 +37,7 @@ record RowRewrite(ConditionalChange change, int segmentsBefore, long removed) {
    *
    * @param cutoff the last arrival to merge
    * @param removal the readings to leave out
+   * @param part the time within which to merge: all of it, or an hour of a large row
    */
   static Optional<RowRewrite> plan(
       Definition series,
@@ -41,22 +45,34 @@ record RowRewrite(ConditionalChange change, int segmentsBefore, long removed) {
       RowDecoder decoder,
       SegmentWriter writer,
       long cutoff,
-      TimeRange removal) {
-    NavigableMap<StoredSegment, Cell> merged = new TreeMap<>(StoredSegment.ARRIVAL_ORDER);
+      TimeRange removal,
+      TimeRange part) {
+    List<Map.Entry<StoredSegment, Cell>> arrived = new ArrayList<>();
+    decoder.forEachSegment(row, (cell, segment) -> arrived.add(Map.entry(segment, cell)));
+    arrived.sort(Map.Entry.comparingByKey(StoredSegment.ARRIVAL_ORDER));
     List<StoredSegment> segments = new ArrayList<>();
     List<Cell> consumed = new ArrayList<>();
-    decoder.forEachSegment(
-        row,
-        (cell, segment) -> {
-          if (segment.isPacked() || segment.arrival() <= cutoff) {
-            merged.put(segment, cell);
-            segments.add(segment);
-            consumed.add(cell);
-          }
-        });
+    Set<String> spared = new HashSet<>();
+    RangeSet<Long> sparedTimes = TreeRangeSet.create();
+    for (Map.Entry<StoredSegment, Cell> entry : arrived) {
+      StoredSegment stored = entry.getKey();
+      if (!stored.isPacked() && stored.arrival() > cutoff) {
+        continue;
+      }
+      Range<Long> times = Range.closed(stored.segment().firstTime(), stored.segment().lastTime());
+      // What is packed takes effect first, so it may not overlap an earlier segment that stays.
+      if (isWithin(times, removal) || (isWithin(times, part) && !sparedTimes.intersects(times))) {
+        segments.add(stored);
+        consumed.add(entry.getValue());
+      } else {
+        spared.add(entry.getValue().name());
+        sparedTimes.add(times);
+      }
+    }
     for (Cell cell : row.cells()) {
       if (cell.family().equals(SeriesTable.HISTORY)
-          || decoder.arrival(cell, SegmentKey.parse(cell.qualifier())) == BulkLoads.ABORTED) {
+          ? !spared.contains(cell.name())
+          : decoder.arrival(cell, SegmentKey.parse(cell.qualifier())) == BulkLoads.ABORTED) {
         consumed.add(cell);
       }
     }
@@ -70,7 +86,7 @@ record RowRewrite(ConditionalChange change, int segmentsBefore, long removed) {
     long from = removal.fromNanos();
     long to = removal.toNanos();
     VersionLog kept = log.filter(version -> log.time(version) < from || log.time(version) >= to);
-    Cell guard = merged.isEmpty() ? consumed.get(0) : merged.firstEntry().getValue();
+    Cell guard = consumed.get(0);
     // Release 0.1.0 stamped a retried put anew, so a cell may hide an older copy of itself.
     RowChange change = new RowChange(row.key(), writer.packed(kept), consumed, true);
     return Optional.of(
@@ -83,5 +99,9 @@ record RowRewrite(ConditionalChange change, int segmentsBefore, long removed) {
   /** Returns how many segments it leaves. */
   int segmentsAfter() {
     return change.change().puts().size() / 2;
+  }
+
+  private static boolean isWithin(Range<Long> times, TimeRange range) {
+    return times.lowerEndpoint() >= range.fromNanos() && times.upperEndpoint() < range.toNanos();
   }
 }

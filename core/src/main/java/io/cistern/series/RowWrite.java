@@ -1,9 +1,10 @@
 package io.cistern.series;
 
+import io.cistern.catalog.Definition;
 import io.cistern.column.Batch;
 
 /** Readings for one stored row: in time order, under their stored column names. */
-record RowWrite(byte[] key, Batch readings) {
+record RowWrite(Definition series, byte[] key, Batch readings) {
   long from() {
     return readings.time(0);
   }

@@ -3,6 +3,7 @@ package io.cistern.series;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Comparators;
 import com.google.common.collect.Maps;
 import io.cistern.CorruptStoreException;
 import io.cistern.Cursor;
@@ -11,9 +12,9 @@ import io.cistern.catalog.Catalog;
 import io.cistern.catalog.Definition;
 import io.cistern.column.ColumnType;
 import io.cistern.column.Nanos;
+import io.cistern.container.Bucket;
 import io.cistern.segment.SeriesRow;
 import io.cistern.segment.VersionLog;
-import io.cistern.storage.CellQuery;
 import io.cistern.storage.RowRange;
 import io.cistern.storage.RowScan;
 import io.cistern.storage.Storage;
@@ -45,12 +46,12 @@ public final class SeriesCheck {
     RowDecoder decoder = new RowDecoder(storage, loads);
     long count = 0;
     try (Cursor<StoredRow> rows =
-        storage.scan(SeriesTable.NAME, RowScan.of(ranges, CellQuery.LATEST))) {
+        storage.scan(SeriesTable.NAME, RowScan.of(ranges, RowSize.WITH_HISTORY))) {
       for (; rows.hasNext(); count++) {
         StoredRow row = rows.next();
         Definition owner = requireNonNull(byName.get(SeriesTable.containerOf(row.key())));
         try {
-          RowDecoder.naming(row, () -> decodeAll(owner, row, decoder));
+          check(owner, row, decoder);
         } catch (CorruptStoreException e) {
           findings.accept(new Finding(owner.name(), String.valueOf(e.getMessage()), false));
         }
@@ -64,7 +65,7 @@ public final class SeriesCheck {
    * the name again deletes them. Readings are not derived, so a check never does.
    */
   public void findOrphans(Consumer<Finding> findings) {
-    RowScan keys = RowScan.of(List.of(RowRange.ALL), SeriesTable.READINGS_ONLY.withoutValues());
+    RowScan keys = RowScan.of(List.of(RowRange.ALL), SeriesTable.READINGS_ONLY.rowKeysOnly());
     Set<String> reported = new HashSet<>();
     try (Cursor<List<String>> pages =
         storage
@@ -85,12 +86,27 @@ public final class SeriesCheck {
     }
   }
 
+  private void check(Definition series, StoredRow row, RowDecoder decoder) {
+    byte[] key = row.key();
+    if (!RowSize.isLarge(row)) {
+      RowDecoder.naming(key, () -> decodeAll(series, row, decoder));
+      return;
+    }
+    HourlyCells cells = new HourlyCells(storage, decoder, key);
+    for (long hour : SeriesTable.hours(SeriesTable.start(key), SeriesTable.end(key))) {
+      RowDecoder.naming(key, () -> decodeAll(series, cells.fetch(hour), decoder));
+    }
+  }
+
   private static VersionLog decodeAll(Definition series, StoredRow row, RowDecoder decoder) {
+    // A series may change to shorter rows during the check, but never to longer ones.
+    Bucket own = SeriesTable.bucketOf(row.key());
+    Bucket bucket = series.mixedRows() ? own : Comparators.max(own, series.info().bucket());
     decoder.forEachSegment(
         row,
         (cell, stored) -> {
           for (long time : List.of(stored.segment().firstTime(), stored.segment().lastTime())) {
-            if (!Arrays.equals(SeriesTable.rowKey(series.info(), time), row.key())) {
+            if (!Arrays.equals(SeriesTable.rowKey(series.name(), bucket, time), row.key())) {
               throw misplaced(row, "a reading of " + Nanos.toInstant(time) + " belongs elsewhere");
             }
           }

@@ -22,6 +22,7 @@ import io.cistern.storage.Storage;
 import io.cistern.storage.StoredRow;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -60,12 +61,29 @@ final class SeriesReader {
           .orElse(Long.MAX_VALUE);
     }
 
-    Batch decode(StoredRow row, Projection columns, RowDecoder decoder) {
-      return columns.show(decoder.read(row, columns.stored(), from, to, asOf()));
+    /** A series that changed to shorter rows after the read began has such rows among its own. */
+    boolean owns(StoredRow row) {
+      return SeriesTable.bucketOf(row.key()) == series.info().bucket();
+    }
+
+    /** Returns the parts of a row that was fetched as {@link RowSize#SEGMENTS}. */
+    Cursor<Part> parts(StoredRow row, Order order, RowDecoder decoder, Slices slices) {
+      return RowSize.isLarge(row)
+          ? parts(slices.ofRow(row.key(), from, to, order))
+          : Cursor.of(List.<Part>of(columns -> decoder.read(row, columns, from, to, asOf())));
+    }
+
+    Cursor<Part> parts(Cursor<Slice> slices) {
+      return slices.map(slice -> columns -> slice.read(columns, asOf()));
     }
   }
 
-  private record Chunk(Plan plan, StoredRow row, RowDecoder decoder) implements SeriesChunk {
+  /** Readings that are fetched, but not yet decoded. */
+  private interface Part {
+    Batch decode(Map<String, ColumnType> columns);
+  }
+
+  private record Chunk(Plan plan, Part part) implements SeriesChunk {
     @Override
     public int index() {
       return plan.index();
@@ -73,7 +91,8 @@ final class SeriesReader {
 
     @Override
     public Batch readings() {
-      return plan.decode(row, new Projection(plan.series(), plan.read().columns()), decoder);
+      Projection columns = new Projection(plan.series(), plan.read().columns());
+      return columns.show(part.decode(columns.stored()));
     }
   }
 
@@ -84,14 +103,25 @@ final class SeriesReader {
     if (plan.isEmpty()) {
       return Cursor.of(List.of());
     }
-    RowRange range = plan.rows();
-    RowScan scan = RowScan.of(List.of(range), SeriesTable.READINGS_ONLY);
-    Cursor<StoredRow> rows =
-        plan.to() <= SeriesTable.bucketEnd(series.info().bucket(), plan.from())
-            ? Cursor.of(storage.get(SeriesTable.NAME, List.of(range.start()), scan.cells()))
-            : storage.scan(SeriesTable.NAME, scan.withOrder(order).withPageRows(pageRows));
     RowDecoder decoder = new RowDecoder(storage, loads);
-    return rows.map(row -> plan.decode(row, columns, decoder)).filter(batch -> !batch.isEmpty());
+    Slices slices = new Slices(storage, decoder);
+    Cursor<Part> parts =
+        series.mixedRows()
+            ? plan.parts(slices.of(series, plan.from(), plan.to(), order))
+            : rows(plan, order, pageRows)
+                .filter(plan::owns)
+                .flatMap(row -> plan.parts(row, order, decoder, slices));
+    return parts
+        .map(part -> columns.show(part.decode(columns.stored())))
+        .filter(batch -> !batch.isEmpty());
+  }
+
+  private Cursor<StoredRow> rows(Plan plan, Order order, int pageRows) {
+    RowRange range = plan.rows();
+    RowScan scan = RowScan.of(List.of(range), RowSize.SEGMENTS);
+    return plan.to() <= SeriesTable.bucketEnd(plan.series().info().bucket(), plan.from())
+        ? Cursor.of(storage.get(SeriesTable.NAME, List.of(range.start()), scan.cells()))
+        : storage.scan(SeriesTable.NAME, scan.withOrder(order).withPageRows(pageRows));
   }
 
   Cursor<SeriesChunk> read(List<SeriesRead> reads) {
@@ -100,11 +130,14 @@ final class SeriesReader {
     LongSupplier now = Suppliers.memoize(storage::now)::get;
     ListMultimap<String, Map.Entry<RowRange, Plan>> plans = ArrayListMultimap.create();
     List<RowRange> ranges = new ArrayList<>();
+    List<Plan> mixed = new ArrayList<>();
     for (int i = 0; i < reads.size(); i++) {
       Definition series = found.get(i).orElse(null);
       if (series != null && series.info().kind() == ContainerInfo.Kind.TIME_SERIES) {
         Plan plan = Plan.of(i, series, reads.get(i), now);
-        if (!plan.isEmpty()) {
+        if (!plan.isEmpty() && series.mixedRows()) {
+          mixed.add(plan);
+        } else if (!plan.isEmpty()) {
           RowRange range = plan.rows();
           ranges.add(range);
           plans.put(series.name(), Map.entry(range, plan));
@@ -112,13 +145,36 @@ final class SeriesReader {
       }
     }
     RowDecoder decoder = new RowDecoder(storage, loads);
-    return storage
-        .scan(SeriesTable.NAME, RowScan.of(ranges, SeriesTable.READINGS_ONLY))
-        .flatMap(
-            row ->
-                Cursor.of(plans.get(SeriesTable.containerOf(row.key())))
-                    .filter(plan -> plan.getKey().holds(row.key()))
-                    .<SeriesChunk>map(plan -> new Chunk(plan.getValue(), row, decoder)));
+    Slices slices = new Slices(storage, decoder);
+    Cursor<SeriesChunk> ofPlainRows =
+        storage
+            .scan(SeriesTable.NAME, RowScan.of(ranges, RowSize.SEGMENTS))
+            .flatMap(
+                row ->
+                    Cursor.of(plans.get(SeriesTable.containerOf(row.key())))
+                        .filter(plan -> plan.getKey().holds(row.key()) && plan.getValue().owns(row))
+                        .map(Map.Entry::getValue)
+                        .flatMap(
+                            plan ->
+                                chunks(plan, plan.parts(row, Order.ASCENDING, decoder, slices))));
+    if (mixed.isEmpty()) {
+      return ofPlainRows;
+    }
+    mixed.sort(Comparator.comparing((Plan plan) -> plan.series().name()).thenComparing(Plan::from));
+    Cursor<SeriesChunk> ofMixedRows =
+        Cursor.<Plan>of(mixed)
+            .flatMap(
+                plan ->
+                    chunks(
+                        plan,
+                        plan.parts(
+                            slices.of(plan.series(), plan.from(), plan.to(), Order.ASCENDING))));
+    return Cursor.<Cursor<SeriesChunk>>of(List.of(ofPlainRows, ofMixedRows))
+        .flatMap(chunks -> chunks);
+  }
+
+  private static Cursor<SeriesChunk> chunks(Plan plan, Cursor<Part> parts) {
+    return parts.map(part -> new Chunk(plan, part));
   }
 
   /** Returns each version of the reading at the start of the read, as a batch of one row. */
@@ -128,14 +184,15 @@ final class SeriesReader {
     if (plan.isEmpty()) {
       return List.of();
     }
-    RowDecoder decoder = new RowDecoder(storage, loads);
-    StoredRow row = decoder.whole(plan.rows().start());
+    Optional<Slice> slice =
+        new Slices(storage, new RowDecoder(storage, loads))
+            .of(series, plan.from(), plan.to(), Order.ASCENDING)
+            .first();
+    if (slice.isEmpty()) {
+      return List.of();
+    }
     // Versions are found over every column, so that a class with fewer still sees each write.
-    Map<String, ColumnType> every = new Projection(series, Optional.empty()).stored();
-    VersionLog all =
-        RowDecoder.naming(
-                row, () -> decoder.open(row).meeting(plan.from(), plan.to()).replay(every).build())
-            .between(plan.from(), plan.to());
+    VersionLog all = slice.get().versions(new Projection(series, Optional.empty()).stored());
     VersionLog log = all.filter(version -> all.arrival(version) <= plan.asOf());
     List<Version<Batch>> versions = new ArrayList<>();
     for (int i = 0; i < log.size(); i++) {

@@ -44,12 +44,14 @@ public final class SeriesStore {
   private final WritePlanner planner;
   private final SeriesReader reader;
   private final Packer packer;
+  private final RowGrowth growth;
   private final SegmentWriter writer = new SegmentWriter(SegmentKey.Origin.PUT);
 
   public SeriesStore(Storage storage, Catalog catalog) {
     this.storage = storage;
     this.catalog = catalog;
     this.loads = new BulkLoads(storage);
+    this.growth = new RowGrowth(storage, catalog);
     this.planner = new WritePlanner(catalog);
     this.reader = new SeriesReader(storage, catalog, loads);
     this.packer = new Packer(storage, catalog, loads);
@@ -129,13 +131,18 @@ public final class SeriesStore {
     return packer;
   }
 
+  /** Returns a new search for rows to pack, which remembers how far it has looked. */
+  public Sweep sweep() {
+    return new Sweep(storage, catalog, packer);
+  }
+
   /** Deletes the rows of a dropped series. */
   public void purge(Definition dropped, BooleanSupplier stillDropped) {
     Purge.rows(storage, SeriesTable.NAME, SeriesTable.rowsOf(dropped.name()), stillDropped);
   }
 
   SeriesLoader loader(SegmentWriter segments, Consumer<List<RowChange>> sink) {
-    return new Loader(storage, planner, loads, segments, sink);
+    return new Loader(storage, planner, loads, growth, segments, sink);
   }
 
   Definition definition(String name) {
@@ -150,7 +157,9 @@ public final class SeriesStore {
     return loads;
   }
 
-  private void store(List<RowWrite> writes) {
+  private void store(List<RowWrite> planned) {
+    List<RowWrite> writes = growth.fit(planned);
+    growth.sample(writes);
     // Changes to one row may arrive in any order, so all its cells go into one.
     Map<ByteBuffer, List<RowWrite>> byRow = Maps.newLinkedHashMapWithExpectedSize(writes.size());
     for (RowWrite write : writes) {

@@ -2,16 +2,22 @@ package io.cistern.series;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.primitives.Bytes;
+import io.cistern.CorruptStoreException;
 import io.cistern.column.Nanos;
 import io.cistern.container.Bucket;
 import io.cistern.container.ContainerInfo;
 import io.cistern.storage.CellQuery;
 import io.cistern.storage.RowRange;
 import io.cistern.storage.TableSpec;
+import java.time.Duration;
+import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
+import java.time.format.DateTimeParseException;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
+import java.util.stream.LongStream;
 
 /** The layout of the series table: a row for each container and bucket, a cell for each segment. */
 public final class SeriesTable {
@@ -31,6 +37,11 @@ public final class SeriesTable {
 
   static final CellQuery READINGS_ONLY = CellQuery.LATEST.inFamilies(READINGS);
 
+  static final long NANOS_PER_HOUR = Duration.ofHours(1).toNanos();
+
+  private static final int MONTH_LENGTH = "yyyy-MM".length();
+  private static final int DAY_LENGTH = "yyyy-MM-dd".length();
+
   private SeriesTable() {}
 
   /** Returns every row of a container, whose name must be spelt as it was created. */
@@ -46,15 +57,78 @@ public final class SeriesTable {
 
   /** Returns the key of the row that holds a time, such as {@code READING_m42#2026-03}. */
   static byte[] rowKey(ContainerInfo series, long nanos) {
+    return rowKey(series.name(), series.bucket(), nanos);
+  }
+
+  static byte[] rowKey(String container, Bucket bucket, long nanos) {
+    return (container + "#" + text(bucket, nanos)).getBytes(UTF_8);
+  }
+
+  /** Returns what the qualifiers of the segments that start in an hour begin with. */
+  static String hourText(long nanos) {
+    return text(Bucket.HOUR, nanos);
+  }
+
+  private static String text(Bucket bucket, long nanos) {
     LocalDateTime time = Nanos.toUtc(nanos);
     String day = time.toLocalDate().toString();
-    String bucket =
-        switch (series.bucket()) {
-          case MONTH -> day.substring(0, "yyyy-MM".length());
-          case DAY -> day;
-          case HOUR -> day + (time.getHour() < 10 ? "T0" : "T") + time.getHour();
+    return switch (bucket) {
+      case MONTH -> day.substring(0, MONTH_LENGTH);
+      case DAY -> day;
+      case HOUR -> day + (time.getHour() < 10 ? "T0" : "T") + time.getHour();
+    };
+  }
+
+  /** Returns how much time a row holds, which the length of its key shows. */
+  static Bucket bucketOf(byte[] rowKey) {
+    int length = rowKey.length - 1 - Bytes.lastIndexOf(rowKey, (byte) '#');
+    return length <= MONTH_LENGTH ? Bucket.MONTH : length <= DAY_LENGTH ? Bucket.DAY : Bucket.HOUR;
+  }
+
+  /** Returns the first time that a row holds. */
+  static long start(byte[] rowKey) {
+    String key = new String(rowKey, UTF_8);
+    String rest =
+        switch (bucketOf(rowKey)) {
+          case MONTH -> "-01T00:00:00Z";
+          case DAY -> "T00:00:00Z";
+          case HOUR -> ":00:00Z";
         };
-    return (series.name() + "#" + bucket).getBytes(UTF_8);
+    try {
+      return Nanos.of(Instant.parse(key.substring(key.indexOf('#') + 1) + rest));
+    } catch (DateTimeParseException e) {
+      throw new CorruptStoreException("Cannot read the row " + key + ": its key names no time", e);
+    }
+  }
+
+  /** Returns the first time after those that a row holds. */
+  static long end(byte[] rowKey) {
+    return bucketEnd(bucketOf(rowKey), start(rowKey));
+  }
+
+  static long hourOf(long nanos) {
+    return nanos - Math.floorMod(nanos, NANOS_PER_HOUR);
+  }
+
+  /**
+   * Returns the start of each hour with a time from {@code from} up to, but without, {@code to}.
+   */
+  static List<Long> hours(long from, long to) {
+    return LongStream.iterate(hourOf(from), hour -> hour < to, hour -> hour + NANOS_PER_HOUR)
+        .boxed()
+        .toList();
+  }
+
+  /** Does as {@link #rows}, for a series with rows of several lengths. */
+  static List<RowRange> rowsOfAnyLength(String container, long from, long to) {
+    byte[] month = rowKey(container, Bucket.MONTH, from);
+    byte[] day = rowKey(container, Bucket.DAY, from);
+    return List.of(
+        new RowRange(month, RowRange.after(month)),
+        new RowRange(day, RowRange.after(day)),
+        new RowRange(
+            rowKey(container, Bucket.HOUR, from),
+            RowRange.after(rowKey(container, Bucket.HOUR, to - 1))));
   }
 
   /** Returns the rows that hold the times from {@code from} up to a later {@code to}. */

@@ -51,7 +51,12 @@ final class WritePlanner {
     for (Vector column : readings.columns()) {
       columns.add(asStored(series, column, readings.size()));
     }
-    Batch sorted = readings.withColumns(columns);
+    cutStored(series, readings.withColumns(columns), rows);
+  }
+
+  /** Does as {@link #cut}, for readings whose columns are as they are stored. */
+  static void cutStored(Definition series, Batch readings, List<RowWrite> rows) {
+    Batch sorted = readings;
     if (!sorted.isRising()) {
       sorted = sorted.select(sorted.timeOrder());
     }
@@ -64,7 +69,8 @@ final class WritePlanner {
           from + 1 == sorted.size()
               ? from + 1
               : sorted.firstAtOrAfter(SeriesTable.bucketEnd(series.info().bucket(), time));
-      rows.add(new RowWrite(SeriesTable.rowKey(series.info(), time), sorted.slice(from, to)));
+      rows.add(
+          new RowWrite(series, SeriesTable.rowKey(series.info(), time), sorted.slice(from, to)));
     }
   }
 

@@ -8,9 +8,8 @@ import java.util.Optional;
  * Sorted tables of versioned cells, with HBase's behaviour. Implementations are thread-safe.
  *
  * <p>A table name without a colon is in the store's own namespace; {@code default:school} names any
- * other. Failures are {@link io.cistern.CisternException}s: {@link io.cistern.UnavailableException}
- * for a read without an answer, and {@link io.cistern.OutcomeUnknownException} for a write without
- * one.
+ * other. Failures are {@link io.cistern.CisternException}s: {@link io.cistern.StorageException} for
+ * a read without an answer, and {@link io.cistern.OutcomeUnknownException} for a write without one.
  *
  * <p>The cells of a write that ask for it get one stamp from the store's clock, which never goes
  * back. They keep that stamp however often the write is retried.

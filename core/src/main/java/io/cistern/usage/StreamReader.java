@@ -1,8 +1,8 @@
 package io.cistern.usage;
 
-import com.google.common.base.Suppliers;
 import io.cistern.CisternException;
 import io.cistern.NotFoundException;
+import io.cistern.StorageException;
 import io.cistern.TimeRange;
 import io.cistern.account.Meter;
 import io.cistern.account.Sensors;
@@ -16,19 +16,16 @@ import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Supplier;
 import java.util.stream.Collectors;
 
 /** Reads the meters that name a datastream, or whose column has annotations. */
 final class StreamReader implements AutoCloseable {
   private final Datastreams streams;
   private final Rules rules;
-  private final Supplier<Set<String>> annotated;
 
   StreamReader(Store store, Instant asOf, Rules rules) {
     this.streams = Datastreams.open(store).asOf(asOf);
     this.rules = rules;
-    this.annotated = Suppliers.memoize(streams::annotatedColumns);
   }
 
   /** Returns the datastream to read a meter through, unless its raw column will do. */
@@ -36,10 +33,7 @@ final class StreamReader implements AutoCloseable {
     if (!meter.datastream().isEmpty()) {
       return Optional.of(meter.datastream());
     }
-    return annotated.get().isEmpty()
-        ? Optional.empty()
-        : Optional.of(meter.datastreamOrColumn())
-            .filter(id -> annotated.get().contains(Names.fold(id)));
+    return Optional.of(meter.datastreamOrColumn()).filter(streams::isAnnotated);
   }
 
   /** Reads and judges until the measurement is final. A source that fails is its problem. */
@@ -55,6 +49,8 @@ final class StreamReader implements AutoCloseable {
         inquiry.judge(rules);
       }
       inquiry.annotations = streams.annotationsOf(id, inquiry.counted());
+    } catch (StorageException e) {
+      throw e;
     } catch (CisternException e) {
       inquiry.fail(String.valueOf(e.getMessage()));
     }

@@ -9,6 +9,7 @@ import io.cistern.column.Vector;
 import io.cistern.segment.Segment;
 import io.cistern.segment.SegmentKey;
 import io.cistern.segment.SeriesRow;
+import io.cistern.segment.SeriesRows;
 import io.cistern.segment.StoredSegment;
 import io.cistern.segment.VersionLog;
 import java.time.Instant;
@@ -17,14 +18,15 @@ import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** The cells of one row of the series table, as lines of text. Times are in {@link Nanos}. */
+/** The cells of rows of one series, as lines of text. Times are in {@link Nanos}. */
 public final class SeriesCells {
   private final Map<String, ColumnType> columns;
   private final long from;
   private final long to;
-  private final List<StoredSegment> segments = new ArrayList<>();
+  private final List<List<StoredSegment>> rows = new ArrayList<>();
 
   /** Shows the given columns, by their stored names, from one time up to, but without, another. */
   public SeriesCells(List<String> storedNames, List<String> types, long from, long to) {
@@ -36,14 +38,20 @@ public final class SeriesCells {
     this.to = to;
   }
 
+  /** Starts a row. Rows that share times are added together, in the order of their keys. */
+  public void startRow() {
+    rows.add(new ArrayList<>());
+  }
+
   /** Adds a cell that has arrived, with the history cell of the same qualifier if there is one. */
   public void add(byte[] qualifier, long arrival, byte[] value, byte @Nullable [] history) {
-    segments.add(new StoredSegment(SegmentKey.parse(qualifier), arrival, value, history));
+    rows.get(rows.size() - 1)
+        .add(new StoredSegment(SegmentKey.parse(qualifier), arrival, value, history));
   }
 
   /** Returns each reading's time and values, as they were at an arrival time in milliseconds. */
   public List<List<String>> readings(long asOf) {
-    Batch all = new SeriesRow(segments).meeting(from, to).read(columns, asOf);
+    Batch all = merged().read(columns, asOf);
     List<List<String>> lines = new ArrayList<>();
     for (int row = all.firstAtOrAfter(from); row < all.firstAtOrAfter(to); row++) {
       lines.add(line(all, row));
@@ -53,8 +61,7 @@ public final class SeriesCells {
 
   /** Returns each version's time, the values that it changed, its arrival and its writer. */
   public List<List<String>> versions(long asOf) {
-    VersionLog log =
-        new SeriesRow(segments).meeting(from, to).replay(columns).build().between(from, to);
+    VersionLog log = merged().replay(columns).build().between(from, to);
     Batch changes = log.changes();
     List<List<String>> lines = new ArrayList<>();
     for (int version = 0; version < log.size(); version++) {
@@ -71,7 +78,7 @@ public final class SeriesCells {
   /** Returns each cell's qualifier, arrival, count of readings, last time and stored columns. */
   public List<List<String>> segments(long asOf) {
     List<List<String>> lines = new ArrayList<>();
-    for (StoredSegment stored : segments) {
+    for (StoredSegment stored : rows.stream().flatMap(List::stream).collect(Collectors.toList())) {
       Segment segment = stored.segment();
       if (stored.meets(from, to) && (stored.isPacked() || stored.arrival() <= asOf)) {
         lines.add(
@@ -84,6 +91,11 @@ public final class SeriesCells {
       }
     }
     return lines;
+  }
+
+  private SeriesRows merged() {
+    return new SeriesRows(rows.stream().map(SeriesRow::new).collect(Collectors.toList()))
+        .meeting(from, to);
   }
 
   private static List<String> line(Batch batch, int row) {

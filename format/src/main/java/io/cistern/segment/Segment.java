@@ -89,6 +89,15 @@ public final class Segment {
     return new Segment(new ByteSource(bytes, 1, end));
   }
 
+  /** Returns how many rows a segment claims to have, without checking it; 0 if it is unreadable. */
+  public static int peekRows(byte[] bytes) {
+    try {
+      return bytes.length < 2 ? 0 : new ByteSource(bytes, 1, bytes.length).getCount(MAX_ROWS);
+    } catch (CorruptDataException e) {
+      return 0;
+    }
+  }
+
   public int rows() {
     return rows;
   }

@@ -73,6 +73,11 @@ public final class VersionLog {
       byArrival.set(all.size() - rows, all.size());
     }
 
+    void addByArrival(VersionLog log) {
+      addVersions(log.versions);
+      placeByArrival(log.size());
+    }
+
     private void append(Batch versions, boolean wins) {
       alwaysWins.set(all.size(), all.size() + versions.size(), wins);
       all.addAll(versions, 0, versions.size());

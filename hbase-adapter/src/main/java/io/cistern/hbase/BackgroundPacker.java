@@ -1,16 +1,19 @@
 package io.cistern.hbase;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.google.common.base.Ascii;
-import com.google.common.collect.Lists;
 import com.google.common.util.concurrent.Uninterruptibles;
-import io.cistern.CisternException;
 import io.cistern.Settings;
 import io.cistern.container.Store;
 import io.cistern.series.Packer;
-import io.cistern.storage.RowRange;
+import io.cistern.series.SeriesTable;
+import io.cistern.series.Sweep;
 import io.cistern.store.StorageStore;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import org.apache.commons.lang3.BooleanUtils;
@@ -20,9 +23,9 @@ import org.slf4j.LoggerFactory;
 /**
  * Keeps a store packed while a long-lived process has it open.
  *
- * <p>One thread sweeps the table of readings again and again. It rests after each step for a
- * multiple of the time that the step took, so its share of the servers stays small however large
- * the store is. It remembers nothing that matters, and any number may run on one store.
+ * <p>One thread sweeps the rows that were written to, again and again. It rests after each step for
+ * a multiple of the time that the step took, so its share of the servers stays small however large
+ * the store is. It outlives every failure, which it logs, and any number may run on one store.
  */
 public final class BackgroundPacker implements AutoCloseable {
   /** The shortest pause between sweeps, or {@code PT0S} for no background packing. */
@@ -41,28 +44,34 @@ public final class BackgroundPacker implements AutoCloseable {
   /** How often a sweep also takes rows with fewer segments, such as those of a month that ended. */
   private static final Duration THOROUGH_EVERY = Duration.ofHours(6);
 
-  private static final int ROWS_PER_SEARCH = 1024;
   private static final int REST_PER_WORK = 4;
   private static final int REST_PER_COMPACTION = 20;
 
-  private final Store store;
   private final Packer packer;
+  private final Sweep sweep;
   private final Duration interval;
   private final int minSegments;
-  private final boolean compact;
+  private final Optional<CompactionDebt> debt;
   private final Thread thread = new Thread(this::run, "cistern-pack");
   private final CountDownLatch closed = new CountDownLatch(1);
   private long thoroughDue = System.nanoTime();
   private long compactionDue = System.nanoTime();
-  private boolean rowsReplaced;
+  private long stepStart;
 
   private BackgroundPacker(Store store) {
     Settings settings = store.settings();
-    this.store = store;
+    this.sweep = StorageStore.of(store).series().sweep();
     this.packer = StorageStore.of(store).series().packer();
     this.interval = settings.get(INTERVAL, Duration::parse).orElse(DEFAULT_INTERVAL);
     this.minSegments = settings.get(MIN_SEGMENTS, Integer::valueOf).orElse(DEFAULT_MIN_SEGMENTS);
-    this.compact = compacts(settings);
+    this.debt =
+        compacts(settings)
+            ? Optional.of(HBaseStorage.of(store))
+                .map(
+                    storage ->
+                        new CompactionDebt(
+                            storage.connection(), storage.tableName(SeriesTable.NAME)))
+            : Optional.empty();
   }
 
   /** Starts packing, unless the store's settings turn that off. Close it before the store. */
@@ -87,66 +96,65 @@ public final class BackgroundPacker implements AutoCloseable {
       long pause = interval.toNanos();
       while (!closed.await(pause, TimeUnit.NANOSECONDS)) {
         long start = System.nanoTime();
-        sweepOrLog();
+        orLog("Cannot pack now; the next sweep tries again", this::sweep);
         pause = Math.max(interval.toNanos(), REST_PER_WORK * (System.nanoTime() - start));
-        compactOrLog();
+        orLog("Cannot compact after packing; HBase will in its own time", this::compact);
       }
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
     }
   }
 
-  private void sweepOrLog() throws InterruptedException {
+  private void sweep() {
+    stepStart = System.nanoTime();
+    if (stepStart - thoroughDue >= 0) {
+      sweep.thorough(this::pack);
+      thoroughDue = System.nanoTime() + THOROUGH_EVERY.toNanos();
+    } else {
+      sweep.ordinary(Math.max(1, minSegments), this::pack);
+    }
+  }
+
+  private void pack(List<byte[]> rows, long settled) {
     try {
-      boolean thorough = System.nanoTime() - thoroughDue >= 0;
-      sweep(thorough ? 1 : Math.max(1, minSegments));
-      if (thorough) {
-        thoroughDue = System.nanoTime() + THOROUGH_EVERY.toNanos();
+      Packer.Outcome outcome = packer.pack(rows, settled);
+      outcome.damaged().forEach(LOG::warn);
+      debt.ifPresent(owed -> owed.add(rows, outcome.segmentsBefore()));
+    } catch (OutOfMemoryError e) {
+      // One row that does not fit must not keep the sweep from all that follow it.
+      if (rows.size() > 1) {
+        rows.forEach(row -> pack(List.of(row), settled));
+      } else {
+        LOG.error(
+            "Cannot pack the row {}: out of memory. Give this process more, or run cistern pack",
+            new String(rows.get(0), UTF_8));
       }
-    } catch (RuntimeException e) {
-      warn("Cannot pack now; the next sweep tries again", e);
     }
+    if (Uninterruptibles.awaitUninterruptibly(
+        closed, Duration.ofNanos(REST_PER_WORK * (System.nanoTime() - stepStart)))) {
+      throw new CancellationException();
+    }
+    stepStart = System.nanoTime();
   }
 
-  private void sweep(int segments) throws InterruptedException {
-    long settled = store.now().toEpochMilli();
-    byte[] from = {};
-    List<byte[]> rows;
-    do {
-      long start = System.nanoTime();
-      // The scanner is closed before resting, so that the server need not keep it.
-      rows =
-          packer
-              .pending(List.of(new RowRange(from, new byte[0])), segments)
-              .limit(ROWS_PER_SEARCH)
-              .toList();
-      for (List<byte[]> group : Lists.partition(rows, Packer.ROWS_AT_A_TIME)) {
-        Packer.Outcome outcome = packer.pack(group, settled);
-        outcome.damaged().forEach(LOG::warn);
-        rowsReplaced |= outcome.rows() > 0;
-        TimeUnit.NANOSECONDS.sleep(REST_PER_WORK * (System.nanoTime() - start));
-        start = System.nanoTime();
-        from = RowRange.after(group.get(group.size() - 1));
-      }
-    } while (rows.size() == ROWS_PER_SEARCH);
-  }
-
-  private void compactOrLog() {
+  private void compact() {
     long start = System.nanoTime();
-    if (compact && rowsReplaced && start - compactionDue >= 0) {
-      rowsReplaced = false;
+    if (start - compactionDue >= 0) {
       try {
-        Compaction.run(store);
-      } catch (CisternException e) {
-        warn("Cannot compact after packing; HBase will in its own time", e);
+        debt.ifPresent(CompactionDebt::compactWhereDue);
+      } finally {
+        compactionDue = System.nanoTime() + REST_PER_COMPACTION * (System.nanoTime() - start);
       }
-      compactionDue = System.nanoTime() + REST_PER_COMPACTION * (System.nanoTime() - start);
     }
   }
 
-  private void warn(String message, RuntimeException cause) {
-    if (closed.getCount() > 0) {
-      LOG.warn(message, cause);
+  private void orLog(String message, Runnable step) {
+    try {
+      step.run();
+    } catch (RuntimeException | Error e) {
+      if (closed.getCount() > 0) {
+        LOG.warn(message, e);
+      }
     }
   }
 

@@ -39,7 +39,15 @@ public final class Compaction {
     // A compaction that the flush set off would keep its files out of the major one.
     flush(admin, table);
     admin.majorCompact(table);
-    awaitIdle(admin, table);
+    awaitIdle(() -> admin.getCompactionState(table));
+  }
+
+  /** Flushes and major-compacts one region, and returns when that is done. */
+  static void runOnRegion(Admin admin, byte[] region) throws IOException, InterruptedException {
+    admin.flushRegion(region);
+    awaitIdle(() -> admin.getCompactionStateForRegion(region));
+    admin.majorCompactRegion(region);
+    awaitIdle(() -> admin.getCompactionStateForRegion(region));
   }
 
   /**
@@ -55,12 +63,12 @@ public final class Compaction {
         // It is splitting or moving, and a region is flushed as it closes.
       }
     }
-    awaitIdle(admin, table);
+    awaitIdle(() -> admin.getCompactionState(table));
   }
 
-  private static void awaitIdle(Admin admin, TableName table)
+  private static void awaitIdle(Failures.Call<CompactionState> state)
       throws IOException, InterruptedException {
-    while (admin.getCompactionState(table) != CompactionState.NONE) {
+    while (state.run() != CompactionState.NONE) {
       Thread.sleep(POLL.toMillis());
     }
   }

@@ -7,7 +7,10 @@ import io.cistern.CisternException;
 import io.cistern.CorruptStoreException;
 import io.cistern.NotFoundException;
 import io.cistern.OutcomeUnknownException;
-import io.cistern.UnavailableException;
+import io.cistern.StorageException;
+import io.cistern.catalog.Catalog;
+import io.cistern.collection.CollectionStore;
+import io.cistern.series.SeriesTable;
 import java.io.IOException;
 import java.util.List;
 import org.apache.hadoop.hbase.NamespaceNotFoundException;
@@ -40,6 +43,10 @@ final class Failures {
           RowTooBigException.class,
           IllegalArgumentException.class);
 
+  /** Without one of these the store is broken, whereas another table is a user's to drop. */
+  private static final List<String> DATA_TABLES =
+      List.of(Catalog.TABLE.name(), CollectionStore.TABLE.name(), SeriesTable.NAME);
+
   private Failures() {}
 
   static <T> T reading(TableName table, Call<T> call) {
@@ -67,11 +74,17 @@ final class Failures {
     String prefix = "Cannot " + (writes ? "write to" : "read") + " the HBase table " + table + ": ";
     for (Throwable cause : Throwables.getCausalChain(firstOfBatch(e))) {
       if (cause instanceof TableNotFoundException || cause instanceof NamespaceNotFoundException) {
-        return new NotFoundException(prefix + "it does not exist", e);
+        String absent = prefix + "it does not exist";
+        return DATA_TABLES.contains(table.getQualifierAsString())
+            ? new StorageException(absent, e)
+            : new NotFoundException(absent, e);
       } else if (cause instanceof TableNotEnabledException) {
-        return new UnavailableException(prefix + "it is disabled", e);
+        return new StorageException(prefix + "it is disabled", e);
       } else if (REFUSALS.stream().anyMatch(type -> type.isInstance(cause))) {
-        return new CisternException(prefix + sentence(cause), e);
+        // A write may be refused for what it holds, a read only for the state of the store.
+        return writes
+            ? new CisternException(prefix + sentence(cause), e)
+            : new StorageException(prefix + sentence(cause), e);
       } else if (String.valueOf(cause.getMessage()).matches("(?s).*(CorruptHFile|ChecksumExc).*")) {
         return new CorruptStoreException(prefix + "one of its files is damaged", e);
       }
@@ -79,7 +92,7 @@ final class Failures {
     String message = prefix + "HBase is unavailable (" + cause(e) + ")";
     return writes
         ? new OutcomeUnknownException(message + "; the write may or may not have been applied", e)
-        : new UnavailableException(message, e);
+        : new StorageException(message, e);
   }
 
   /** Returns the root cause in a few words: HBase's own messages run to many lines. */

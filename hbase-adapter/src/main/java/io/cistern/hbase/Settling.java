@@ -1,7 +1,7 @@
 package io.cistern.hbase;
 
 import com.google.common.base.Stopwatch;
-import io.cistern.UnavailableException;
+import io.cistern.StorageException;
 import io.cistern.hbase.ClockTable.Writer;
 import java.time.Duration;
 import java.util.HashMap;
@@ -55,7 +55,7 @@ record Settling(ClockTable table, String self, Duration window, Duration patienc
       }
       silence = unfinished;
       if (waited.elapsed().compareTo(patience.plus(window)) > 0) {
-        throw new UnavailableException(
+        throw new StorageException(
             "Cannot go on while an earlier write is unfinished, as one has been for %d s. Check that every region is online, and try again"
                 .formatted(waited.elapsed().toSeconds()),
             new TimeoutException());
@@ -69,7 +69,7 @@ record Settling(ClockTable table, String self, Duration window, Duration patienc
       Thread.sleep(millis);
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
-      throw new UnavailableException("Cannot wait for earlier writes: interrupted", e);
+      throw new StorageException("Cannot wait for earlier writes: interrupted", e);
     }
   }
 }

@@ -4,6 +4,7 @@ import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import com.google.common.util.concurrent.Uninterruptibles;
 import io.cistern.CisternException;
 import io.cistern.OutcomeUnknownException;
+import io.cistern.StorageException;
 import io.cistern.UnavailableException;
 import io.cistern.hbase.ClockTable.Tick;
 import io.cistern.hbase.ClockTable.Writer;
@@ -155,8 +156,7 @@ final class StoreClock implements AutoCloseable {
     try {
       if (failure != null && failure.time() - since > 0) {
         // Those who waited behind a request that failed do not each wait as long again.
-        throw new UnavailableException(
-            String.valueOf(failure.cause().getMessage()), failure.cause());
+        throw new StorageException(String.valueOf(failure.cause().getMessage()), failure.cause());
       }
       Grant usable = grant;
       if (usable == null || use == Use.READ || !usable.serves(use, since)) {

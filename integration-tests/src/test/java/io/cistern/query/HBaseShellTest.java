@@ -2,12 +2,12 @@ package io.cistern.query;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.google.common.util.concurrent.Uninterruptibles;
 import io.cistern.account.Account;
 import io.cistern.account.Accounts;
 import io.cistern.column.Batch;
 import io.cistern.column.ColumnType;
 import io.cistern.column.Nanos;
+import io.cistern.container.Bucket;
 import io.cistern.container.RowCollection;
 import io.cistern.container.RowKey;
 import io.cistern.container.SeriesWrite;
@@ -27,7 +27,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -61,6 +60,12 @@ class HBaseShellTest {
       sites.remove("s2");
       bill(store);
       packAndBulkLoad(store);
+      TimeSeries<Reading> fast = store.putTimeSeries("shortened", Reading.class);
+      fast.putAll(List.of(new Reading(FIRST, 21.0, 71.0), new Reading(SECOND, 22.0, null)));
+      StorageStore.of(store)
+          .catalog()
+          .alter("shortened", old -> old.withRowsNoLongerThan(Bucket.HOUR));
+      fast.putAll(List.of(new Reading(FIRST, 23.0, null), new Reading(SECOND, 24.0, null)));
       String script =
           """
           scan 'NS:series', {ROWPREFIXFILTER => 'READING_m42#'}
@@ -70,6 +75,7 @@ class HBaseShellTest {
           cistern_versions 'READING_m42', to: '2026-04-01'
           cistern_segments 'READING_m42', from: '2026-04-01'
           cistern_versions 'loaded'
+          cistern_readings 'shortened', from: '2026-03-31'
           cistern_rows 'sites'
           cistern_bills
           cistern_bills 'A #1'
@@ -96,6 +102,7 @@ class HBaseShellTest {
               "2026-03-31T23:45:00Z 2 ",
               "2026-04-01T00:00:00Z 3 ",
               " committed\n3 row(s)",
+              "2026-03-31T23:45:00Z 23 71\n2026-04-01T00:00:00Z 24\n2 row(s)",
               "sites#s1 Zürich\\x1B[2J 3 [m42, m43]\n1 row(s)",
               "A #1 2026-03-01/2026-04-01/UTC 1 1 billed 13 7.50 BILLS#2026-03-01/2026-04-01/UTC#A$20$231#",
               "cistern_bills 'A #1'",
@@ -113,10 +120,6 @@ class HBaseShellTest {
     series.put(new Reading(FIRST, 1.0, null));
     series.put(new Reading(FIRST, 2.0, null));
     SeriesStore noWaiting = MemoryStores.on(storage).series();
-    Instant written = store.now();
-    while (!store.now().isAfter(written)) {
-      Uninterruptibles.sleepUninterruptibly(Duration.ofMillis(1));
-    }
     assertThat(noWaiting.packer().packAll(SeriesTable.rowsOf("loaded")).rows()).isEqualTo(1);
     for (String id : List.of("pending", "committed")) {
       Batch readings = new Batch();
