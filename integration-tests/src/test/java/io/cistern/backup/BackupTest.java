@@ -1,17 +1,22 @@
 package io.cistern.backup;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.cistern.container.RowKey;
 import io.cistern.container.Store;
 import io.cistern.container.TimeSeries;
 import io.cistern.hbase.Cistern;
+import io.cistern.hbase.HBaseStorage;
 import io.cistern.testing.Cli;
 import io.cistern.testing.Outcome;
 import io.cistern.testing.SharedCluster;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
+import org.apache.hadoop.hbase.TableName;
+import org.apache.hadoop.hbase.client.Admin;
+import org.apache.hadoop.hbase.client.TableDescriptorBuilder;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -70,6 +75,36 @@ class BackupTest {
       check(store, beforeCorrection);
     } finally {
       embedded.run("stop").ok();
+    }
+  }
+
+  @Test
+  @Tag("slow")
+  void aRegionThatWasJustSplitAndAStoreThatWasJustRestoredBackUpWhole() throws Exception {
+    Instant beforeCorrection;
+    try (Store store = SharedCluster.newStore();
+        Admin admin = HBaseStorage.of(store).connection().getAdmin()) {
+      beforeCorrection = fill(store);
+      store.putTimeSeries("READING_z", Reading.class).put(new Reading(Instant.EPOCH, 3));
+      TableName series = HBaseStorage.of(store).tableName("series");
+      // Without compactions, both halves go on referring to their parent's file.
+      admin.modifyTable(
+          TableDescriptorBuilder.newBuilder(admin.getDescriptor(series))
+              .setCompactionEnabled(false)
+              .build());
+      admin.flush(series);
+      byte[] region = admin.getRegions(series).get(0).getRegionName();
+      admin.splitRegionAsync(region, "READING_m".getBytes(UTF_8)).get();
+      Backup.take(store, folder.resolve("0").toString());
+    }
+    for (int generation = 0; generation < 2; generation++) {
+      String namespace = SharedCluster.newNamespace();
+      SharedCluster.get().cli(namespace).run("restore", folder.resolve("" + generation)).ok();
+      try (Store store = SharedCluster.open(namespace)) {
+        check(store, beforeCorrection);
+        assertThat(store.timeSeries("READING_z", Reading.class).get(Instant.EPOCH)).isPresent();
+        Backup.take(store, folder.resolve("" + (generation + 1)).toString());
+      }
     }
   }
 
