@@ -28,9 +28,10 @@ import java.util.Set;
  * none outlives a drop.
  *
  * @param segmentsBefore how many segments it consumes
+ * @param loose how many of those were never packed
  * @param removed how many readings it leaves out
  */
-record RowRewrite(ConditionalChange change, int segmentsBefore, long removed) {
+record RowRewrite(ConditionalChange change, int segmentsBefore, long loose, long removed) {
 
   /**
    * Plans a rewrite of a row that was read with both its families.
@@ -92,8 +93,7 @@ record RowRewrite(ConditionalChange change, int segmentsBefore, long removed) {
     return Optional.of(
         new RowRewrite(
             new ConditionalChange(guard.family(), guard.name(), guard.value(), change),
-            segments.size(),
-            log.between(from, to).current().size()));
+            segments.size(), segments.stream().filter(stored -> !stored.isPacked()).count(), log.between(from, to).current().size()));
   }
 
   /** Returns how many segments it leaves. */
