@@ -254,7 +254,11 @@ public final class Packer {
     TimeRange expired = TimeRange.before(Nanos.toInstant(series.expiredBefore(now)));
     long aborted = row.cells().stream().filter(cell -> isAborted(cell, decoder)).count();
     return RowRewrite.plan(series, row, decoder, writer, settled, expired, part)
-        .filter(rewrite -> (rewrite.segmentsBefore() > 1 && rewrite.loose() > 0) || rewrite.removed() > 0 || aborted > 0);
+        .filter(
+            rewrite ->
+                (rewrite.segmentsBefore() > 1 && rewrite.loose() > 0)
+                    || rewrite.removed() > 0
+                    || aborted > 0);
   }
 
   private static boolean isPending(

@@ -93,7 +93,9 @@ record RowRewrite(ConditionalChange change, int segmentsBefore, long loose, long
     return Optional.of(
         new RowRewrite(
             new ConditionalChange(guard.family(), guard.name(), guard.value(), change),
-            segments.size(), segments.stream().filter(stored -> !stored.isPacked()).count(), log.between(from, to).current().size()));
+            segments.size(),
+            segments.stream().filter(stored -> !stored.isPacked()).count(),
+            log.between(from, to).current().size()));
   }
 
   /** Returns how many segments it leaves. */

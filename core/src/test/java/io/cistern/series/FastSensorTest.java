@@ -125,7 +125,7 @@ class FastSensorTest extends SeriesFixture {
     assertHolds(MANY);
     Packer.Outcome packed = watched.series().packer().packAll(RowRange.ALL);
     assertThat(packed.segmentsAfter()).isLessThan(packed.segmentsBefore());
-assertThat(pack()).isEqualTo(Packer.Outcome.NONE);
+    assertThat(pack()).isEqualTo(Packer.Outcome.NONE);
     assertHolds(MANY);
 
     assertThat(fast.history(corrected))
