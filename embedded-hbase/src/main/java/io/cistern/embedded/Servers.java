@@ -28,6 +28,7 @@ final class Servers implements EmbeddedServer.Running {
 
   private static final Duration STOP_TIMEOUT = Duration.ofSeconds(60);
 
+  private @Nullable SteadyClock clock;
   private @Nullable LocalZooKeeper zooKeeper;
   private @Nullable PromptMaster master;
   private @Nullable HRegionServer regionServer;
@@ -44,6 +45,7 @@ final class Servers implements EmbeddedServer.Running {
     Configuration configuration =
         ServerConfiguration.of(folder, scratch, properties, previous, zooKeeper.port());
     ServerConfiguration.admitOnlyTheOwner(configuration, keyFile);
+    clock = SteadyClock.install(LastRun.newestTimestamp(folder.hbase(), configuration) + 1);
     PromptMaster newMaster = new PromptMaster(new Configuration(configuration));
     master = newMaster;
     newMaster.start();
@@ -92,7 +94,8 @@ final class Servers implements EmbeddedServer.Running {
    */
   @Override
   public void close() {
-    try (LocalZooKeeper last = zooKeeper) {
+    try (SteadyClock steady = clock;
+        LocalZooKeeper last = zooKeeper) {
       if (master != null && isAlive()) {
         master.shutdown();
       }

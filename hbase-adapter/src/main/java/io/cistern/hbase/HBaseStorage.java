@@ -190,7 +190,9 @@ public final class HBaseStorage implements Storage {
 
   @Override
   public long now() {
-    return clockTable.wall();
+    long server = clockTable.wall();
+    // An embedded HBase keeps its clock from following this machine's back.
+    return attachment == null ? server : Math.min(server, System.currentTimeMillis());
   }
 
   @Override
