@@ -25,7 +25,7 @@ public final class LinkIndex {
 
   private static final String BY_SENSOR = "sensor";
   private static final String BY_ACCOUNT = "account";
-  private static final Schema SCHEMA =
+  static final Schema SCHEMA =
       new Schema(
           List.of(
               Column.of("side", ColumnType.STRING),

@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -44,6 +45,15 @@ public final class Meter {
   /** The columns that make a dated link. */
   static final List<String> LINK_COLUMNS = List.of("account_id", "from", "to");
 
+  /** The column that holds the volume, unless a meter names another. */
+  public static final String STANDARD_COLUMN = "liters";
+
+  private static final String IRREGULAR = "irregular";
+
+  /** The name of a total in a TOA5 file, which its logger stamps with the end of the interval. */
+  private static final Pattern LOGGER_TOTAL =
+      Pattern.compile(".*_Tot(\\(\\d+\\))?", Pattern.CASE_INSENSITIVE);
+
   private static final int MAX_DIGITS = 30;
 
   private final ImmutableMap<String, String> fields;
@@ -57,9 +67,15 @@ public final class Meter {
   private Meter(ImmutableMap<String, String> fields) {
     this.fields = fields;
     this.register = isSecondChoice("kind", "interval", "register");
-    this.endStamped = isSecondChoice("stamped", "start", "end");
+    this.endStamped =
+        fields.containsKey("stamped")
+            ? isSecondChoice("stamped", "start", "end")
+            : fields.containsKey("column") && LOGGER_TOTAL.matcher(column()).matches();
     this.multiplier = positive("multiplier").orElse(BigDecimal.ONE);
-    this.interval = Optional.ofNullable(fields.get("interval")).map(Spacing::parse);
+    this.interval =
+        Optional.ofNullable(fields.get("interval"))
+            .filter(text -> !isIrregular())
+            .map(Spacing::parse);
     this.wrapsAt = positive("wraps_at");
     this.maxFlow = positive("max_flow");
   }
@@ -104,7 +120,7 @@ public final class Meter {
 
   /** Returns the column of the sensor's container that holds the volume. */
   public String column() {
-    return fields.getOrDefault("column", "liters");
+    return fields.getOrDefault("column", STANDARD_COLUMN);
   }
 
   /** Returns the datastream that holds the volume in place of a column, or empty. */
@@ -129,7 +145,7 @@ public final class Meter {
     return endStamped;
   }
 
-  /** Returns the unit as typed; empty means litres, or a datastream's own unit. */
+  /** Returns the unit as typed; empty means that of its column or datastream, or litres. */
   public String unit() {
     return text("unit");
   }
@@ -141,6 +157,16 @@ public final class Meter {
   /** Returns the litres that a reading of 1 stands for. */
   public BigDecimal litersPerUnit() {
     return unit().isEmpty() ? multiplier : multiplier.multiply(Volumes.litersPer(unit()));
+  }
+
+  /** Returns whether it is an event logger, whose silence means that no water flowed. */
+  public boolean isIrregular() {
+    return text("interval").equalsIgnoreCase(IRREGULAR);
+  }
+
+  /** Returns whether its row says what its readings are, so that they need not be doubted. */
+  public boolean isKindDeclared() {
+    return fields.containsKey("kind") || isIrregular();
   }
 
   public Optional<Duration> interval() {

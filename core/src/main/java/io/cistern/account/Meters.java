@@ -86,24 +86,34 @@ public final class Meters {
     ListMultimap<String, Meter> bySensor =
         Multimaps.index(meters, meter -> Sensors.key(meter.sensorId()));
     for (List<String> sensors : Iterables.partition(bySensor.keySet(), PAGE)) {
-      ListMultimap<String, Meter> stored = new Meters(store).ofSensors(sensors);
-      List<Meter> changed = new ArrayList<>();
-      List<Row> puts = new ArrayList<>();
-      List<Key> spare = new ArrayList<>();
-      for (String sensor : sensors) {
-        List<Meter> before = stored.get(sensor);
-        List<Meter> after = MeterMerge.merge(before, bySensor.get(sensor), given);
-        if (!ImmutableMultiset.copyOf(after).equals(ImmutableMultiset.copyOf(before))) {
-          changed.addAll(after);
-          count += bySensor.get(sensor).size();
-          IntStream.range(0, after.size()).forEach(i -> puts.add(write(sensor, i, after.get(i))));
-          IntStream.range(after.size(), before.size()).forEach(i -> spare.add(Key.of(sensor, i)));
-        }
-      }
-      new LinkIndex(store).addLinks(changed);
-      rows.putAll(puts);
-      rows.removeAll(spare);
+      count += Turn.take(store, () -> merge(sensors, bySensor, given, rows));
     }
+    return count;
+  }
+
+  private int merge(
+      List<String> sensors,
+      ListMultimap<String, Meter> bySensor,
+      Set<String> given,
+      RowCollection<Row> rows) {
+    int count = 0;
+    ListMultimap<String, Meter> stored = new Meters(store).ofSensors(sensors);
+    List<Meter> changed = new ArrayList<>();
+    List<Row> puts = new ArrayList<>();
+    List<Key> spare = new ArrayList<>();
+    for (String sensor : sensors) {
+      List<Meter> before = stored.get(sensor);
+      List<Meter> after = MeterMerge.merge(before, bySensor.get(sensor), given);
+      if (!ImmutableMultiset.copyOf(after).equals(ImmutableMultiset.copyOf(before))) {
+        changed.addAll(after);
+        count += bySensor.get(sensor).size();
+        IntStream.range(0, after.size()).forEach(i -> puts.add(write(sensor, i, after.get(i))));
+        IntStream.range(after.size(), before.size()).forEach(i -> spare.add(Key.of(sensor, i)));
+      }
+    }
+    new LinkIndex(store).addLinks(changed);
+    rows.putAll(puts);
+    rows.removeAll(spare);
     return count;
   }
 

@@ -20,7 +20,9 @@ final class Spacing {
     // In ISO 8601, P1M is a month, which has no fixed length.
     if (!form.matches() || lower.matches("p\\d+m")) {
       throw new CisternException(
-          "Cannot use '" + text + "' as interval: write it like 30s, 15m, 1h or 1d");
+          "Cannot use '"
+              + text
+              + "' as interval: write it like 30s, 15m, 1h or 1d, or write irregular");
     }
     long count = Long.parseLong(form.group(1));
     return switch (form.group(2).charAt(0)) {

@@ -10,6 +10,7 @@ import io.cistern.container.Store;
 import io.cistern.usage.MeterReader;
 import io.cistern.usage.MeterSpan;
 import io.cistern.usage.Rules;
+import io.cistern.usage.Timeline;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -62,7 +63,7 @@ public final class LeakFinder implements AutoCloseable {
 
   private List<Leak> find(List<String> sensors) {
     List<Map.Entry<String, MeterSpan>> spans =
-        List.copyOf(survey.spansOf(store, sensors).entries());
+        List.copyOf(survey.timeline(store).ofSensors(sensors).entries());
     ListMultimap<Integer, Leak> found = MultimapBuilder.treeKeys().arrayListValues().build();
     Set<String> checked = new HashSet<>();
     Map<String, String> problems = new HashMap<>();
@@ -92,14 +93,15 @@ public final class LeakFinder implements AutoCloseable {
     }
     Set<String> sensors =
         leaks.stream().map(leak -> Sensors.key(leak.sensorId())).collect(Collectors.toSet());
-    ListMultimap<String, Claim> claims = Claim.onSensors(store, survey, sensors, List.of());
+    ListMultimap<String, Timeline.Claim> claims =
+        survey.timeline(store).claimsOn(sensors, List.of());
     List<Leak> named = new ArrayList<>();
     for (Leak leak : leaks) {
       named.add(
           leak.withAccount(
               claims.get(Sensors.key(leak.sensorId())).stream()
                   .filter(claim -> claim.span().span().contains(leak.span().from()))
-                  .map(Claim::accountId)
+                  .map(Timeline.Claim::accountId)
                   .distinct()
                   .collect(Collectors.joining(" "))));
     }

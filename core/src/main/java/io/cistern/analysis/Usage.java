@@ -9,7 +9,7 @@ import java.util.Optional;
  *
  * @param start the start of the calendar window, which may be before the period's
  * @param liters what was measured and believed, exactly
- * @param estimatedLiters what a bill adds to that for gaps
+ * @param estimatedLiters what a bill adds to that for gaps, and what it interpolates
  * @param meters how many meters contributed; one that changes hands counts for each link
  * @param heldMeters how many of those would hold a bill, so that their litres may be incomplete
  */

@@ -12,6 +12,7 @@ import io.cistern.container.Store;
 import io.cistern.usage.MeterReader;
 import io.cistern.usage.MeterSpan;
 import io.cistern.usage.Rules;
+import io.cistern.usage.Timeline;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -60,7 +61,7 @@ public final class UsageReader implements AutoCloseable {
 
   /** Returns each sensor's windows, in the order given, whether an account pays for them or not. */
   public Cursor<Usage> ofSensors(List<String> sensors) {
-    return inPages(sensors, page -> survey.spansOf(store, page));
+    return inPages(sensors, survey.timeline(store)::ofSensors);
   }
 
   /** Returns each account's windows, in the order given. A dated link counts only its own span. */
@@ -87,15 +88,16 @@ public final class UsageReader implements AutoCloseable {
 
   private ListMultimap<String, MeterSpan> spansOf(
       List<Account> accounts, Function<Account, String> id) {
-    List<Claim> claims = Claim.of(store, survey, accounts);
+    Timeline timeline = survey.timeline(store);
+    List<Timeline.Claim> claims = timeline.claimsOf(accounts);
     Set<String> sensors =
         claims.stream().map(claim -> claim.span().sensorKey()).collect(Collectors.toSet());
-    ListMultimap<String, Claim> bySensor = Claim.onSensors(store, survey, sensors, claims);
+    ListMultimap<String, Timeline.Claim> bySensor = timeline.claimsOn(sensors, claims);
     Map<String, String> ids = accounts.stream().collect(Collectors.toMap(Account::id, id));
     ListMultimap<String, MeterSpan> spans = LinkedListMultimap.create();
-    for (Claim claim : claims) {
-      List<MeterSpan> own = claim.without(bySensor.get(claim.span().sensorKey()));
-      if (!own.equals(List.of(claim.span()))) {
+    for (Timeline.Claim claim : claims) {
+      List<MeterSpan> own = Timeline.undisputed(claim, bySensor.get(claim.span().sensorKey()));
+      if (!Lists.transform(own, MeterSpan::span).equals(List.of(claim.span().span()))) {
         problems.accept(
             "Sensor %s: account %s shares it with another link, which gets its water. Give each a dated link with meters import"
                 .formatted(claim.span().meter().sensorId(), claim.accountId()));

@@ -52,7 +52,7 @@ final class UsageWindows {
           seen[1] = Math.max(seen[1], to);
         });
     @Nullable Summary[] pressures = pressures(measurement, span);
-    int held = measurement.problem().isPresent() ? 1 : 0;
+    int held = measurement.hold().isPresent() ? 1 : 0;
     for (int i = indexOf(span.fromNanos()); i <= indexOf(span.toNanos() - 1); i++) {
       TimeRange window = windows.get(i);
       BigDecimal liters = measurement.liters(window);

@@ -8,10 +8,18 @@ import java.math.RoundingMode;
 final class Amounts {
   static final BigDecimal NO_MONEY = new BigDecimal("0.00");
 
+  private static final int EXACT_SCALE = 30;
+
   private Amounts() {}
 
   static BigDecimal cents(Rational amount) {
     return amount.round(2, RoundingMode.HALF_UP);
+  }
+
+  /** Returns a share of some litres as a decimal: exactly if it has one, else to the millilitre. */
+  static BigDecimal liters(Rational share) {
+    BigDecimal fine = share.round(EXACT_SCALE, RoundingMode.HALF_UP);
+    return trim(Rational.of(fine).equals(share) ? fine : share.round(3, RoundingMode.HALF_UP));
   }
 
   /** Drops the zeros at the end of the decimals. */

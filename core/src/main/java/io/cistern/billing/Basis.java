@@ -4,6 +4,7 @@ import io.cistern.TimeRange;
 import io.cistern.account.Account;
 import io.cistern.datastream.AnnotationRef;
 import io.cistern.formula.Rational;
+import io.cistern.usage.Carried;
 import io.cistern.usage.Flag;
 import io.cistern.usage.Measurement;
 import io.cistern.usage.MeterSpan;
@@ -13,18 +14,30 @@ import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * Everything that a bill used.
  *
+ * @param edition of the rules that it was made under; those of 1 cannot be applied again
  * @param account as it was first billed for the period, with the run's defaults filled in
  * @param termsAsOf the time as of which the account and its tariff were read
- * @param parts one for each tariff version under which it was served; none if it is held
+ * @param parts one for each price under which it was served; none if it is held
  */
 public record Basis(
-    Account account, Instant termsAsOf, Rules rules, List<Use> uses, List<Part> parts) {
+    int edition,
+    Account account,
+    Instant termsAsOf,
+    Rules rules,
+    List<Use> uses,
+    List<Part> parts) {
+  /** The edition of today's rules and of their defaults. Raise it when either changes a bill. */
+  static final int EDITION = 2;
+
   /**
    * What one meter measured.
    *
@@ -37,6 +50,7 @@ public record Basis(
       BigDecimal estimated,
       int readings,
       List<Read> boundaries,
+      Carried carried,
       List<Flag> flags,
       List<AnnotationRef> annotations) {
     /** How many flags are kept apart, so that a bill stays small however bad its meter is. */
@@ -50,6 +64,7 @@ public record Basis(
           Amounts.trim(measured.estimated(span)),
           measured.readings(),
           measured.boundaries(),
+          measured.carried(),
           Flag.condense(measured.flags(), MAX_FLAGS),
           measured.annotations());
     }
@@ -60,31 +75,69 @@ public record Basis(
           && source.span().equals(other.source.span())
           && liters.compareTo(other.liters) == 0
           && estimated.compareTo(other.estimated) == 0
-          && boundaries.equals(other.boundaries);
+          && startsLike(other)
+          && endsLike(other);
     }
 
-    /** Returns the register's read that opens or closes its span at this time, if one does. */
-    Optional<Read> readAt(Instant edge) {
-      int end = List.of(source.span().from(), source.span().to()).indexOf(edge);
-      return boundaries.isEmpty() || end < 0 ? Optional.empty() : Optional.of(boundaries.get(end));
+    /** Returns whether both put their start at the same place in the meter's water. */
+    boolean startsLike(Use other) {
+      return opening().equals(other.opening()) && carried.atStart().equals(other.carried.atStart());
+    }
+
+    /** Returns whether both put their end at the same place in the meter's water. */
+    boolean endsLike(Use other) {
+      return closing().equals(other.closing()) && carried.atEnd().equals(other.carried.atEnd());
+    }
+
+    /** Returns whether the two would charge some of one meter's water twice, or leave some out. */
+    boolean clashesWith(Use other) {
+      boolean first = !source.span().to().isAfter(other.source.span().from());
+      Use before = first ? this : other;
+      Use after = first ? other : this;
+      if (!source.readsLike(other.source)
+          || source.meets(other.source)
+          || boundaries.size() != other.boundaries.size()) {
+        return false;
+      }
+      // After an exchange the old meter closes on one read, and the new one opens on the next.
+      boolean exchange =
+          before.source.endsLink()
+              && before.source.end().exchange() == MeterSpan.Exchange.SAME_SENSOR;
+      if (before.source.span().to().equals(after.source.span().from()) && !exchange) {
+        return !before.closing().equals(after.opening())
+            || !before.carried.atEnd().equals(after.carried.atStart());
+      }
+      return !boundaries.isEmpty()
+          && after.boundaries.get(0).time().isBefore(before.boundaries.get(1).time())
+          && after.boundaries.get(0).value().compareTo(before.boundaries.get(1).value()) != 0;
+    }
+
+    private Optional<Read> opening() {
+      return boundaries.isEmpty() ? Optional.empty() : Optional.of(boundaries.get(0));
+    }
+
+    private Optional<Read> closing() {
+      return boundaries.isEmpty() ? Optional.empty() : Optional.of(boundaries.get(1));
     }
   }
 
   /**
-   * The days under one version of the tariff.
+   * The days under one price.
    *
-   * @param tariffId the hash of that version's text
+   * @param tariffId the hash of the text of the tariff's version on its first day
+   * @param month the {@code usage_month} that it was priced in
    * @param days how many of them the account was served
    * @param factor its share of a normal billing period
-   * @param liters estimates included
+   * @param liters its share of the usage, estimates included
    */
   public record Part(
       LocalDate from,
       LocalDate to,
       String tariffId,
+      int month,
       Rational days,
       Rational factor,
-      BigDecimal liters,
+      Rational liters,
       List<Line> lines) {}
 
   /** A charge, rounded to the cent. */
@@ -92,19 +145,30 @@ public record Basis(
 
   /** Returns what must be added to the rounded lines to reach the total. */
   public BigDecimal rounding(BigDecimal total) {
-    return parts.stream()
-        .flatMap(part -> part.lines.stream())
-        .map(Line::amount)
-        .reduce(total, BigDecimal::subtract);
+    return lines().map(Line::amount).reduce(total, BigDecimal::subtract);
   }
 
-  /** Returns whether nothing that the total depends on differs between the two. */
+  boolean isCurrentEdition() {
+    return edition == EDITION;
+  }
+
+  /** Returns whether the account, the water and the charges are the same in both. */
   boolean agreesWith(Basis other) {
-    return account.equals(other.account) && parts.equals(other.parts) && usesAgree(other.uses);
+    return account.equals(other.account)
+        && usesAgree(other.uses)
+        && charges().equals(other.charges());
   }
 
   boolean usesAgree(List<Use> others) {
     return uses.size() == others.size()
         && IntStream.range(0, uses.size()).allMatch(i -> uses.get(i).agreesWith(others.get(i)));
+  }
+
+  private Stream<Line> lines() {
+    return parts.stream().flatMap(part -> part.lines.stream());
+  }
+
+  private Map<String, BigDecimal> charges() {
+    return lines().collect(Collectors.toMap(Line::name, Line::amount, BigDecimal::add));
   }
 }

@@ -1,40 +1,78 @@
 package io.cistern.billing;
 
+import com.google.common.collect.Lists;
 import io.cistern.TimeRange;
 import io.cistern.account.Account;
 import io.cistern.account.Meter;
+import io.cistern.column.Nanos;
 import io.cistern.datastream.AnnotationRef;
+import io.cistern.usage.Carried;
 import io.cistern.usage.Flag;
 import io.cistern.usage.MeterSpan;
 import io.cistern.usage.Read;
 import io.cistern.usage.Rules;
-import java.io.IOException;
+import java.math.BigDecimal;
 import java.nio.ByteBuffer;
-import java.time.LocalDate;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
-import java.util.Optional;
-import java.util.function.Predicate;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.apache.avro.Schema;
+import org.apache.avro.generic.GenericRecord;
+import org.apache.avro.io.DatumReader;
 
-/** The stored form of a {@link Basis}. */
+/** The stored form of a {@link Basis}: the second half of {@link BillCodec#SCHEMA}. */
 final class BasisCodec {
-  private static final List<Flag.Kind> KINDS = List.of(Flag.Kind.values());
+  private static final Schema BASIS = Fields.inner(BillCodec.SCHEMA, "basis");
+  private static final Schema ACCOUNT = Fields.inner(BASIS, "account");
+  private static final Schema USE = Fields.inner(BASIS, "uses");
+  private static final Schema EDGE = Fields.inner(USE, "start");
+  private static final Schema READ = Fields.inner(EDGE, "read");
+  private static final Schema FLAG = Fields.inner(USE, "flags");
+  private static final Schema ANNOTATION = Fields.inner(USE, "annotations");
+  private static final Schema PART = Fields.inner(BASIS, "parts");
+  private static final Schema LINE = Fields.inner(PART, "lines");
+  private static final DatumReader<GenericRecord> READER = Fields.reader(BASIS);
 
   private BasisCodec() {}
 
   static ByteBuffer encode(Basis basis) {
-    return ByteBuffer.wrap(Wire.encode(basis, BasisCodec::write)).asReadOnlyBuffer();
+    Account account = basis.account();
+    GenericRecord record =
+        Fields.of(
+            BASIS,
+            basis.edition(),
+            Fields.of(
+                ACCOUNT,
+                account.id(),
+                account.name(),
+                account.address(),
+                account.email(),
+                account.sensorIds(),
+                account.tariff(),
+                account.rateClass(),
+                account.attributes()),
+            basis.termsAsOf(),
+            basis.rules().changes(),
+            Lists.transform(basis.uses(), BasisCodec::write),
+            Lists.transform(basis.parts(), BasisCodec::write));
+    return ByteBuffer.wrap(Fields.encode(record, false)).asReadOnlyBuffer();
   }
 
   static Basis decode(ByteBuffer evidence, BillingPeriod period) {
-    return Wire.decode(
+    return Wire.read(
         bytesOf(evidence),
-        in ->
-            new Basis(
-                readAccount(in),
-                in.time(),
-                readRules(in),
-                in.list(use -> readUse(use, period)),
-                in.list(BasisCodec::readPart)),
+        in -> {
+          Fields basis = Fields.read(READER, in);
+          return new Basis(
+              basis.count("edition"),
+              readAccount(basis.fields("account")),
+              basis.time("terms_as_of"),
+              Rules.of(basis.map("rules", Integer.class::cast)),
+              basis.list("uses", use -> readUse(use, period)),
+              basis.list("parts", BasisCodec::readPart));
+        },
         () -> "what a bill for " + period + " used");
   }
 
@@ -44,120 +82,112 @@ final class BasisCodec {
     return bytes;
   }
 
-  private static void write(Wire.Out out, Basis basis) throws IOException {
-    writeAccount(out, basis.account());
-    out.time(basis.termsAsOf());
-    writeRules(out, basis.rules());
-    out.list(basis.uses(), BasisCodec::writeUse);
-    out.list(basis.parts(), BasisCodec::writePart);
-  }
-
-  private static void writeAccount(Wire.Out out, Account account) throws IOException {
-    out.text(account.id());
-    out.text(account.name());
-    out.text(account.address());
-    out.text(account.email());
-    out.list(account.sensorIds(), Wire.Out::text);
-    out.text(account.tariff());
-    out.text(account.rateClass());
-    out.texts(account.attributes());
-  }
-
-  private static Account readAccount(Wire.In in) throws IOException {
+  private static Account readAccount(Fields account) {
     return new Account(
-        in.text(),
-        in.text(),
-        in.text(),
-        in.text(),
-        in.list(Wire.In::text),
-        in.text(),
-        in.text(),
-        in.texts());
+        account.text("id"),
+        account.text("name"),
+        account.text("address"),
+        account.text("email"),
+        account.texts("sensor_ids"),
+        account.text("tariff"),
+        account.text("class"),
+        account.map("attributes", String::valueOf));
   }
 
-  static void writeRules(Wire.Out out, Rules rules) throws IOException {
-    out.number(rules.maxMissingPercent());
-    out.number(rules.reverseLiters());
-    out.number(rules.maxFlow());
-    out.number(rules.flowSeconds());
-    out.number(rules.equalSpacings());
-    out.number(rules.climbingReadings());
-  }
-
-  static Rules readRules(Wire.In in) throws IOException {
-    return new Rules(in.count(), in.count(), in.count(), in.count(), in.count(), in.count());
-  }
-
-  private static void writeUse(Wire.Out out, Basis.Use use) throws IOException {
+  private static GenericRecord write(Basis.Use use) {
     MeterSpan source = use.source();
-    out.texts(source.meter().fields());
-    out.optional(
-        Optional.of(source.link()).filter(Predicate.not(TimeRange.ALL::equals)), Wire.Out::range);
-    out.truth(source.exchangedAtStart());
-    out.truth(source.exchangedAtEnd());
-    out.decimal(use.liters());
-    out.decimal(use.estimated());
-    out.number(use.readings());
-    out.list(use.boundaries(), BasisCodec::writeRead);
-    out.list(use.flags(), BasisCodec::writeFlag);
-    out.list(use.annotations(), BasisCodec::writeAnnotation);
+    List<Read> reads = use.boundaries();
+    return Fields.of(
+        USE,
+        new TreeMap<>(source.meter().fields()),
+        writeEdge(source.link().from(), source.start(), use.carried().atStart(), reads, 0),
+        writeEdge(source.link().to(), source.end(), use.carried().atEnd(), reads, 1),
+        use.liters(),
+        use.estimated(),
+        use.readings(),
+        Lists.transform(
+            use.flags(),
+            flag -> Fields.of(FLAG, flag.kind(), flag.from(), flag.to(), flag.count())),
+        Lists.transform(
+            use.annotations(),
+            note -> Fields.of(ANNOTATION, note.id(), note.version(), note.description())));
   }
 
-  private static Basis.Use readUse(Wire.In in, BillingPeriod period) throws IOException {
-    Meter meter = Meter.parse(in.texts());
-    TimeRange link = in.optional(Wire.In::range).orElse(TimeRange.ALL);
+  private static GenericRecord writeEdge(
+      Instant link, MeterSpan.Edge edge, BigDecimal carried, List<Read> reads, int side) {
+    Read read = reads.isEmpty() ? null : reads.get(side);
+    return Fields.of(
+        EDGE,
+        link.equals(Nanos.MIN) || link.equals(Nanos.MAX) ? null : link,
+        edge.exchange(),
+        edge.adjoining().toSeconds(),
+        carried,
+        read == null ? null : Fields.of(READ, read.time(), read.value(), read.interpolated()));
+  }
+
+  private static Basis.Use readUse(Fields use, BillingPeriod period) {
+    Fields start = use.fields("start");
+    Fields end = use.fields("end");
+    TimeRange link =
+        new TimeRange(
+            start.optional("link", start::time).orElse(Nanos.MIN),
+            end.optional("link", end::time).orElse(Nanos.MAX));
+    Meter meter = Meter.parse(use.map("meter", String::valueOf));
     return new Basis.Use(
-        new MeterSpan(
-            meter, link, link.intersect(period.range()), period.zone(), in.truth(), in.truth()),
-        in.decimal(),
-        in.decimal(),
-        in.count(),
-        in.list(read -> new Read(read.time(), read.decimal())),
-        in.list(flag -> new Flag(KINDS.get(flag.count()), flag.time(), flag.time(), flag.count())),
-        in.list(note -> new AnnotationRef(note.text(), note.count(), note.text())));
+        new MeterSpan(meter, link, period.range(), period.zone(), readEdge(start), readEdge(end)),
+        use.decimal("liters"),
+        use.decimal("estimated_liters"),
+        use.count("readings"),
+        Stream.of(start, end)
+            .flatMap(edge -> edge.optional("read", edge::fields).stream())
+            .map(
+                read ->
+                    new Read(read.time("time"), read.decimal("value"), read.truth("interpolated")))
+            .toList(),
+        new Carried(start.decimal("carried_liters"), end.decimal("carried_liters")),
+        use.list(
+            "flags",
+            flag ->
+                new Flag(
+                    flag.constant("kind", Flag.Kind.class),
+                    flag.time("from"),
+                    flag.time("to"),
+                    flag.count("count"))),
+        use.list(
+            "annotations",
+            note ->
+                new AnnotationRef(
+                    note.text("id"), note.count("version"), note.text("description"))));
   }
 
-  private static void writeRead(Wire.Out out, Read read) throws IOException {
-    out.time(read.time());
-    out.decimal(read.value());
+  private static MeterSpan.Edge readEdge(Fields edge) {
+    return new MeterSpan.Edge(
+        edge.constant("exchange", MeterSpan.Exchange.class),
+        Duration.ofSeconds(edge.number("adjoining_seconds")));
   }
 
-  private static void writeFlag(Wire.Out out, Flag flag) throws IOException {
-    out.constant(flag.kind(), KINDS);
-    out.time(flag.from());
-    out.time(flag.to());
-    out.number(flag.count());
+  private static GenericRecord write(Basis.Part part) {
+    return Fields.of(
+        PART,
+        part.from(),
+        part.to(),
+        part.tariffId(),
+        part.month(),
+        part.days(),
+        part.factor(),
+        part.liters(),
+        Lists.transform(part.lines(), line -> Fields.of(LINE, line.name(), line.amount())));
   }
 
-  private static void writeAnnotation(Wire.Out out, AnnotationRef annotation) throws IOException {
-    out.text(annotation.id());
-    out.number(annotation.version());
-    out.text(annotation.description());
-  }
-
-  private static void writePart(Wire.Out out, Basis.Part part) throws IOException {
-    out.number(part.from().toEpochDay());
-    out.number(part.to().toEpochDay());
-    out.text(part.tariffId());
-    out.rational(part.days());
-    out.rational(part.factor());
-    out.decimal(part.liters());
-    out.list(
-        part.lines(),
-        (to, line) -> {
-          to.text(line.name());
-          to.decimal(line.amount());
-        });
-  }
-
-  private static Basis.Part readPart(Wire.In in) throws IOException {
+  private static Basis.Part readPart(Fields part) {
     return new Basis.Part(
-        LocalDate.ofEpochDay(in.number()),
-        LocalDate.ofEpochDay(in.number()),
-        in.text(),
-        in.rational(),
-        in.rational(),
-        in.decimal(),
-        in.list(line -> new Basis.Line(line.text(), line.decimal())));
+        part.date("from"),
+        part.date("to"),
+        part.text("tariff_id"),
+        part.count("month"),
+        part.fraction("days"),
+        part.fraction("factor"),
+        part.fraction("liters"),
+        part.list("lines", line -> new Basis.Line(line.text("name"), line.decimal("amount"))));
   }
 }

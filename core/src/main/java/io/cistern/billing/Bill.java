@@ -1,6 +1,7 @@
 package io.cistern.billing;
 
 import com.google.common.base.Ascii;
+import com.google.common.base.Strings;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.time.Instant;
@@ -14,8 +15,11 @@ import org.jspecify.annotations.Nullable;
  *
  * @param liters those charged for, estimates included; if it is held, those that are certain
  * @param total to the cent; empty if it is held
+ * @param standingTotal what is owed for the account and period: the total, or behind a hold that of
+ *     the bill that still stands
  * @param revision counts from 1. A hold has that of the bill that still stands, or 0
  * @param adjustment the total less that of the revision before; 0 for the first
+ * @param reasonCode the label of the {@link Hold.Code} of its first reason, or empty
  * @param reason why it is held and what to do, or empty
  * @param flags the kinds of thing that validation and annotations found
  * @param asOf the last arrival time that it saw
@@ -28,8 +32,10 @@ public record Bill(
     BigDecimal liters,
     BigDecimal estimatedLiters,
     Optional<BigDecimal> total,
+    Optional<BigDecimal> standingTotal,
     int revision,
     BigDecimal adjustment,
+    String reasonCode,
     String reason,
     List<String> flags,
     Instant asOf,
@@ -47,14 +53,17 @@ public record Bill(
           "revision",
           "adjustment",
           "flags",
+          "standing_total",
+          "zone",
+          "reason_code",
           "reason");
 
-  /** How a bill came out. The order of the constants is stored: only ever append. */
+  /** How a bill came out. */
   public enum Status {
     BILLED,
     ESTIMATED,
     HELD,
-    /** Ends the hold of an account that turns out not to be served. No list shows it. */
+    /** Ends a hold for which no bill is due after all. No list shows it. */
     WITHDRAWN;
 
     private final String label = Ascii.toLowerCase(name());
@@ -78,7 +87,7 @@ public record Bill(
     return BasisCodec.decode(evidence, period);
   }
 
-  /** Returns it as a line of a list. A hold shows no amounts. */
+  /** Returns it as a line of a list. A hold shows no amounts but the standing total. */
   public List<@Nullable Object> values() {
     return Arrays.<@Nullable Object>asList(
         accountId,
@@ -91,6 +100,43 @@ public record Bill(
         revision,
         isHeld() ? null : adjustment,
         flags.isEmpty() ? null : String.join(" ", flags),
-        reason.isEmpty() ? null : reason);
+        standingTotal.orElse(null),
+        period.zone().getId(),
+        Strings.emptyToNull(reasonCode),
+        Strings.emptyToNull(reason));
+  }
+
+  /** Returns it as it is listed by a run that did not make it, and so adjusts nothing. */
+  Bill unadjusted() {
+    return with(status, standingTotal, Amounts.NO_MONEY, asOf);
+  }
+
+  /** Returns this hold, standing before a bill. */
+  Bill before(Bill issued) {
+    return with(status, issued.total, adjustment, asOf);
+  }
+
+  /** Returns what ends this hold. */
+  Bill withdrawn(Instant when) {
+    return with(Status.WITHDRAWN, standingTotal, adjustment, when);
+  }
+
+  private Bill with(
+      Status newStatus, Optional<BigDecimal> standing, BigDecimal change, Instant when) {
+    return new Bill(
+        accountId,
+        period,
+        newStatus,
+        liters,
+        estimatedLiters,
+        total,
+        standing,
+        revision,
+        change,
+        reasonCode,
+        reason,
+        flags,
+        when,
+        evidence);
   }
 }

@@ -55,6 +55,11 @@ public final class BillAvro {
           .noDefault()
           .optionalString("reason")
           .requiredLong("run")
+          .optionalString("reason_code")
+          .name("standing_total")
+          .type()
+          .optional()
+          .type(MONEY)
           .endRecord();
 
   private BillAvro() {}
@@ -105,6 +110,8 @@ public final class BillAvro {
         row.put("flags", bill.flags());
         row.put("reason", held ? bill.reason() : null);
         row.put("run", run.applyAsLong(bill));
+        row.put("reason_code", held ? bill.reasonCode() : null);
+        row.put("standing_total", bill.standingTotal().map(BillAvro::money).orElse(null));
         file.append(row);
       }
     }

@@ -5,6 +5,7 @@ import io.cistern.CorruptStoreException;
 import io.cistern.Finding;
 import io.cistern.UnavailableException;
 import io.cistern.container.Store;
+import io.cistern.formula.Rational;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.HashMap;
@@ -86,7 +87,18 @@ public final class BillCheck {
 
   private void reprice(String name, Bill bill, BigDecimal total) {
     try {
-      BigDecimal again = Price.again(book, bill.basis(), bill.period()).total();
+      Basis basis = bill.basis();
+      Rational priced =
+          basis.parts().stream().map(Basis.Part::liters).reduce(Rational.ZERO, Rational::add);
+      if (!priced.equals(Rational.of(bill.liters()))) {
+        report(
+            name
+                + "is for "
+                + bill.liters().toPlainString()
+                + " L, but prices "
+                + Wording.number(priced));
+      }
+      BigDecimal again = Price.again(book, basis, bill.period()).total();
       if (again.compareTo(total) != 0) {
         report(name + "is for " + total + ", but prices at " + again);
       }

@@ -1,52 +1,67 @@
 package io.cistern.billing;
 
+import com.google.common.primitives.Bytes;
 import java.io.IOException;
 import java.nio.ByteBuffer;
-import java.util.List;
+import java.util.Map;
+import org.apache.avro.Schema;
+import org.apache.avro.generic.GenericRecord;
+import org.apache.avro.io.DatumReader;
 
-/** The stored form of a {@link Bill}, without the account and period that key it. */
+/**
+ * The stored form of a {@link Bill}, without the account and period that key it. Avro lays a
+ * record's fields end to end, so a list of bills reads the summaries and keeps each basis as bytes.
+ */
 final class BillCodec {
-  private static final List<Bill.Status> STATUSES = List.of(Bill.Status.values());
+  static final Schema SCHEMA = Fields.schema("bill-2.avsc");
+  private static final Schema SUMMARY = Fields.inner(SCHEMA, "summary");
+  private static final DatumReader<GenericRecord> READER = Fields.reader(SUMMARY);
 
   private BillCodec() {}
 
   static byte[] encode(Bill bill) {
-    return Wire.encode(bill, BillCodec::write);
+    GenericRecord summary =
+        Fields.of(
+            SUMMARY,
+            bill.status(),
+            bill.liters(),
+            bill.estimatedLiters(),
+            bill.total(),
+            bill.standingTotal(),
+            bill.revision(),
+            bill.adjustment(),
+            bill.reasonCode(),
+            bill.reason(),
+            bill.flags(),
+            bill.asOf());
+    return Bytes.concat(Fields.encode(summary, true), BasisCodec.bytesOf(bill.evidence()));
   }
 
   static Bill decode(String accountId, BillingPeriod period, byte[] bytes) {
     return Wire.decode(
         bytes,
-        in -> read(in, accountId, period),
+        Map.of(
+            Wire.VERSION, in -> FormatOne.readBill(in, accountId, period),
+            Fields.FORMAT, in -> read(in, accountId, period)),
         () -> "the bill of " + accountId + " for " + period);
   }
 
-  static void write(Wire.Out out, Bill bill) throws IOException {
-    out.constant(bill.status(), STATUSES);
-    out.decimal(bill.liters());
-    out.decimal(bill.estimatedLiters());
-    out.optional(bill.total(), Wire.Out::decimal);
-    out.number(bill.revision());
-    out.decimal(bill.adjustment());
-    out.text(bill.reason());
-    out.list(bill.flags(), Wire.Out::text);
-    out.time(bill.asOf());
-    out.bytes(BasisCodec.bytesOf(bill.evidence()));
-  }
-
-  static Bill read(Wire.In in, String accountId, BillingPeriod period) throws IOException {
+  private static Bill read(Wire.In in, String accountId, BillingPeriod period) throws IOException {
+    Fields summary = Fields.read(READER, in);
     return new Bill(
         accountId,
         period,
-        STATUSES.get(in.count()),
-        in.decimal(),
-        in.decimal(),
-        in.optional(Wire.In::decimal),
-        in.count(),
-        in.decimal(),
-        in.text(),
-        in.list(Wire.In::text),
-        in.time(),
-        ByteBuffer.wrap(in.bytes()).asReadOnlyBuffer());
+        summary.constant("status", Bill.Status.class),
+        summary.decimal("liters"),
+        summary.decimal("estimated_liters"),
+        summary.optional("total", summary::decimal),
+        summary.optional("standing_total", summary::decimal),
+        summary.count("revision"),
+        summary.decimal("adjustment"),
+        summary.text("reason_code"),
+        summary.text("reason"),
+        summary.texts("flags"),
+        summary.time("as_of"),
+        ByteBuffer.wrap(in.rest()).asReadOnlyBuffer());
   }
 }

@@ -8,8 +8,6 @@ import io.cistern.container.Key;
 import io.cistern.container.Store;
 import io.cistern.usage.MeterReader;
 import io.cistern.usage.Rules;
-import java.security.SecureRandom;
-import java.util.Base64;
 import java.util.List;
 import java.util.Optional;
 
@@ -21,7 +19,6 @@ import java.util.Optional;
 public final class BillRun implements AutoCloseable {
   private static final int MAX_ATTEMPTS = 20;
   private static final int TOKEN_BYTES = 9;
-  private static final SecureRandom RANDOM = new SecureRandom();
 
   private final Store store;
   private final RunPlan plan;
@@ -43,9 +40,6 @@ public final class BillRun implements AutoCloseable {
   public static BillRun execute(Store store, BillRequest request, Tasks tasks) {
     if (store.containers().find(Accounts.CONTAINER).isEmpty()) {
       throw new NotFoundException("Cannot bill without accounts: add them with accounts import");
-    }
-    if (!request.dryRun()) {
-      new BillTable(store).create();
     }
     for (int attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
       BillRun run = new BillRun(store, plan(store, request), tasks);
@@ -83,17 +77,29 @@ public final class BillRun implements AutoCloseable {
     return unbilled.largest();
   }
 
-  /** Returns each account's bill as it now stands, followed by its revised neighbours. */
+  /** Returns whether it billed a chosen set of accounts, and so did not look for unbilled water. */
+  public boolean isChosen() {
+    return plan.request().accounts().isPresent();
+  }
+
+  /** Returns the times between this period and accounts' last that no period covers. */
+  public List<Uncovered> uncovered() {
+    return List.copyOf(tally.uncovered.values());
+  }
+
+  /**
+   * Returns each account's bill as it now stands, followed by its revised neighbours. One that an
+   * earlier run made has no adjustment here, since that run has listed it.
+   */
   public Cursor<Bill> bills() {
-    return outcomes().map(Report.Outcome::bill).filter(Bill::isShown);
+    return outcomes()
+        .filter(outcome -> outcome.bill().isShown())
+        .map(outcome -> isNew(outcome) ? outcome.bill() : outcome.bill().unadjusted());
   }
 
   /** Returns the bills, revisions and holds that this run made. */
   public Cursor<Bill> made() {
-    return outcomes()
-        .filter(Report.Outcome::written)
-        .map(Report.Outcome::bill)
-        .filter(bill -> bill.isShown() && bill.asOf().equals(plan.asOf()));
+    return outcomes().filter(this::isNew).map(Report.Outcome::bill).filter(Bill::isShown);
   }
 
   /** Returns each bill beside its price under the request's proposal, if that has one. */
@@ -110,16 +116,19 @@ public final class BillRun implements AutoCloseable {
     Bills ledger = new Bills(store);
     // Zones have several names, and the same instants are the same period under any of them.
     BillingPeriod period =
-        ledger.periods().stream()
+        ledger.periodsEndingFrom(request.period().to().minusDays(1)).stream()
             .filter(known -> known.range().equals(request.period().range()))
             .findFirst()
             .orElse(request.period());
-    byte[] token = new byte[TOKEN_BYTES];
-    RANDOM.nextBytes(token);
+    PeriodCheck.check(store, request.withPeriod(period), ledger);
+    if (!request.dryRun()) {
+      new BillTable(store).create();
+      ledger.indexRuns();
+    }
     // The time is taken last, so that this run sees all that the runs before it saw.
     return new RunPlan(
         request.withPeriod(period),
-        Base64.getUrlEncoder().encodeToString(token),
+        RunPlan.newToken(TOKEN_BYTES),
         ledger.lastRun(),
         store.now(),
         Rules.of(store.settings()));
@@ -133,7 +142,7 @@ public final class BillRun implements AutoCloseable {
               tally.add(report);
               unbilled.add(report);
             });
-    if (plan.request().accounts().isEmpty()) {
+    if (!isChosen()) {
       unbilled.search();
     }
     if (plan.request().dryRun() || !tally.changed) {
@@ -141,11 +150,7 @@ public final class BillRun implements AutoCloseable {
     }
     committed = tally.settled ? commit() : Optional.empty();
     if (committed.isEmpty()) {
-      remove(
-          outcomes()
-              .filter(Report.Outcome::written)
-              .map(
-                  own -> BillTable.key(own.bill().period(), own.bill().accountId(), plan.token())));
+      remove(read().flatMap(BillRun::writtenKeys));
     } else if (tally.hasStrays) {
       // Their runs began before this commit, which therefore stops them from committing.
       remove(
@@ -160,13 +165,21 @@ public final class BillRun implements AutoCloseable {
   private Optional<Run> commit() {
     List<BillingPeriod> periods = List.copyOf(tally.periods);
     List<Unbilled> listed = unbilled().stream().limit(Run.MAX_UNBILLED).toList();
-    boolean chosen = plan.request().accounts().isPresent();
+    List<String> tokens = List.copyOf(tally.rowTokens);
     RunLog log = new RunLog(store);
     for (long number = plan.lastRun() + 1; ; number++) {
       Run holder =
           log.claim(
               new Run(
-                  number, plan.token(), period(), periods, plan.asOf(), chosen, totals(), listed));
+                  number,
+                  plan.token(),
+                  tokens,
+                  period(),
+                  periods,
+                  plan.asOf(),
+                  isChosen(),
+                  totals(),
+                  listed));
       if (holder.token().equals(plan.token())) {
         return Optional.of(holder);
       }
@@ -174,6 +187,17 @@ public final class BillRun implements AutoCloseable {
         return Optional.empty();
       }
     }
+  }
+
+  /** When a hold is lifted and nothing has changed, the standing bill is written but is not new. */
+  private boolean isNew(Report.Outcome outcome) {
+    return outcome.written() && outcome.bill().asOf().equals(plan.asOf());
+  }
+
+  private static Cursor<Key> writtenKeys(Report report) {
+    return Cursor.of(report.outcomes())
+        .filter(Report.Outcome::written)
+        .map(own -> BillTable.key(own.bill().period(), own.bill().accountId(), report.token()));
   }
 
   private void remove(Cursor<Key> keys) {

@@ -30,7 +30,8 @@ final class BillTable {
               Column.of("liters", ColumnType.DOUBLE),
               Column.of("total", ColumnType.DOUBLE),
               Column.of("revision", ColumnType.INT),
-              Column.of("detail", ColumnType.BLOB)),
+              Column.of("detail", ColumnType.BLOB),
+              Column.of("reason_code", ColumnType.STRING)),
           3);
 
   /** Each revision has a row of its own, written once, so a journal would only double the bytes. */
@@ -73,7 +74,8 @@ final class BillTable {
               bill.isHeld() ? null : bill.liters().doubleValue(),
               bill.total().map(BigDecimal::doubleValue).orElse(null),
               bill.revision(),
-              BillCodec.encode(bill)));
+              BillCodec.encode(bill),
+              bill.isHeld() ? bill.reasonCode() : null));
     }
     if (!rows.isEmpty()) {
       store.collection(Bills.CONTAINER).putAll(rows);

@@ -9,18 +9,24 @@ import io.cistern.container.Store;
 import io.cistern.tariff.Tariff;
 import io.cistern.usage.MeterSpan;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 
 /**
- * Bills accounts a page at a time, with a few scans and one write for each page. Doing a page twice
- * is harmless. Use it from one thread, and close it.
+ * Bills accounts a page at a time, with a few scans and one write for each page. Its rows have a
+ * token of their own, which counts only if its reports reach the run; so an attempt that failed, or
+ * that still runs beside this one, leaves nothing. Use it from one thread, and close it.
  */
 public final class BillTask implements AutoCloseable {
+  private static final int ATTEMPT_BYTES = 6;
+
   private final RunPlan plan;
+  private final String token;
   private final BillingPeriod period;
   private final BillTable table;
   private final Bills ledger;
@@ -34,40 +40,56 @@ public final class BillTask implements AutoCloseable {
 
   public BillTask(Store store, RunPlan plan) {
     this.plan = plan;
+    this.token = plan.token() + "." + RunPlan.newToken(ATTEMPT_BYTES);
     this.period = plan.request().period();
     this.table = new BillTable(store);
     this.ledger = new Bills(store, plan.lastRun());
-    this.drafter = new Drafter(store, plan);
+    this.drafter = new Drafter(store, plan, ledger);
     this.rivals = new Rivals(store, plan, ledger, drafter);
-    this.neighbours = new Neighbours(plan, ledger, drafter);
+    this.neighbours = new Neighbours(plan, drafter, rivals);
     this.proposal =
         plan.request()
             .proposal()
             .map(proposed -> Tariff.parse("the proposed tariff", proposed.owrs()))
-            .map(tariff -> Term.of("", tariff, period.from(), period.to(), period));
+            .map(tariff -> new Term("", tariff, period.from(), period.to()));
     overlapping.add(period);
-    ledger.periods().stream().filter(period::overlaps).forEach(overlapping::add);
+    drafter.periodsAround(period).stream().filter(period::overlaps).forEach(overlapping::add);
   }
 
   /** Bills a page from {@link RunPlan#pages}, and returns the report that the run needs of it. */
   public byte[] bill(List<Account> accounts) {
-    List<History> found = histories(Lists.transform(accounts, Account::id));
+    boolean dense = plan.request().accounts().isEmpty();
+    List<History> found =
+        ledger.histories(overlapping, Lists.transform(accounts, Account::id), dense);
     ListMultimap<String, History> histories = Multimaps.index(found, History::accountId);
     List<Draft> drafts = new ArrayList<>(accounts.size());
     for (Account account : accounts) {
       drafts.add(new Draft(account, period, History.of(period, histories.get(account.id())), plan));
     }
     drafter.link(drafts);
-    drafts.forEach(draft -> checkOverlap(draft, histories.get(draft.account.id())));
+    drafter.lookAround(drafts, dense);
+    Map<Draft, Overlap> overlaps = new HashMap<>();
+    for (Draft draft : drafts) {
+      Overlap.find(draft, histories.get(draft.account.id()))
+          .ifPresent(one -> overlaps.put(draft, one));
+    }
+    overlaps.forEach((draft, overlap) -> draft.hold(overlap.hold()));
     drafter.measureAndPrice(drafts);
-    Report report = Report.empty(rivals.check(drafts));
+
+    Report report = Report.empty(token, rivals.check(drafts));
     found.forEach(history -> noteStrays(history, report));
     ListMultimap<Draft, Draft> revisions = neighbours.revise(drafts);
     for (Draft draft : drafts) {
-      if (!draft.isIdle()) {
-        compare(draft, conclude(draft, report), report);
-        noteSensors(draft, report);
+      Overlap overlap = overlaps.get(draft);
+      if (overlap != null && draft.issued.isEmpty()) {
+        refuse(draft, overlap, report);
+      } else if (!draft.isIdle()) {
+        Bill bill = conclude(draft, report);
+        compare(draft, bill, report);
+        withdrawHoldsUnder(bill, histories.get(draft.account.id()), report);
+        Uncovered.before(draft).ifPresent(report.uncovered()::add);
       }
+      noteSensors(draft, report);
       revisions.get(draft).forEach(revision -> conclude(revision, report));
     }
     if (!plan.request().dryRun()) {
@@ -76,7 +98,7 @@ public final class BillTask implements AutoCloseable {
               .filter(Report.Outcome::written)
               .map(Report.Outcome::bill)
               .toList(),
-          plan.token());
+          token);
     }
     return report.toBytes();
   }
@@ -86,34 +108,35 @@ public final class BillTask implements AutoCloseable {
     drafter.close();
   }
 
-  /** A page of all accounts is one range of keys, which is cheaper to scan than a range each. */
-  private List<History> histories(List<String> ids) {
-    return plan.request().accounts().isPresent()
-        ? ledger.histories(overlapping, ids)
-        : ledger.histories(overlapping, ids.get(0), ids.get(ids.size() - 1));
-  }
-
   private void noteStrays(History history, Report report) {
-    for (String token : history.strays()) {
-      // A task that is tried again finds the rows of its own first attempt.
-      if (history.period().equals(period) && !token.equals(plan.token())) {
-        report.strays().add(new Report.Stray(history.accountId(), token));
+    if (history.period().equals(period)) {
+      history.strays().stream()
+          .filter(stray -> !stray.equals(token))
+          .forEach(stray -> report.strays().add(new Report.Stray(history.accountId(), stray)));
+    }
+  }
+
+  /** The fault lies in the request and not in the account, so the hold is listed but not stored. */
+  private void refuse(Draft draft, Overlap overlap, Report report) {
+    if (!overlap.isFinalBill()) {
+      report.outcomes().add(new Report.Outcome(draft.conclude(), false));
+    }
+    draft.latest.ifPresent(hold -> withdraw(hold, report));
+  }
+
+  /**
+   * A period that overlaps a bill can never be billed, so nobody should be asked to clear its hold.
+   */
+  private void withdrawHoldsUnder(Bill bill, List<History> histories, Report report) {
+    for (History other : histories) {
+      if (bill.total().isPresent() && !other.period().equals(period) && other.issued().isEmpty()) {
+        other.latest().ifPresent(hold -> withdraw(hold, report));
       }
     }
   }
 
-  private void checkOverlap(Draft draft, List<History> histories) {
-    for (History other : histories) {
-      if (!draft.spans.isEmpty()
-          && !other.period().equals(period)
-          && other.issued().filter(bill -> !bill.basis().uses().isEmpty()).isPresent()) {
-        BillingPeriod billed = other.period();
-        draft.hold(
-            ("The period overlaps %s to %s in %s, which has been billed."
-                    + " Bill that period again, or one that adjoins it")
-                .formatted(billed.from(), billed.to(), billed.zone()));
-      }
-    }
+  private void withdraw(Bill hold, Report report) {
+    report.outcomes().add(new Report.Outcome(hold.withdrawn(plan.asOf()), true));
   }
 
   private static Bill conclude(Draft draft, Report report) {

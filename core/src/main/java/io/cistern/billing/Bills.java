@@ -9,13 +9,12 @@ import io.cistern.container.Key;
 import io.cistern.container.KeyRange;
 import io.cistern.container.Row;
 import io.cistern.container.Store;
+import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
@@ -35,9 +34,8 @@ public final class Bills {
   public static final String CONTAINER = "BILLS";
 
   private final BillTable table;
-  private final List<Run> runs;
-  private final Map<String, Long> numbers = new HashMap<>();
-  private final SortedSet<BillingPeriod> periods = new TreeSet<>();
+  private final RunLog log;
+  private final RunIndex index;
 
   public Bills(Store store) {
     this(store, Long.MAX_VALUE);
@@ -45,31 +43,51 @@ public final class Bills {
 
   Bills(Store store, long lastRun) {
     this.table = new BillTable(store);
-    this.runs = new RunLog(store).all().stream().filter(run -> run.number() <= lastRun).toList();
-    for (Run run : runs) {
-      numbers.put(run.token(), run.number());
-      periods.addAll(run.periods());
-    }
+    this.log = new RunLog(store);
+    this.index = new RunIndex(store, lastRun);
   }
 
   /** Returns which raw rows of a collection to show: in BILLS, only those of committed runs. */
   public static Predicate<Row> committedIn(Store store, ContainerInfo collection) {
     int run = collection.schema().indexOf("run");
-    if (!collection.name().equalsIgnoreCase(CONTAINER) || run < 0) {
+    int period = collection.schema().indexOf("period");
+    if (!collection.name().equalsIgnoreCase(CONTAINER) || run < 0 || period < 0) {
       return row -> true;
     }
-    Set<String> tokens = new Bills(store).numbers.keySet();
-    return row -> tokens.contains(String.valueOf(row.get(run)));
+    RunIndex index = new Bills(store).index;
+    return row ->
+        index
+            .numbersIn(BillingPeriod.fromKey(String.valueOf(row.get(period))))
+            .containsKey(String.valueOf(row.get(run)));
   }
 
-  /** Returns the runs, oldest first. */
+  /** Returns all the runs, oldest first. */
   public List<Run> runs() {
-    return runs;
+    return log.between(1, lastRun());
+  }
+
+  /** Returns the last few runs, oldest first. */
+  public List<Run> lastRuns(int count) {
+    return log.between(Math.max(1, lastRun() - count + 1), lastRun());
+  }
+
+  public Optional<Run> run(long number) {
+    return log.between(number, Math.min(number, lastRun())).stream().findFirst();
+  }
+
+  /** Returns the runs that have bills in a period, oldest first. */
+  public List<Run> runsOf(BillingPeriod period) {
+    return log.numbered(runNumbersOf(period));
+  }
+
+  /** Returns the numbers of the runs that have bills in a period. */
+  public SortedSet<Long> runNumbersOf(BillingPeriod period) {
+    return new TreeSet<>(index.numbersIn(period).values());
   }
 
   /** Returns the periods that have bills, oldest first. */
   public List<BillingPeriod> periods() {
-    return List.copyOf(periods);
+    return periodsEndingFrom(LocalDate.of(1, 1, 1));
   }
 
   /** Returns a period's bills, by rising account id. */
@@ -89,14 +107,14 @@ public final class Bills {
 
   /** Returns every revision and hold of one account in a period, oldest first. */
   public List<Bill> revisions(String accountId, BillingPeriod period) {
-    return histories(List.of(period), List.of(accountId)).stream()
+    return histories(List.of(period), List.of(accountId), false).stream()
         .flatMap(history -> history.bills().stream())
         .toList();
   }
 
   /** Returns an account's bills, oldest period first. */
   public List<Bill> ofAccount(String accountId) {
-    return latest(Cursor.of(histories(periods, List.of(accountId)))).toList();
+    return latest(Cursor.of(histories(periods(), List.of(accountId), false))).toList();
   }
 
   /**
@@ -104,7 +122,7 @@ public final class Bills {
    * held gives way to a billed one that it overlaps.
    */
   public Optional<Bill> last(String accountId, Collection<BillingPeriod> among) {
-    List<Bill> bills = latest(Cursor.of(histories(among, List.of(accountId)))).toList();
+    List<Bill> bills = latest(Cursor.of(histories(among, List.of(accountId), false))).toList();
     List<BillingPeriod> billed =
         bills.stream().filter(bill -> bill.revision() > 0).map(Bill::period).toList();
     return bills.stream()
@@ -113,14 +131,24 @@ public final class Bills {
   }
 
   public Optional<Bill> find(String accountId, BillingPeriod period) {
-    return latest(Cursor.of(histories(List.of(period), List.of(accountId)))).first();
+    return latest(Cursor.of(histories(List.of(period), List.of(accountId), false))).first();
+  }
+
+  /** Returns the bill that the customer has: this one, or the one that stands behind this hold. */
+  public Optional<Bill> standing(Bill latest) {
+    return !latest.isHeld() || latest.revision() == 0
+        ? Optional.of(latest).filter(bill -> !bill.isHeld())
+        : histories(List.of(latest.period()), List.of(latest.accountId()), false).stream()
+            .findFirst()
+            .flatMap(History::issued);
   }
 
   /** Returns the bills, revisions and holds that one run made. */
   public Cursor<Bill> madeBy(Run run) {
+    Set<String> tokens = Set.copyOf(run.rowTokens());
     return table
         .scan(run.periods().stream().map(period -> rangeOf(period, "")).toList())
-        .filter(entry -> entry.token().equals(run.token()))
+        .filter(entry -> tokens.contains(entry.token()))
         .map(BillTable.Entry::bill)
         .filter(bill -> bill.isShown() && bill.asOf().equals(run.asOf()));
   }
@@ -130,25 +158,35 @@ public final class Bills {
   }
 
   long lastRun() {
-    return runs.isEmpty() ? 0 : runs.get(runs.size() - 1).number();
+    return index.lastRun();
   }
 
-  /** Reads what there is for any of the accounts in any of the periods, in one scan. */
-  List<History> histories(Collection<BillingPeriod> among, Collection<String> accountIds) {
+  List<BillingPeriod> periodsEndingFrom(LocalDate day) {
+    return index.periodsEndingFrom(day);
+  }
+
+  void indexRuns() {
+    index.catchUp();
+  }
+
+  /**
+   * Reads what there is for any of the accounts in any of the periods, in one scan.
+   *
+   * @param dense whether the ids are in order with no account between them, which is one range of
+   *     keys and cheaper to scan than a range each
+   */
+  List<History> histories(Collection<BillingPeriod> among, List<String> ids, boolean dense) {
     List<KeyRange> ranges = new ArrayList<>();
     for (BillingPeriod period : among) {
-      accountIds.forEach(id -> ranges.add(KeyRange.equalTo(Key.of(period.key(), id))));
+      if (dense && !ids.isEmpty()) {
+        ranges.add(
+            between(
+                Key.of(period.key(), ids.get(0)), Key.of(period.key(), ids.get(ids.size() - 1))));
+      } else {
+        ids.forEach(id -> ranges.add(KeyRange.equalTo(Key.of(period.key(), id))));
+      }
     }
-    return histories(ranges).toList();
-  }
-
-  /** Reads what there is for the accounts from one id to another, both included. */
-  List<History> histories(Collection<BillingPeriod> among, String firstId, String lastId) {
-    return histories(
-            among.stream()
-                .map(period -> between(Key.of(period.key(), firstId), Key.of(period.key(), lastId)))
-                .toList())
-        .toList();
+    return ranges.isEmpty() ? List.of() : histories(ranges).toList();
   }
 
   private Cursor<History> histories(List<KeyRange> ranges) {
@@ -170,7 +208,7 @@ public final class Bills {
     List<String> strays = new ArrayList<>(0);
     while (entries.hasNext() && first.sharesHistory(Objects.requireNonNull(entries.peek()))) {
       BillTable.Entry entry = Objects.requireNonNull(entries.next());
-      Long number = numbers.get(entry.token());
+      Long number = index.numbersIn(entry.period()).get(entry.token());
       if (number == null) {
         strays.add(entry.token());
       } else {
@@ -178,9 +216,11 @@ public final class Bills {
       }
     }
     List<Bill> bills = new ArrayList<>(committed.size());
+    Bill issued = null;
     for (Bill bill : committed.values()) {
       if (bill.isShown()) {
-        bills.add(bill);
+        issued = bill.isHeld() ? issued : bill;
+        bills.add(bill.isHeld() && issued != null ? bill.before(issued) : bill);
       } else {
         bills.clear();
       }

@@ -42,7 +42,7 @@ public record Comparison(
     String reason = "";
     try {
       Service service = new Service(draft.period, draft.spans);
-      Price price = Price.of(draft.account, service, List.of(proposal), List.of(bill.liters()));
+      Price price = Price.of(draft.account, service, List.of(proposal), bill.liters());
       proposed = Optional.of(price.total());
       draft.priced().shares().forEach(share -> addCharges(share, false, charges));
       price.shares().forEach(share -> addCharges(share, true, charges));

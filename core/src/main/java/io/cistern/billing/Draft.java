@@ -1,28 +1,34 @@
 package io.cistern.billing;
 
-import com.google.common.collect.Iterables;
+import com.google.common.collect.Streams;
 import io.cistern.CisternException;
-import io.cistern.TimeRange;
 import io.cistern.UnavailableException;
 import io.cistern.account.Account;
 import io.cistern.account.Meter;
-import io.cistern.usage.Flag;
+import io.cistern.usage.Hold;
 import io.cistern.usage.Measurement;
 import io.cistern.usage.MeterSpan;
+import io.cistern.usage.Timeline;
 import java.math.BigDecimal;
+import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.Collection;
-import java.util.Collections;
+import java.util.EnumMap;
 import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
-/** One account's bill for one period, while it is being worked out. */
+/**
+ * One account's bill for one period, while it is being worked out. A {@link Drafter} fills it in.
+ */
 final class Draft {
   final Account account;
   final BillingPeriod period;
@@ -32,19 +38,22 @@ final class Draft {
   /** What the issued bill used. */
   final Optional<Basis> earlier;
 
+  final Instant termsAsOf;
+
   /** All of the account's meters, whenever they serve. */
   List<Meter> meters = List.of();
 
   List<MeterSpan> spans = List.of();
 
-  private final Instant termsAsOf;
+  /** The account's nearest period on each side that has a bill or a hold. */
+  final Map<Side, History> nearest = new EnumMap<>(Side.class);
+
   private final RunPlan plan;
   private final Set<MeterSpan> countedElsewhere = new HashSet<>(0);
   private final SortedMap<Integer, Basis.Use> uses = new TreeMap<>();
-  private final SortedMap<Integer, String> meterProblems = new TreeMap<>();
-  private final List<String> problems = new ArrayList<>(0);
-  private final List<BigDecimal> termLiters = new ArrayList<>(1);
-  private List<Term> terms = List.of();
+  private final SortedMap<Integer, Hold> meterHolds = new TreeMap<>();
+  private final Set<Hold> holds = new LinkedHashSet<>(0);
+  private Optional<Hold> tariffHold = Optional.empty();
   private Price price = new Price(List.of());
 
   /**
@@ -67,27 +76,50 @@ final class Draft {
   }
 
   /** Takes the account's meters, and finds those that serve it in the period. */
-  void link(List<Meter> all) {
+  void link(List<Meter> all, Timeline timeline) {
     meters = all;
     try {
-      spans = MeterSpan.of(all, period.range(), period.zone());
+      spans = timeline.spansOf(all);
     } catch (CisternException e) {
-      hold(e.getMessage() + ". Correct the account's dated links with meters import");
+      hold(
+          Hold.of(
+              Hold.Code.LINK,
+              "%s. Correct the account's dated links with meters import",
+              e.getMessage()));
     }
     if (all.isEmpty() && issued.isEmpty()) {
-      hold("The account has no meter. Give it sensor_ids, or a dated link with meters import");
+      hold(
+          Hold.of(
+              Hold.Code.NO_METER,
+              "The account has no meter. Give it sensor_ids, or a dated link with meters import"));
     }
     for (int i = 1; i < spans.size(); i++) {
-      for (int j = i - 1;
-          j >= 0 && spans.get(j).sensorKey().equals(spans.get(i).sensorKey());
-          j--) {
-        if (spans.get(j).meets(spans.get(i)) && readAlike(spans.get(j), spans.get(i))) {
+      MeterSpan span = spans.get(i);
+      for (int j = i - 1; j >= 0 && spans.get(j).sensorKey().equals(span.sensorKey()); j--) {
+        if (spans.get(j).meets(span) && spans.get(j).readsLike(span)) {
           holdShared(
-              spans.get(i),
+              span,
               true,
-              "two of its links to this account overlap. Correct them with meters import");
+              Hold.of(
+                  Hold.Code.LINK,
+                  "two of its links to this account overlap. Correct them with meters import"));
         }
       }
+    }
+  }
+
+  /** Tells its meters of the billed period that adjoins on one side, whose boundary they share. */
+  void adjoin(Side side, BillingPeriod other) {
+    if (side.adjoins(period, other)) {
+      Duration length = Duration.between(other.range().from(), other.range().to());
+      spans =
+          spans.stream()
+              .map(
+                  span ->
+                      side == Side.EARLIER
+                          ? span.between(length, span.end().adjoining())
+                          : span.between(span.start().adjoining(), length))
+              .toList();
     }
   }
 
@@ -99,13 +131,22 @@ final class Draft {
   }
 
   boolean isHeld() {
-    return !problems.isEmpty() || !meterProblems.isEmpty();
+    return !holds.isEmpty() || !meterHolds.isEmpty() || tariffHold.isPresent();
   }
 
-  void hold(String reason) {
-    if (!problems.contains(reason)) {
-      problems.add(reason);
-    }
+  /** Returns whether its meters now serve it at some time that its issued bill does not cover. */
+  boolean hasGainedService() {
+    List<Basis.Use> billed = earlier.map(Basis::uses).orElse(List.of());
+    return !spans.stream()
+        .allMatch(span -> billed.stream().anyMatch(use -> covers(use.source(), span)));
+  }
+
+  static boolean covers(MeterSpan outer, MeterSpan inner) {
+    return outer.meets(inner) && outer.span().intersect(inner.span()).equals(inner.span());
+  }
+
+  void hold(Hold cause) {
+    holds.add(cause);
   }
 
   /**
@@ -113,49 +154,33 @@ final class Draft {
    *
    * @param counted whether the other claim counts the water in the run's totals
    */
-  void holdShared(MeterSpan span, boolean counted, String cause) {
-    hold("Sensor " + span.meter().sensorId() + ": " + cause);
+  void holdShared(MeterSpan span, boolean counted, Hold cause) {
+    hold(cause.about(span.meter()));
     if (counted) {
-      countedElsewhere.add(span);
+      countedElsewhere.add(span.between(Duration.ZERO, Duration.ZERO));
     }
-  }
-
-  void findTerms(TariffBook book) {
-    try {
-      terms =
-          account.tariff().isEmpty() ? List.of() : book.terms(account.tariff(), termsAsOf, period);
-    } catch (UnavailableException e) {
-      throw e;
-    } catch (CisternException e) {
-      hold(String.valueOf(e.getMessage()));
-    }
-    termLiters.addAll(Collections.nCopies(terms.size(), BigDecimal.ZERO));
   }
 
   /** Takes what the span at a position measured. */
   void add(int position, Measurement measured) {
-    Basis.Use use = Basis.Use.of(measured);
-    uses.put(position, use);
-    measured.problem().ifPresent(problem -> meterProblems.put(position, problem));
-    for (int i = 0; i < terms.size(); i++) {
-      TimeRange range = terms.get(i).range();
-      BigDecimal liters =
-          range.equals(period.range())
-              ? use.liters().add(use.estimated())
-              : measured.liters(range).add(measured.estimated(range));
-      termLiters.set(i, termLiters.get(i).add(liters));
-    }
+    uses.put(position, Basis.Use.of(measured));
+    measured.hold().ifPresent(cause -> meterHolds.put(position, cause));
   }
 
   /** Prices what was measured. A fault of the tariff is a reason even beside those of meters. */
-  void price() {
-    if (isHeld()) {
-      termLiters.replaceAll(liters -> liters.max(BigDecimal.ZERO));
+  void price(TariffBook book) {
+    BigDecimal liters = BigDecimal.ZERO;
+    for (Basis.Use use : uses()) {
+      liters = liters.add(use.liters()).add(use.estimated());
     }
     try {
-      price = Price.of(account, new Service(period, spans), terms, termLiters);
+      List<Term> terms =
+          account.tariff().isEmpty() ? List.of() : book.terms(account.tariff(), termsAsOf, period);
+      price = Price.of(account, new Service(period, spans), terms, liters.max(BigDecimal.ZERO));
+    } catch (UnavailableException e) {
+      throw e;
     } catch (CisternException e) {
-      hold(String.valueOf(e.getMessage()));
+      tariffHold = Optional.of(new Hold(Hold.Code.TARIFF, String.valueOf(e.getMessage())));
     }
   }
 
@@ -169,73 +194,77 @@ final class Draft {
 
   /** Returns what the ledger should say now: the very {@link #latest} bill if nothing changed. */
   Bill conclude() {
-    Basis basis =
-        new Basis(
-            account,
-            termsAsOf,
-            plan.rules(),
-            List.copyOf(uses()),
-            isHeld() ? List.of() : price.parts());
     if (isHeld()) {
-      Bill hold = toBill(basis, Optional.empty(), issued.map(Bill::revision).orElse(0));
+      Bill hold = toBill(Bill.Status.HELD, basis(List.of()));
       return latest
           .filter(
               old ->
-                  old.reason().equals(hold.reason()) && old.liters().compareTo(hold.liters()) == 0)
+                  old.reason().equals(hold.reason()) && old.reasonCode().equals(hold.reasonCode()))
+          .filter(old -> old.liters().compareTo(hold.liters()) == 0)
           .orElse(hold);
     }
+    Basis basis = basis(price.parts());
     if (spans.isEmpty() && issued.isEmpty()) {
-      return toBill(basis, Optional.empty(), 0);
+      return toBill(Bill.Status.WITHDRAWN, basis);
     }
-    Optional<BigDecimal> total = Optional.of(price.total());
+    boolean estimate =
+        uses().stream()
+            .flatMap(use -> use.flags().stream())
+            .anyMatch(flag -> flag.kind().isEstimate());
+    Bill.Status status = estimate ? Bill.Status.ESTIMATED : Bill.Status.BILLED;
     return issued
-        .filter(old -> old.total().equals(total) && earlier.orElseThrow().agreesWith(basis))
-        .orElseGet(() -> toBill(basis, total, issued.map(Bill::revision).orElse(0) + 1));
+        .filter(old -> old.status() == status && old.total().equals(Optional.of(price.total())))
+        .filter(old -> earlier.orElseThrow().agreesWith(basis))
+        .orElseGet(() -> toBill(status, basis));
   }
 
   String reason() {
-    return isHeld() ? String.join(". ", Iterables.concat(problems, meterProblems.values())) : "";
+    return isHeld() ? allHolds().map(Hold::advice).collect(Collectors.joining(". ")) : "";
   }
 
-  private Bill toBill(Basis basis, Optional<BigDecimal> total, int revision) {
+  private Stream<Hold> allHolds() {
+    return Streams.concat(holds.stream(), meterHolds.values().stream(), tariffHold.stream());
+  }
+
+  private Basis basis(List<Basis.Part> parts) {
+    return new Basis(Basis.EDITION, account, termsAsOf, plan.rules(), List.copyOf(uses()), parts);
+  }
+
+  private Bill toBill(Bill.Status status, Basis basis) {
     BigDecimal liters = BigDecimal.ZERO;
     BigDecimal estimated = BigDecimal.ZERO;
-    boolean filled = false;
     Set<String> flags = new TreeSet<>();
     for (Basis.Use use : basis.uses()) {
-      if (countedElsewhere.isEmpty() || !countedElsewhere.contains(use.source())) {
+      if (countedElsewhere.isEmpty()
+          || !countedElsewhere.contains(use.source().between(Duration.ZERO, Duration.ZERO))) {
         liters = liters.add(use.liters());
       }
       estimated = isHeld() ? estimated : estimated.add(use.estimated());
-      for (Flag flag : use.flags()) {
-        flags.add(flag.kind().label());
-        filled |= flag.kind() == Flag.Kind.MISSING;
-      }
+      use.flags().forEach(flag -> flags.add(flag.kind().label()));
       if (!use.annotations().isEmpty()) {
         flags.add("annotated");
       }
     }
-    Bill.Status charged = filled ? Bill.Status.ESTIMATED : Bill.Status.BILLED;
+    if (!price.ignoredColumns().isEmpty()) {
+      flags.add("ignored_column");
+    }
+    boolean charged = status == Bill.Status.BILLED || status == Bill.Status.ESTIMATED;
+    Optional<BigDecimal> total = charged ? Optional.of(price.total()) : Optional.empty();
+    Optional<BigDecimal> before = issued.flatMap(Bill::total);
     return new Bill(
         account.id(),
         period,
-        total.isPresent() ? charged : isHeld() ? Bill.Status.HELD : Bill.Status.WITHDRAWN,
+        status,
         Amounts.trim(liters.add(estimated)),
         Amounts.trim(estimated),
         total,
-        revision,
-        total
-            .flatMap(now -> issued.flatMap(Bill::total).map(now::subtract))
-            .orElse(Amounts.NO_MONEY),
+        total.or(() -> before),
+        issued.map(Bill::revision).orElse(0) + (charged ? 1 : 0),
+        total.flatMap(now -> before.map(now::subtract)).orElse(Amounts.NO_MONEY),
+        isHeld() ? allHolds().findFirst().orElseThrow().code().label() : "",
         reason(),
         List.copyOf(flags),
         plan.asOf(),
         BasisCodec.encode(basis));
-  }
-
-  /** A compound meter has one sensor with a column for each of its registers. */
-  private static boolean readAlike(MeterSpan one, MeterSpan other) {
-    return one.meter().datastream().equalsIgnoreCase(other.meter().datastream())
-        && one.meter().column().equalsIgnoreCase(other.meter().column());
   }
 }

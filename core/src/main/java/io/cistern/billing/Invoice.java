@@ -115,7 +115,7 @@ public final class Invoice {
         bill.revision());
     if (bill.status() == Bill.Status.ESTIMATED) {
       add(
-          "<p class='mark'><b>Estimated.</b> Some readings are missing. %s of the %s litres are estimated from the others.</p>\n",
+          "<p class='mark'><b>Estimated.</b> Some readings are missing or were not taken. %s of the %s litres are estimated from the others.</p>\n",
           grouped(bill.estimatedLiters()), grouped(bill.liters()));
     }
     if (bill.revision() > 1) {
@@ -135,7 +135,12 @@ public final class Invoice {
       }
       use.boundaries()
           .forEach(
-              read -> add("<td>%s<small>%s</small>", grouped(read.value()), time(read.time())));
+              read ->
+                  add(
+                      "<td>%s<small>%s%s</small>",
+                      grouped(read.value()),
+                      time(read.time()),
+                      read.interpolated() ? ", estimated" : ""));
       add("<td>%s", grouped(use.liters()));
     }
     if (bill.status() == Bill.Status.ESTIMATED) {
@@ -184,7 +189,7 @@ public final class Invoice {
         add(
             "\n<tr><th colspan='2'>%s<small>%s litres in %s days of service, which is %s of a normal period</small>",
             Wording.days(part.from(), part.to()),
-            grouped(part.liters()),
+            grouped(Amounts.liters(part.liters())),
             Wording.number(part.days()),
             Wording.number(part.factor()));
       }

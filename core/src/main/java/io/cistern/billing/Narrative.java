@@ -47,6 +47,9 @@ final class Narrative {
     if (bill.isHeld()) {
       topic = "Held";
       say(bill.reason());
+      say("Reason code " + bill.reasonCode());
+      bill.standingTotal()
+          .ifPresent(total -> amount("Revision " + bill.revision() + " still stands", total));
     } else {
       total(bill.total().orElseThrow());
       check();
@@ -90,11 +93,21 @@ final class Narrative {
     for (int i = 0; i < use.boundaries().size(); i++) {
       Read read = use.boundaries().get(i);
       say(
-          "%s read %s at %s"
+          "%s read %s at %s%s"
               .formatted(
                   i == 0 ? "Opening" : "Closing",
                   read.value().toPlainString(),
-                  LocalTimes.show(read.time(), zone)));
+                  LocalTimes.show(read.time(), zone),
+                  read.interpolated() ? ", interpolated" : ""));
+    }
+    if (use.carried().atStart().signum() != 0) {
+      liters(
+          "Counted before its start, though stamped otherwise",
+          Amounts.trim(use.carried().atStart()));
+    }
+    if (use.carried().atEnd().signum() != 0) {
+      liters(
+          "Counted before its end, though stamped otherwise", Amounts.trim(use.carried().atEnd()));
     }
     for (AnnotationRef note : use.annotations()) {
       say(
@@ -123,7 +136,14 @@ final class Narrative {
     }
     liters("Measured", use.liters());
     if (use.estimated().signum() != 0 && !bill.isHeld()) {
-      liters("Estimated for the gaps, at the mean of the other readings", use.estimated());
+      boolean gapsOnly =
+          use.flags().stream()
+              .map(Flag::kind)
+              .filter(Flag.Kind::isEstimate)
+              .allMatch(Flag.Kind.MISSING::equals);
+      liters(
+          gapsOnly ? "Estimated for the gaps, at the mean of the other readings" : "Estimated",
+          use.estimated());
     }
   }
 
@@ -163,7 +183,17 @@ final class Narrative {
             .formatted(
                 basis.account().tariff(), part.tariffId(), Wording.days(part.from(), part.to()));
     Optional<Price.Share> share = explanation.shareOf(part);
-    liters("Usage" + share.map(Narrative::inUnits).orElse(""), part.liters());
+    liters("Usage" + share.map(Narrative::inUnits).orElse(""), Amounts.liters(part.liters()));
+    if (basis.parts().size() > 1 && basis.isCurrentEdition()) {
+      say("The period's usage is shared between its prices by days");
+    }
+    share.stream()
+        .flatMap(one -> one.inputs().ignored().stream())
+        .forEach(
+            column ->
+                say(
+                    "The account's column %s is ignored: the tariff calculates that, and overrides does not list it"
+                        .formatted(column)));
     say(
         "%s days served count as %s of a normal period%s"
             .formatted(
@@ -189,7 +219,7 @@ final class Narrative {
   private static String inUnits(Price.Share share) {
     Tariff tariff = share.term().tariff();
     return " of "
-        + Wording.number(Rational.of(share.liters()).divide(tariff.litersPerUnit()))
+        + Wording.number(share.liters().divide(tariff.litersPerUnit()))
         + " "
         + tariff.unit();
   }
@@ -215,7 +245,9 @@ final class Narrative {
     say(
         explanation.readingsAgree()
             ? "The readings, read again as they were, give the same litres"
-            : "The readings were removed or changed at their source, so the bill's own litres are priced");
+            : basis.isCurrentEdition()
+                ? "The readings were removed or changed at their source, so the bill's own litres are priced"
+                : "The bill was made under earlier rules, or its readings have changed at their source, so its own litres are priced");
     explanation
         .recalculatedTotal()
         .ifPresentOrElse(

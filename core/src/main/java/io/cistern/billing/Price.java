@@ -7,25 +7,30 @@ import io.cistern.formula.Rational;
 import io.cistern.tariff.Quote;
 import io.cistern.tariff.Tariff;
 import java.math.BigDecimal;
-import java.time.LocalDate;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 
-/** The exact price of an account's usage in a period, prorated and split at price changes. */
+/**
+ * The exact price of an account's usage in a period. A change of price or of season splits it by
+ * days: the whole usage is priced under each version, and the results are weighed. When in the
+ * period the water flowed, or was reported, therefore changes nothing.
+ */
 record Price(List<Share> shares) {
-  /** How many days a period may differ from a normal one and still count as that. */
-  private static final Rational LEEWAY = Rational.of(3);
-
-  private static final String MONTH = "usage_month";
-
   /**
-   * One term's part of the price, which is {@code factor} times the quote.
+   * Some days' part of the price, which is {@code factor} times the quote.
    *
-   * @param quote the price of a normal period with the usage divided by the factor
+   * @param month the {@code usage_month} that it was priced in
+   * @param liters those days' share of the usage
+   * @param quote the price of a normal period with those litres divided by the factor
    */
-  record Share(Term term, Rational days, Rational factor, BigDecimal liters, Quote quote) {
+  record Share(
+      Term term,
+      TariffInputs inputs,
+      int month,
+      Rational days,
+      Rational factor,
+      Rational liters,
+      Quote quote) {
     Rational scaled(Rational amount) {
       return amount.multiply(factor);
     }
@@ -35,48 +40,84 @@ record Price(List<Share> shares) {
       for (Quote.Line line : quote.lines()) {
         lines.add(new Basis.Line(line.name(), Amounts.cents(scaled(line.amount()))));
       }
-      return new Basis.Part(term.from(), term.to(), term.tariffId(), days, factor, liters, lines);
+      return new Basis.Part(
+          term.from(), term.to(), term.tariffId(), month, days, factor, liters, lines);
+    }
+
+    private boolean isPricedLike(Share other) {
+      return quote.equals(other.quote)
+          && days.divide(factor).equals(other.days.divide(other.factor))
+          && term.tariff().litersPerUnit().equals(other.term.tariff().litersPerUnit());
+    }
+
+    private Share joining(Share next) {
+      return new Share(
+          term.during(term.from(), next.term.to()),
+          inputs,
+          month,
+          days.add(next.days),
+          factor.add(next.factor),
+          liters.add(next.liters),
+          quote);
     }
   }
 
   /**
    * Prices usage.
    *
-   * @param liters for each term
    * @throws CisternException with the reason to hold the account
    */
-  static Price of(Account account, Service service, List<Term> terms, List<BigDecimal> liters) {
+  static Price of(Account account, Service service, List<Term> terms, BigDecimal liters) {
     Rational served = service.days();
     Rational priced = Rational.ZERO;
     List<Share> shares = new ArrayList<>(terms.size());
-    for (int i = 0; i < terms.size(); i++) {
-      Term term = terms.get(i);
-      Rational days = service.days(term.from(), term.to());
-      if (days.signum() > 0) {
-        shares.add(share(account, term, served, days, Amounts.trim(liters.get(i))));
-        priced = priced.add(days);
+    for (Term version : terms) {
+      if (service.days(version.from(), version.to()).signum() == 0) {
+        continue;
+      }
+      Tariff tariff = version.tariff();
+      if (account.rateClass().isEmpty()) {
+        throw new CisternException(
+            "The account names no class. Give it one of %s with accounts import, or pass --class"
+                .formatted(tariff.classes()));
+      }
+      TariffInputs inputs = TariffInputs.of(account, tariff);
+      Rational fullDays = Rational.of(service.fullDays(tariff.normalDays()));
+      for (Term term : inputs.isSeasonal(account, tariff) ? version.byMonth() : List.of(version)) {
+        Rational days = service.days(term.from(), term.to());
+        if (days.signum() > 0) {
+          Rational share = Rational.of(liters).multiply(days.divide(served));
+          int month = term.from().getMonthValue();
+          add(shares, quote(account, term, inputs, month, days, days.divide(fullDays), share));
+          priced = priced.add(days);
+        }
       }
     }
     if (!priced.equals(served)) {
-      throw new CisternException(
-          account.tariff().isEmpty()
-              ? "The account names no tariff. Give it one with accounts import, or pass --tariff"
-              : "The tariff '%s' is unknown, or not yet in effect when service starts. Add it with tariff add"
-                  .formatted(account.tariff()));
+      throw unknownTariff(account);
     }
     return new Price(shares);
   }
 
-  /** Prices the litres that a bill kept, with its account and its tariff as they were. */
+  /** Prices the parts that a bill kept, with its account and its tariff as they were. */
   static Price again(TariffBook book, Basis basis, BillingPeriod period) {
-    List<Term> terms = book.terms(basis.account().tariff(), basis.termsAsOf(), period);
-    Map<LocalDate, BigDecimal> liters = new HashMap<>();
-    basis.parts().forEach(part -> liters.put(part.from(), part.liters()));
-    return of(
-        basis.account(),
-        new Service(period, Lists.transform(basis.uses(), Basis.Use::source)),
-        terms,
-        Lists.transform(terms, term -> liters.getOrDefault(term.from(), BigDecimal.ZERO)));
+    Account account = basis.account();
+    List<Share> shares = new ArrayList<>();
+    for (Basis.Part part : basis.parts()) {
+      Term term =
+          book.terms(account.tariff(), basis.termsAsOf(), period).stream()
+              .filter(one -> !one.from().isAfter(part.from()) && one.to().isAfter(part.from()))
+              .findAny()
+              .orElseThrow(() -> unknownTariff(account))
+              .during(part.from(), part.to());
+      TariffInputs inputs =
+          basis.isCurrentEdition()
+              ? TariffInputs.of(account, term.tariff())
+              : new TariffInputs(account.attributes(), List.of());
+      shares.add(
+          quote(account, term, inputs, part.month(), part.days(), part.factor(), part.liters()));
+    }
+    return new Price(shares);
   }
 
   Rational amount() {
@@ -95,37 +136,40 @@ record Price(List<Share> shares) {
     return List.copyOf(Lists.transform(shares, Share::toPart));
   }
 
-  private static Share share(
-      Account account, Term term, Rational served, Rational days, BigDecimal liters) {
-    if (account.rateClass().isEmpty()) {
-      throw new CisternException(
-          "The account names no class. Give it one of %s with accounts import, or pass --class"
-              .formatted(term.tariff().classes()));
-    }
-    if (liters.signum() < 0) {
-      throw new CisternException(
-          "The usage from %s to %s is negative, %s L. Check for reverse flow, and correct the reads"
-              .formatted(term.from(), term.to(), liters.toPlainString()));
-    }
-    Tariff tariff = term.tariff();
-    Rational normal = Rational.of(tariff.normalDays());
-    Rational off = served.max(normal).subtract(served.min(normal));
-    // The length of the normal period that is quoted: days / f, so nothing is prorated twice.
-    Rational quotedDays = off.compareTo(LEEWAY) <= 0 ? served : normal;
-    Rational factor = days.divide(quotedDays);
-    Rational usage = Rational.of(liters).divide(tariff.litersPerUnit()).divide(factor);
-    Quote quote = tariff.price(account.rateClass(), usage, quotedDays, attributes(account, term));
-    return new Share(term, days, factor, liters, quote);
+  /** Returns the account's columns that were not let replace a calculated part. */
+  List<String> ignoredColumns() {
+    return shares.stream().flatMap(share -> share.inputs.ignored().stream()).distinct().toList();
   }
 
-  /** Seasonal tariffs ask for the month, which is that of the term's middle day. */
-  private static Map<String, String> attributes(Account account, Term term) {
-    if (account.attributes().keySet().stream().anyMatch(MONTH::equalsIgnoreCase)) {
-      return account.attributes();
+  private static void add(List<Share> shares, Share next) {
+    int last = shares.size() - 1;
+    if (last >= 0 && shares.get(last).isPricedLike(next)) {
+      shares.set(last, shares.get(last).joining(next));
+    } else {
+      shares.add(next);
     }
-    long middle = (term.from().toEpochDay() + term.to().toEpochDay() - 1) / 2;
-    Map<String, String> attributes = new HashMap<>(account.attributes());
-    attributes.put(MONTH, Integer.toString(LocalDate.ofEpochDay(middle).getMonthValue()));
-    return attributes;
+  }
+
+  private static Share quote(
+      Account account,
+      Term term,
+      TariffInputs inputs,
+      int month,
+      Rational days,
+      Rational factor,
+      Rational liters) {
+    Tariff tariff = term.tariff();
+    Rational usage = liters.divide(tariff.litersPerUnit()).divide(factor);
+    // The period that is quoted has days / factor days, so that nothing is prorated twice.
+    Quote quote = tariff.price(account.rateClass(), usage, days.divide(factor), inputs.in(month));
+    return new Share(term, inputs, month, days, factor, liters, quote);
+  }
+
+  private static CisternException unknownTariff(Account account) {
+    return new CisternException(
+        account.tariff().isEmpty()
+            ? "The account names no tariff. Give it one with accounts import, or pass --tariff"
+            : "The tariff '%s' is unknown, or not yet in effect when service starts. Add it with tariff add"
+                .formatted(account.tariff()));
   }
 }

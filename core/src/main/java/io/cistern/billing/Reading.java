@@ -1,5 +1,6 @@
 package io.cistern.billing;
 
+import com.google.common.collect.Comparators;
 import io.cistern.Cursor;
 import io.cistern.TimeRange;
 import io.cistern.account.Meter;
@@ -29,17 +30,28 @@ public record Reading(
   static Cursor<Reading> behind(Store store, Basis.Use use, List<Flag> flags, Instant asOf) {
     NavigableMap<Instant, Flag> byStart = new TreeMap<>();
     flags.stream()
-        .filter(flag -> flag.kind() != Flag.Kind.MISSING)
+        .filter(flag -> flag.count() > 0 && flag.kind() != Flag.Kind.MISSING)
         .forEach(flag -> byStart.put(flag.from(), flag));
     Meter meter = use.source().meter();
     TimeRange span = use.source().span();
     int shift = meter.isRegister() || meter.isEndStamped() ? 1 : 0;
-    Instant start =
-        use.boundaries().isEmpty() ? span.from().plusNanos(shift) : use.boundaries().get(0).time();
-    DatastreamRead read =
-        DatastreamRead.of(
-            meter.datastreamOrColumn(), new TimeRange(start, span.to().plusNanos(shift)));
-    if (use.readings() == 0 && use.boundaries().isEmpty()) {
+    TimeRange range =
+        use.boundaries().isEmpty()
+            ? new TimeRange(span.from().plusNanos(shift), span.to().plusNanos(shift))
+            : new TimeRange(
+                use.boundaries().get(0).time(),
+                Comparators.max(span.to(), use.boundaries().get(1).time()).plusNanos(1));
+    // An estimate between two readings rests on both, though they lie outside the span.
+    for (Flag flag : flags) {
+      if (flag.kind() == Flag.Kind.INTERPOLATED) {
+        range =
+            new TimeRange(
+                Comparators.min(range.from(), flag.from()),
+                Comparators.max(range.to(), flag.to().plusNanos(shift)));
+      }
+    }
+    DatastreamRead read = DatastreamRead.of(meter.datastreamOrColumn(), range);
+    if (use.readings() == 0 && use.boundaries().isEmpty() && use.estimated().signum() == 0) {
       return Cursor.of(List.of());
     }
     try (Datastreams streams = Datastreams.open(store).asOf(asOf)) {

@@ -9,15 +9,18 @@ import java.util.Optional;
 /**
  * What a task tells the run about a page of accounts.
  *
+ * @param token what marks the rows that it wrote
  * @param served the sensors that the accounts have, and when
  * @param strays the rows of the period that runs wrote and never committed
  * @param settled false if what it learnt could change the bills of another page
  */
 record Report(
+    String token,
     List<Outcome> outcomes,
     List<Served> served,
     List<Stray> strays,
     List<Comparison> comparisons,
+    List<Uncovered> uncovered,
     boolean settled) {
   /**
    * A bill as it now stands.
@@ -31,9 +34,15 @@ record Report(
 
   record Stray(String accountId, String token) {}
 
-  static Report empty(boolean settled) {
+  static Report empty(String token, boolean settled) {
     return new Report(
-        new ArrayList<>(), new ArrayList<>(), new ArrayList<>(), new ArrayList<>(), settled);
+        token,
+        new ArrayList<>(),
+        new ArrayList<>(),
+        new ArrayList<>(),
+        new ArrayList<>(),
+        new ArrayList<>(),
+        settled);
   }
 
   static Report fromBytes(byte[] bytes) {
@@ -41,14 +50,17 @@ record Report(
         bytes,
         in ->
             new Report(
+                in.text(),
                 in.list(
                     of ->
                         new Outcome(
-                            BillCodec.read(of, of.text(), BillingPeriod.fromKey(of.text())),
+                            BillCodec.decode(
+                                of.text(), BillingPeriod.fromKey(of.text()), of.bytes()),
                             of.truth())),
                 in.list(of -> new Served(of.text(), of.optional(Wire.In::range))),
                 in.list(of -> new Stray(of.text(), of.text())),
                 in.list(Comparison::read),
+                in.list(of -> new Uncovered(of.range(), 1, of.text())),
                 in.truth()),
         () -> "the output of a billing task");
   }
@@ -58,12 +70,13 @@ record Report(
   }
 
   private static void write(Wire.Out out, Report report) throws IOException {
+    out.text(report.token);
     out.list(
         report.outcomes,
         (to, outcome) -> {
           to.text(outcome.bill.accountId());
           to.text(outcome.bill.period().key());
-          BillCodec.write(to, outcome.bill);
+          to.bytes(BillCodec.encode(outcome.bill));
           to.truth(outcome.written);
         });
     out.list(
@@ -79,6 +92,12 @@ record Report(
           to.text(stray.token);
         });
     out.list(report.comparisons, Comparison::write);
+    out.list(
+        report.uncovered,
+        (to, days) -> {
+          to.range(days.time());
+          to.text(days.example());
+        });
     out.truth(report.settled);
   }
 }

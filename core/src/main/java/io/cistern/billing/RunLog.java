@@ -8,8 +8,7 @@ import io.cistern.container.Row;
 import io.cistern.container.RowCollection;
 import io.cistern.container.Schema;
 import io.cistern.container.Store;
-import java.io.IOException;
-import java.math.BigDecimal;
+import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 
@@ -30,89 +29,42 @@ final class RunLog {
     this.store = store;
   }
 
-  List<Run> all() {
-    return Kept.find(store, CONTAINER, Optional.empty())
-        .map(rows -> rows.scan(KeyRange.ALL).map(RunLog::read).toList())
-        .orElse(List.of());
+  /** Returns the runs from one number to another, both included. */
+  List<Run> between(long first, long last) {
+    if (last < first) {
+      return List.of();
+    }
+    KeyRange numbers =
+        new KeyRange.Between(
+            Optional.of(new KeyRange.Bound(first, true)),
+            Optional.of(new KeyRange.Bound(last, true)));
+    return scan(List.of(numbers));
+  }
+
+  /** Returns the runs with these numbers, oldest first. */
+  List<Run> numbered(Collection<Long> numbers) {
+    return scan(numbers.stream().map(KeyRange::equalTo).toList());
   }
 
   /** Records the run unless its number is taken, and returns the run that has the number now. */
   Run claim(Run run) {
     RowCollection<Row> rows = Kept.put(store, CONTAINER, SCHEMA);
-    Row row = SCHEMA.row(run.number(), run.token(), run.period().key(), encode(run));
+    Row row = SCHEMA.row(run.number(), run.token(), run.period().key(), RunCodec.encode(run));
     // After a lost reply the put may be reported as refused, so the stored row decides.
     return rows.putIfAbsent(row) ? run : read(rows.get(run.number()).orElseThrow());
   }
 
-  static byte[] encode(Run run) {
-    return Wire.encode(run, RunLog::write);
-  }
-
-  private static void write(Wire.Out out, Run run) throws IOException {
-    out.list(run.periods(), (to, period) -> to.text(period.key()));
-    out.time(run.asOf());
-    out.truth(run.chosen());
-    Totals totals = run.totals();
-    for (long count :
-        List.of(
-            totals.billed(),
-            totals.estimated(),
-            totals.held(),
-            totals.issued(),
-            totals.revised(),
-            totals.unbilledSensors())) {
-      out.number(count);
-    }
-    for (BigDecimal amount :
-        List.of(
-            totals.billedLiters(),
-            totals.estimatedLiters(),
-            totals.heldLiters(),
-            totals.unbilledLiters(),
-            totals.amount(),
-            totals.adjustments())) {
-      out.decimal(amount);
-    }
-    out.list(
-        run.unbilled(),
-        (to, water) -> {
-          to.text(water.sensorId());
-          to.range(water.span());
-          to.decimal(water.liters());
-          to.text(water.note());
-        });
+  private List<Run> scan(List<KeyRange> ranges) {
+    return Kept.find(store, CONTAINER, Optional.empty())
+        .map(rows -> rows.scan(ranges).map(RunLog::read).toList())
+        .orElse(List.of());
   }
 
   private static Run read(Row row) {
-    long number = row.require("number", Long.class);
-    return Wire.decode(
-        row.require("detail", byte[].class),
-        in ->
-            new Run(
-                number,
-                row.require("run", String.class),
-                BillingPeriod.fromKey(row.require("period", String.class)),
-                in.list(period -> BillingPeriod.fromKey(period.text())),
-                in.time(),
-                in.truth(),
-                readTotals(in),
-                in.list(of -> new Unbilled(of.text(), of.range(), of.decimal(), of.text()))),
-        () -> "the bill run " + number);
-  }
-
-  private static Totals readTotals(Wire.In in) throws IOException {
-    return new Totals(
-        in.number(),
-        in.number(),
-        in.number(),
-        in.number(),
-        in.number(),
-        in.number(),
-        in.decimal(),
-        in.decimal(),
-        in.decimal(),
-        in.decimal(),
-        in.decimal(),
-        in.decimal());
+    return RunCodec.decode(
+        row.require("number", Long.class),
+        row.require("run", String.class),
+        BillingPeriod.fromKey(row.require("period", String.class)),
+        row.require("detail", byte[].class));
   }
 }

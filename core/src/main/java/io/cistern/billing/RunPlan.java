@@ -12,8 +12,10 @@ import io.cistern.container.Store;
 import io.cistern.usage.MeterReader;
 import io.cistern.usage.Rules;
 import java.io.IOException;
+import java.security.SecureRandom;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableSet;
@@ -21,11 +23,19 @@ import java.util.NavigableSet;
 /**
  * All that the tasks of one attempt at a run must agree on.
  *
- * @param token marks the rows that they write
+ * @param token begins the marks of the rows that they write
  * @param lastRun the number of the last run whose bills they see
  * @param asOf the last arrival time that they see
  */
 public record RunPlan(BillRequest request, String token, long lastRun, Instant asOf, Rules rules) {
+  private static final SecureRandom RANDOM = new SecureRandom();
+
+  static String newToken(int length) {
+    byte[] token = new byte[length];
+    RANDOM.nextBytes(token);
+    return Base64.getUrlEncoder().encodeToString(token);
+  }
+
   public byte[] toBytes() {
     return Wire.encode(this, RunPlan::write);
   }
@@ -83,7 +93,7 @@ public record RunPlan(BillRequest request, String token, long lastRun, Instant a
     out.text(plan.token);
     out.number(plan.lastRun);
     out.time(plan.asOf);
-    BasisCodec.writeRules(out, plan.rules);
+    out.texts(Maps.transformValues(plan.rules.changes(), String::valueOf));
   }
 
   private static RunPlan read(Wire.In in) throws IOException {
@@ -96,6 +106,11 @@ public record RunPlan(BillRequest request, String token, long lastRun, Instant a
             in.truth(),
             in.truth(),
             in.optional(of -> new BillRequest.Proposal(of.text(), of.text())));
-    return new RunPlan(request, in.text(), in.number(), in.time(), BasisCodec.readRules(in));
+    return new RunPlan(
+        request,
+        in.text(),
+        in.number(),
+        in.time(),
+        Rules.of(Maps.transformValues(in.texts(), Integer::valueOf)));
   }
 }

@@ -12,12 +12,17 @@ import java.util.List;
 
 /** When, in a period, an account has at least one meter. */
 final class Service {
+  /** How many days a period may differ from a normal one and still count as that. */
+  private static final int LEEWAY = 3;
+
   private final BillingPeriod period;
+  private final List<MeterSpan> spans;
   private final RangeSet<Instant> served = TreeRangeSet.create();
   private final boolean throughout;
 
   Service(BillingPeriod period, List<MeterSpan> spans) {
     this.period = period;
+    this.spans = spans;
     this.throughout = spans.stream().anyMatch(one -> one.span().equals(period.range()));
     if (!throughout) {
       spans.forEach(one -> served.add(Range.closedOpen(one.span().from(), one.span().to())));
@@ -39,6 +44,22 @@ final class Service {
       days = days.add(position(part.upperEndpoint())).subtract(position(part.lowerEndpoint()));
     }
     return days;
+  }
+
+  /**
+   * Returns how many days of service pay a tariff's fixed charges in full: those of the period if
+   * it is about a normal one, so that its tenants share one charge. A period that a move cuts short
+   * is not, since the other tenant pays for the days left.
+   */
+  long fullDays(int normal) {
+    long days = period.to().toEpochDay() - period.from().toEpochDay();
+    boolean cutShort =
+        days < normal
+            && period.from().getDayOfMonth() != period.to().getDayOfMonth()
+            && (spans.stream().allMatch(MeterSpan::startsLink)
+                || spans.stream().allMatch(MeterSpan::endsLink))
+            && throughout;
+    return Math.abs(days - normal) <= LEEWAY && !cutShort ? days : normal;
   }
 
   private Rational position(Instant time) {

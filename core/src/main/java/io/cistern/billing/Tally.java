@@ -2,14 +2,22 @@ package io.cistern.billing;
 
 import com.google.common.collect.EnumMultiset;
 import com.google.common.collect.Multiset;
+import io.cistern.TimeRange;
 import java.math.BigDecimal;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
+import java.util.Map;
 import java.util.Set;
 
 /** Adds up the reports of a run. */
 final class Tally {
   /** The periods that the run has rows in, its own first. */
   final Set<BillingPeriod> periods = new LinkedHashSet<>();
+
+  /** The tokens of the tasks that wrote rows. */
+  final Set<String> rowTokens = new LinkedHashSet<>();
+
+  final Map<TimeRange, Uncovered> uncovered = new LinkedHashMap<>();
 
   boolean changed;
   boolean hasStrays;
@@ -33,10 +41,12 @@ final class Tally {
   void add(Report report) {
     settled &= report.settled();
     hasStrays |= !report.strays().isEmpty();
+    report.uncovered().forEach(days -> uncovered.merge(days.time(), days, Uncovered::plus));
     for (Report.Outcome outcome : report.outcomes()) {
       Bill bill = outcome.bill();
       if (outcome.written()) {
         changed = true;
+        rowTokens.add(report.token());
         periods.add(bill.period());
       }
       if (outcome.written() && bill.total().isPresent() && bill.asOf().equals(plan.asOf())) {
@@ -73,7 +83,7 @@ final class Tally {
     } else {
       billedLiters = billedLiters.add(bill.liters()).subtract(bill.estimatedLiters());
       estimatedLiters = estimatedLiters.add(bill.estimatedLiters());
-      amount = amount.add(bill.total().orElseThrow());
     }
+    amount = amount.add(bill.standingTotal().orElse(Amounts.NO_MONEY));
   }
 }

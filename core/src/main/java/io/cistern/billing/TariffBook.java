@@ -40,7 +40,7 @@ final class TariffBook {
       LocalDate to = Comparators.min(next, period.to());
       if (from.isBefore(to)) {
         Tariff tariff = compiled.computeIfAbsent(version.id(), id -> version.parse());
-        terms.add(Term.of(version.id(), tariff, from, to, period));
+        terms.add(new Term(version.id(), tariff, from, to));
       }
     }
     return terms;

@@ -1,13 +1,25 @@
 package io.cistern.billing;
 
-import io.cistern.TimeRange;
+import com.google.common.collect.Comparators;
 import io.cistern.tariff.Tariff;
 import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.List;
 
 /** The days of a period for which one version of a tariff is in force. */
-record Term(String tariffId, Tariff tariff, LocalDate from, LocalDate to, TimeRange range) {
-  static Term of(String id, Tariff tariff, LocalDate from, LocalDate to, BillingPeriod period) {
-    return new Term(
-        id, tariff, from, to, new TimeRange(period.midnight(from), period.midnight(to)));
+record Term(String tariffId, Tariff tariff, LocalDate from, LocalDate to) {
+  /** Returns its days cut at the start of each month. */
+  List<Term> byMonth() {
+    List<Term> months = new ArrayList<>();
+    for (LocalDate start = from; start.isBefore(to); ) {
+      LocalDate end = Comparators.min(to, start.withDayOfMonth(1).plusMonths(1));
+      months.add(during(start, end));
+      start = end;
+    }
+    return months;
+  }
+
+  Term during(LocalDate start, LocalDate end) {
+    return new Term(tariffId, tariff, start, end);
   }
 }

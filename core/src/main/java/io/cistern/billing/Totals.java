@@ -9,7 +9,7 @@ import java.math.BigDecimal;
  * @param revised how many revisions it made, those of adjoining periods included
  * @param billedLiters those measured and charged for
  * @param estimatedLiters those charged for beyond what was measured
- * @param amount the sum of the period's totals
+ * @param amount what its accounts owe for the period, the bills that stand behind holds included
  * @param adjustments the sum of the adjustments of its revisions
  */
 public record Totals(

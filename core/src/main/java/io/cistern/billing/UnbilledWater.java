@@ -4,25 +4,23 @@ import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ListMultimap;
 import com.google.common.collect.MinMaxPriorityQueue;
-import com.google.common.collect.Range;
-import com.google.common.collect.RangeSet;
-import com.google.common.collect.TreeRangeSet;
 import com.google.common.hash.Hashing;
 import io.cistern.CorruptStoreException;
 import io.cistern.Cursor;
 import io.cistern.TimeRange;
 import io.cistern.account.Meter;
-import io.cistern.account.Meters;
 import io.cistern.account.Sensors;
 import io.cistern.container.ContainerInfo;
 import io.cistern.container.SeriesChunk;
 import io.cistern.container.SeriesRead;
 import io.cistern.container.Store;
+import io.cistern.usage.Hold;
 import io.cistern.usage.Measurement;
 import io.cistern.usage.MeterReader;
 import io.cistern.usage.MeterSpan;
+import io.cistern.usage.Timeline;
 import java.math.BigDecimal;
-import java.time.Instant;
+import java.time.Duration;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -122,27 +120,24 @@ final class UnbilledWater {
 
   /** Returns the spans in which the sensors have readings but no account. */
   private List<MeterSpan> unserved(List<String> sensors) {
-    ListMultimap<String, Meter> rows = new Meters(store).asOf(plan.asOf()).ofSensors(sensors);
     ZoneId zone = plan.request().period().zone();
     List<MeterSpan> spans = new ArrayList<>();
     List<SeriesRead> reads = new ArrayList<>();
-    for (String sensor : sensors) {
-      List<Meter> known = rows.get(Sensors.key(sensor));
-      Meter meter = known.isEmpty() ? Meter.standard(sensor) : known.get(known.size() - 1);
-      RangeSet<Instant> free =
-          TreeRangeSet.create(List.of(Range.closedOpen(period.from(), period.to())));
-      inPart
-          .get(Sensors.key(sensor))
-          .forEach(span -> free.remove(Range.closedOpen(span.from(), span.to())));
-      for (Range<Instant> gap : free.asRanges()) {
-        TimeRange span = new TimeRange(gap.lowerEndpoint(), gap.upperEndpoint());
-        spans.add(MeterSpan.whole(meter, span, zone));
-        TimeRange withEnd =
-            new TimeRange(
-                span.from(),
-                span.to().plusNanos(meter.isRegister() || meter.isEndStamped() ? 1 : 0));
+    for (MeterSpan whole :
+        new Timeline(store, plan.asOf(), period, zone).ofSensors(sensors).values()) {
+      Meter meter = whole.meter();
+      for (MeterSpan free : Timeline.outside(whole, inPart.get(whole.sensorKey()))) {
+        spans.add(free);
+        // A register may have measured water between two reads that both lie outside the span.
+        TimeRange span = free.span();
+        TimeRange read =
+            meter.isRegister() && meter.isLink()
+                ? new TimeRange(span.from(), span.to().plus(Duration.ofDays(Drafter.REACH_DAYS)))
+                : new TimeRange(
+                    span.from(),
+                    span.to().plusNanos(meter.isRegister() || meter.isEndStamped() ? 1 : 0));
         reads.add(
-            SeriesRead.of(Sensors.container(sensor), withEnd)
+            SeriesRead.of(Sensors.container(meter.sensorId()), read)
                 .withColumns(List.of())
                 .withAsOf(plan.asOf()));
       }
@@ -165,14 +160,21 @@ final class UnbilledWater {
 
   private void note(Measurement measured) {
     MeterSpan source = measured.source();
-    BigDecimal water = Amounts.trim(measured.liters(source.span()));
+    BigDecimal water = measured.liters(source.span());
+    // Between a register's reads the water is certain, though not its time; a gap's is neither.
+    water =
+        Amounts.trim(
+            source.meter().isRegister() ? water.add(measured.estimated(source.span())) : water);
     // A meter that stands still before or after its links has lost nobody anything.
     if (water.signum() != 0 || !source.meter().isLink()) {
       count++;
       liters = liters.add(water);
       largest.add(
           new Unbilled(
-              source.meter().sensorId(), source.span(), water, measured.problem().orElse("")));
+              source.meter().sensorId(),
+              source.span(),
+              water,
+              measured.hold().map(Hold::advice).orElse("")));
     }
   }
 

@@ -7,6 +7,7 @@ import io.cistern.TimeRange;
 import io.cistern.formula.Rational;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -25,9 +26,9 @@ import org.apache.avro.io.BinaryEncoder;
 import org.apache.avro.io.DecoderFactory;
 import org.apache.avro.io.EncoderFactory;
 
-/** Values in Avro's binary encoding, after a format version. */
+/** Values in Avro's binary encoding, after a format version: what a run and its tasks exchange. */
 final class Wire {
-  private static final int VERSION = 1;
+  static final int VERSION = 1;
   private static final int USUAL_BYTES = 256;
   private static final EncoderFactory ENCODERS =
       new EncoderFactory().configureBufferSize(USUAL_BYTES);
@@ -55,21 +56,36 @@ final class Wire {
     return bytes.toByteArray();
   }
 
-  /** Decodes bytes. An error names them as {@code what}. */
+  /** Decodes what {@link #encode} made. An error names it as {@code what}. */
   static <T> T decode(byte[] bytes, Reading<T> reading, Supplier<String> what) {
-    In in = new In(DecoderFactory.get().binaryDecoder(bytes, null), bytes.length);
-    long version;
+    return decode(bytes, Map.of(VERSION, reading), what);
+  }
+
+  /** Decodes bytes by the reading for the format number that they begin with. */
+  static <T> T decode(byte[] bytes, Map<Integer, Reading<T>> formats, Supplier<String> what) {
+    int format = read(bytes, In::count, what);
+    Reading<T> reading = formats.get(format);
+    if (reading == null) {
+      throw new CorruptStoreException(
+          "Cannot read %s: its format is %d, and this Cistern knows up to %d"
+              .formatted(what.get(), format, Collections.max(formats.keySet())));
+    }
+    return read(
+        bytes,
+        in -> {
+          in.count();
+          return reading.read(in);
+        },
+        what);
+  }
+
+  /** Decodes bytes that begin with no format number. */
+  static <T> T read(byte[] bytes, Reading<T> reading, Supplier<String> what) {
     try {
-      version = in.number();
-      if (version == VERSION) {
-        return reading.read(in);
-      }
+      return reading.read(new In(DecoderFactory.get().binaryDecoder(bytes, null), bytes.length));
     } catch (IOException | RuntimeException e) {
       throw new CorruptStoreException("Cannot read " + what.get() + ": it is damaged", e);
     }
-    throw new CorruptStoreException(
-        "Cannot read %s: its format is %d, and this Cistern knows %d"
-            .formatted(what.get(), version, VERSION));
   }
 
   record Out(BinaryEncoder encoder) {
@@ -92,11 +108,6 @@ final class Wire {
     void decimal(BigDecimal value) throws IOException {
       number(value.scale());
       bytes(value.unscaledValue().toByteArray());
-    }
-
-    void rational(Rational value) throws IOException {
-      bytes(value.numerator().toByteArray());
-      bytes(value.denominator().toByteArray());
     }
 
     void time(Instant value) throws IOException {
@@ -127,10 +138,6 @@ final class Wire {
     <T> void optional(Optional<T> value, Writing<T> writing) throws IOException {
       list(value.map(List::of).orElse(List.of()), writing);
     }
-
-    void constant(Enum<?> value, List<? extends Enum<?>> all) throws IOException {
-      number(all.indexOf(value));
-    }
   }
 
   /** Reads values. No count may exceed the length of the input, so damage allocates little. */
@@ -155,6 +162,12 @@ final class Wire {
       byte[] bytes = new byte[size()];
       decoder.readFixed(bytes);
       return bytes;
+    }
+
+    /** Returns all the bytes that are left. */
+    byte[] rest() throws IOException {
+      InputStream left = decoder.inputStream();
+      return left.readNBytes(left.available());
     }
 
     BigDecimal decimal() throws IOException {

@@ -3,12 +3,12 @@ package io.cistern.browse;
 import io.cistern.CisternException;
 import io.cistern.TimeRange;
 import io.cistern.aggregate.Windows;
-import io.cistern.analysis.Survey;
 import io.cistern.container.Names;
 import io.cistern.container.Store;
 import io.cistern.usage.Measurement;
 import io.cistern.usage.MeterReader;
 import io.cistern.usage.Rules;
+import io.cistern.usage.Timeline;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.Instant;
@@ -16,10 +16,11 @@ import java.time.YearMonth;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /**
- * A sensor's water as billing measures it: corrected, validated, and without estimates.
+ * A sensor's water as billing measures it: corrected and validated.
  *
  * @param per the length of each bar
  * @param flags what validation found
@@ -36,8 +37,8 @@ public record UsageChart(
   private static final int MAX_DAILY_DAYS = 800;
   private static final int MAX_DAYS = 50 * 366;
 
-  /** The litres of one hour, day or month. */
-  public record Bar(Instant from, Instant to, BigDecimal liters) {}
+  /** The litres of one hour, day or month: those measured, and those estimated beyond them. */
+  public record Bar(Instant from, Instant to, BigDecimal liters, BigDecimal estimated) {}
 
   /** Measures the whole hours, days or months that a range touches. */
   public static UsageChart of(Store store, String sensorId, TimeRange range, ZoneId zone) {
@@ -58,17 +59,20 @@ public record UsageChart(
       for (TimeRange month : cover(new Windows(Windows.Unit.MONTH, zone), range)) {
         List<Measurement> measured = new ArrayList<>();
         reader.read(
-            new Survey(month, zone, now).spansOf(store, List.of(sensorId)).get(sensorId),
+            new Timeline(store, now, month, zone).ofSensors(List.of(sensorId)).get(sensorId),
             (measurement, index) -> measured.add(measurement));
         for (TimeRange window : cover(new Windows(unit, zone), month.intersect(range))) {
-          BigDecimal liters =
-              measured.stream().map(m -> m.liters(window)).reduce(BigDecimal.ZERO, BigDecimal::add);
-          bars.add(new Bar(window.from(), window.to(), liters));
+          bars.add(
+              new Bar(
+                  window.from(),
+                  window.to(),
+                  sum(measured, one -> one.liters(window)),
+                  sum(measured, one -> one.estimated(window))));
         }
         for (Measurement measurement : measured) {
           if (month.intersect(range).equals(month) && measurement.readings() > 0) {
             YearMonth name = YearMonth.from(month.from().atZone(zone));
-            measurement.problem().ifPresent(problem -> problems.add(name + ": " + problem));
+            measurement.hold().ifPresent(hold -> problems.add(name + ": " + hold.advice()));
           }
           measurement.flags().stream()
               .filter(flag -> flag.from().isBefore(range.to()) && !flag.to().isBefore(range.from()))
@@ -78,6 +82,11 @@ public record UsageChart(
       }
     }
     return new UsageChart(range.from(), range.to(), Names.fold(unit.name()), bars, flags, problems);
+  }
+
+  private static BigDecimal sum(
+      List<Measurement> measured, Function<Measurement, BigDecimal> liters) {
+    return measured.stream().map(liters).reduce(BigDecimal.ZERO, BigDecimal::add);
   }
 
   private static List<TimeRange> cover(Windows windows, TimeRange range) {

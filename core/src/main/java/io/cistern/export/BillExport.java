@@ -44,7 +44,10 @@ public final class BillExport implements Export {
                   return bill;
                 });
     if (format == ExportFormat.AVRO) {
-      ListMultimap<Instant, Run> runs = Multimaps.index(bills.runs(), Run::asOf);
+      ListMultimap<Instant, Run> runs =
+          Multimaps.index(
+              periods.stream().flatMap(period -> bills.runsOf(period).stream()).toList(),
+              Run::asOf);
       BillAvro.write(
           bill -> numberOf(bill, runs.get(bill.asOf())), all, CloseShieldOutputStream.wrap(out));
       out.flush();

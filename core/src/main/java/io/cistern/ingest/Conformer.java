@@ -26,8 +26,8 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Fits a sensor's rows to its container. A column that exists keeps its name and type, and a value
- * is converted to that type only if nothing is lost; otherwise its row is rejected.
+ * Fits a sensor's rows to its container. A column that exists keeps its name, type and unit, and a
+ * value is converted to those only if nothing is lost; otherwise its row is rejected.
  */
 final class Conformer {
   private final String timeName;
@@ -77,6 +77,11 @@ final class Conformer {
                 + name);
       }
       Vector vector = readings.column(i);
+      Optional<UnitChange> change = UnitChange.between(column, target);
+      if (change.isPresent()) {
+        notes.accept(change.get().describe());
+        vector = change.get().apply(vector, misfits);
+      }
       Vector earlier = vectors.get(target.name());
       boolean fits = earlier == null && vector.type() == target.type();
       vectors.put(
@@ -118,7 +123,8 @@ final class Conformer {
    * Chooses where a column's values go. The first measurement to bring a field keeps its name, and
    * any other puts its own name before it, so that no two are mixed.
    */
-  private Column place(Column column, Map<String, Column> placed, @Nullable ContainerInfo stored) {
+  private static Column place(
+      Column column, Map<String, Column> placed, @Nullable ContainerInfo stored) {
     String folded = Names.fold(column.name());
     Column target = placed.computeIfAbsent(folded, name -> storedAs(column, stored));
     if (column.family().isEmpty() || column.family().equals(target.family())) {
@@ -131,16 +137,8 @@ final class Conformer {
     return target;
   }
 
-  private Column storedAs(Column column, @Nullable ContainerInfo stored) {
-    Column known = stored == null ? column : stored.schema().find(column.name()).orElse(column);
-    if (!column.unit().isEmpty()
-        && !known.unit().isEmpty()
-        && !column.unit().equals(known.unit())) {
-      notes.accept(
-          "The column %s is in %s here, but in %s in the store. Its values were not converted."
-              .formatted(FileFault.quote(column.name()), column.unit(), known.unit()));
-    }
-    return known;
+  private static Column storedAs(Column column, @Nullable ContainerInfo stored) {
+    return stored == null ? column : stored.schema().find(column.name()).orElse(column);
   }
 
   private Schema schemaOf(List<Column> columns, @Nullable ContainerInfo stored) {

@@ -25,9 +25,19 @@ final class GreenButtonFeed implements XmlWalk.Visitor {
           "119", "ft3", "128", "gal", "169", "therm");
 
   /** What a block of intervals measures. */
-  record Channel(String usagePoint, String meterReading, String unit) {}
+  record Channel(String usagePoint, String meterReading, ReadingType type) {}
 
-  private final Map<String, String> units = new LinkedHashMap<>();
+  /**
+   * What a channel's values are.
+   *
+   * @param reverse whether they flowed back into the network, and so are not consumption
+   * @param quality ESPI's code for the readings that have none of their own, or empty
+   */
+  record ReadingType(String unit, boolean reverse, String quality) {}
+
+  private static final String REVERSE_FLOW = "19";
+
+  private final Map<String, ReadingType> types = new LinkedHashMap<>();
   private final Map<String, List<String>> related = new HashMap<>();
   private final NavigableMap<Long, String> blockOwners = new TreeMap<>();
   private final List<String> links = new ArrayList<>();
@@ -36,6 +46,8 @@ final class GreenButtonFeed implements XmlWalk.Visitor {
   private String up = "";
   private String code = "";
   private String power = "0";
+  private String direction = "";
+  private String quality = "";
   private long entries;
 
   @Override
@@ -49,6 +61,8 @@ final class GreenButtonFeed implements XmlWalk.Visitor {
         up = "";
         code = "";
         power = "0";
+        direction = "";
+        quality = "";
       }
       case "link" -> {
         String href = Objects.requireNonNullElse(element.getAttributeValue(null, "href"), "");
@@ -68,6 +82,8 @@ final class GreenButtonFeed implements XmlWalk.Visitor {
     switch (name) {
       case "uom" -> code = text.toString().strip();
       case "powerOfTenMultiplier" -> power = text.toString().strip();
+      case "flowDirection" -> direction = text.toString().strip();
+      case "defaultQuality" -> quality = text.toString().strip();
       case "entry" -> endEntry();
       default -> {}
     }
@@ -75,7 +91,7 @@ final class GreenButtonFeed implements XmlWalk.Visitor {
 
   private void endEntry() {
     if (kinds.contains("ReadingType")) {
-      units.put(self, unit());
+      types.put(self, new ReadingType(unit(), direction.equals(REVERSE_FLOW), quality));
     }
     if (kinds.contains("MeterReading")) {
       related.put(self, List.copyOf(links));
@@ -109,13 +125,16 @@ final class GreenButtonFeed implements XmlWalk.Visitor {
   }
 
   private Channel channel(String owner) {
-    String unit =
+    ReadingType type =
         related.getOrDefault(owner, List.of()).stream()
-            .filter(units::containsKey)
+            .filter(types::containsKey)
             .findFirst()
-            .map(units::get)
-            .orElse(units.size() == 1 ? units.values().iterator().next() : "");
-    return new Channel(idAfter("UsagePoint", owner), idAfter("MeterReading", owner), unit);
+            .map(types::get)
+            .orElse(
+                types.size() == 1
+                    ? types.values().iterator().next()
+                    : new ReadingType("", false, ""));
+    return new Channel(idAfter("UsagePoint", owner), idAfter("MeterReading", owner), type);
   }
 
   private static String idAfter(String resource, String link) {

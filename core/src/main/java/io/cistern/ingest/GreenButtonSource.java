@@ -31,7 +31,11 @@ final class GreenButtonSource implements Source {
   private static final List<String> PARTS = List.of("value", "duration", "cost");
 
   /** Where the intervals of one meter reading go: a column for each of the {@link #PARTS}. */
-  private record Target(byte[] sensor, List<Column> columns) {}
+  private record Target(byte[] sensor, List<Column> columns, String quality) {}
+
+  /** The quality codes of values that were not measured. Any other that is given is "actual". */
+  private static final Map<String, String> QUALITIES =
+      Map.of("8", "estimated", "9", "estimated", "12", "forecast");
 
   private final Content content;
   private final NavigableMap<Long, Target> targets = new TreeMap<>();
@@ -74,15 +78,18 @@ final class GreenButtonSource implements Source {
         throw new FileFault("it names no usage point: pass --sensor");
       }
       boolean several = byPoint.getOrDefault(channel.usagePoint(), Set.of()).size() > 1;
-      String suffix = several ? "_" + channel.meterReading().replaceAll("\\W", "_") : "";
-      List<String> units = List.of(channel.unit(), "s", "10^-5 of the currency");
+      String suffix =
+          (several ? "_" + channel.meterReading().replaceAll("\\W", "_") : "")
+              + (channel.type().reverse() ? "_reverse" : "");
+      List<String> units = List.of(channel.type().unit(), "s", "10^-5 of the currency");
       List<Column> columns = new ArrayList<>();
       for (int i = 0; i < PARTS.size(); i++) {
         columns.add(
             Column.of(PARTS.get(i) + Ascii.truncate(suffix, 200, ""), ColumnType.DOUBLE)
                 .withUnit(units.get(i)));
       }
-      targets.put(entry.getKey(), new Target(SensorIds.require(sensor), columns));
+      targets.put(
+          entry.getKey(), new Target(SensorIds.require(sensor), columns, channel.type().quality()));
       sensors.add(sensor);
     }
   }
@@ -160,6 +167,11 @@ final class GreenButtonSource implements Source {
         stage.addIfFull(out);
       } else if ((name.equals("start") || PARTS.contains(name)) && !text.isEmpty()) {
         parts.put(name, text.toString().strip());
+      } else if (name.equals("quality")) {
+        parts.merge(
+            name,
+            text.toString().strip(),
+            (first, next) -> QUALITIES.containsKey(first) ? first : next);
       }
     }
 
@@ -185,6 +197,12 @@ final class GreenButtonSource implements Source {
               + " is not a number of up to 15 digits";
         }
         out.addNumber(ids.computeIfAbsent(target.columns().get(i), this::register), number);
+      }
+      String quality = parts.getOrDefault("quality", target.quality());
+      if (!quality.isEmpty()) {
+        Column column = Column.of(target.columns().get(0).name() + "_quality", ColumnType.STRING);
+        out.addText(
+            ids.computeIfAbsent(column, this::register), QUALITIES.getOrDefault(quality, "actual"));
       }
       out.end();
       return null;

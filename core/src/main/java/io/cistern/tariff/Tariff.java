@@ -3,6 +3,7 @@ package io.cistern.tariff;
 import com.google.common.base.Suppliers;
 import com.google.common.collect.Maps;
 import io.cistern.CisternException;
+import io.cistern.container.Names;
 import io.cistern.formula.Rational;
 import io.cistern.text.Yaml;
 import io.cistern.text.YamlNode;
@@ -110,6 +111,24 @@ public final class Tariff {
         .quote();
   }
 
+  /** Returns whether a class takes a value from an attribute of this name, given in lower case. */
+  public boolean asksFor(String rateClass, String attribute) {
+    return !rateClass(rateClass).suppliedBy(attribute).isEmpty();
+  }
+
+  /**
+   * Returns whether an attribute would replace a part that the class calculates, rather than fill
+   * in an input or replace a plain default.
+   */
+  public boolean calculates(String rateClass, String attribute, String value) {
+    for (Symbol symbol : rateClass(rateClass).suppliedBy(Names.fold(attribute))) {
+      if (symbol.part != null && !isDefault(symbol.part, value)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
   /** Returns each class as it was understood, with its faults. */
   public List<ClassReport> describe() {
     return classes.values().stream().map(rates -> new Inspection(rates.get()).report()).toList();
@@ -128,6 +147,19 @@ public final class Tariff {
               .findFirst()
               .orElse("Cannot use a tariff whose rate_structure has no class"));
     }
+  }
+
+  /** A number or a list of them; or a word such as a season, if another word replaces it. */
+  private static boolean isDefault(Part part, String replacement) {
+    if (part instanceof Part.Value value) {
+      return value.inputs().isEmpty()
+          || (value.formula().isName()
+              && value.inputs().get(0).part == null
+              && Rational.parse(replacement).isEmpty());
+    }
+    return part instanceof Part.Fault
+        || (part instanceof Part.Items list
+            && list.items().stream().allMatch(item -> isDefault(item, "0")));
   }
 
   private Optional<YamlNode> about(String key) {

@@ -59,6 +59,15 @@ public final class Units {
     }
   }
 
+  public static boolean isUnit(String name) {
+    try {
+      check(name);
+      return true;
+    } catch (CisternException e) {
+      return false;
+    }
+  }
+
   /** Returns the exact conversion as a formula in {@code v}, or nothing if the units are equal. */
   public static Optional<Formula> conversion(String from, String to) {
     check(from);

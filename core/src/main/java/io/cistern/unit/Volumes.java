@@ -8,10 +8,15 @@ import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** The units in which water is metered and billed. Gallons are US gallons. */
 public final class Volumes {
   private static final Map<String, BigDecimal> LITERS = table();
+
+  /** A unit as Green Button gives it, such as {@code 10^-1 gal}. */
+  private static final Pattern POWER_OF_TEN = Pattern.compile("10\\^(-?\\d) (\\w+)");
 
   private Volumes() {}
 
@@ -28,6 +33,11 @@ public final class Volumes {
 
   /** Returns the litres in one unit, in any of its usual spellings, if it is a volume. */
   public static Optional<BigDecimal> find(String unit) {
+    Matcher scaled = POWER_OF_TEN.matcher(unit);
+    if (scaled.matches()) {
+      return find(scaled.group(2))
+          .map(liters -> liters.scaleByPowerOfTen(Integer.parseInt(scaled.group(1))));
+    }
     // Only their case tells a millilitre from a megalitre, so these two are taken as written.
     BigDecimal exact = LITERS.get(unit);
     return Optional.ofNullable(exact != null ? exact : LITERS.get(normalize(unit)));

@@ -10,19 +10,27 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * Something that validation found among the readings from one time to another, both included.
+ * Something that validation found from one time to another, both included.
  *
- * @param count how many readings it concerns
+ * @param count how many readings it concerns; 0 if it is about the water, not about readings
  */
 public record Flag(Kind kind, Instant from, Instant to, int count) {
-  /** What was found. The order of the constants is stored in bills: only ever append. */
+  /** What was found. Bills store a kind by its {@link #label}. */
   public enum Kind {
     MISSING("missing"),
-    NOT_BELIEVED("negative, not finite or above max_flow, so not believed"),
+    NOT_BELIEVED("negative, not finite, a forecast or above max_flow, so not believed"),
     IGNORED("off the register's track, so ignored"),
     REVERSE_FLOW("a little below the one before: reverse flow, netted off"),
     ROLLOVER("past the register's rollover"),
-    EXCHANGE("from a new meter, as the dated links say");
+    EXCHANGE("from a new meter, as the dated links say"),
+    NETTED("negative, and netted against a rebound"),
+    CATCH_UP("carrying the water of a gap, which is therefore not filled"),
+    LIKELY_CATCH_UP("probably carrying the water of a gap, which is therefore not filled"),
+    SOURCE_ESTIMATE("marked as estimated by the source"),
+    FEW_READINGS("all that the meter has sent, which is too little to show a gap"),
+    INTERPOLATED("No reading lies near the boundary, so the water is shared out evenly"),
+    HIGH("Far more water than usual was used"),
+    ZERO("No water at all was used");
 
     private final String meaning;
 
@@ -33,6 +41,14 @@ public record Flag(Kind kind, Instant from, Instant to, int count) {
     /** Returns the name that output uses, such as {@code reverse_flow}. */
     public String label() {
       return Ascii.toLowerCase(name());
+    }
+
+    /** Returns whether it makes a bill an estimate. */
+    public boolean isEstimate() {
+      return this == MISSING
+          || this == INTERPOLATED
+          || this == LIKELY_CATCH_UP
+          || this == SOURCE_ESTIMATE;
     }
   }
 
@@ -59,9 +75,12 @@ public record Flag(Kind kind, Instant from, Instant to, int count) {
 
   /** Returns a sentence about it, with times in the zone. */
   public String describe(ZoneId zone) {
-    return count == 1
-        ? "1 reading at %s is %s".formatted(LocalTimes.show(from, zone), kind.meaning)
-        : "%d readings from %s to %s are %s"
-            .formatted(count, LocalTimes.show(from, zone), LocalTimes.show(to, zone), kind.meaning);
+    String start = LocalTimes.show(from, zone);
+    String end = LocalTimes.show(to, zone);
+    return switch (count) {
+      case 0 -> "%s from %s to %s".formatted(kind.meaning, start, end);
+      case 1 -> "1 reading at %s is %s".formatted(start, kind.meaning);
+      default -> "%d readings from %s to %s are %s".formatted(count, start, end, kind.meaning);
+    };
   }
 }

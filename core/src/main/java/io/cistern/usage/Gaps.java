@@ -1,116 +1,113 @@
 package io.cistern.usage;
 
-import io.cistern.column.Nanos;
-import java.time.Duration;
-import java.time.ZoneId;
+import io.cistern.TimeRange;
 import java.util.ArrayList;
 import java.util.List;
 
-/** The readings that a regular interval meter should have sent, and did not. */
+/** The readings that a regular interval meter should have sent in a span, and did not. */
 final class Gaps {
-  private static final long DAY = Duration.ofDays(1).toNanos();
+  static final Gaps NONE = new Gaps(0);
 
-  /** Missing readings, the first due at a time and the others a step apart. */
-  private record Gap(long first, long count) {}
+  /** Missing readings, the first of which would have started at a time, a step apart. */
+  private record Gap(long first, long step, long count) {
+    /**
+     * Returns how many start before a time. Clocks drift, so a tenth of a step early is on time.
+     */
+    long countBefore(long time) {
+      long room = time - step / 10 - first;
+      return room <= 0 ? 0 : Math.min(count, (room - 1) / step + 1);
+    }
+  }
 
   private final List<Gap> gaps = new ArrayList<>(0);
-  private final long step;
+  private final long covered;
   private long count;
+  private long duration;
 
-  private Gaps(long step) {
-    this.step = step;
+  private Gaps(long covered) {
+    this.covered = covered;
   }
 
-  static Gaps none() {
-    return new Gaps(1);
-  }
-
-  /**
-   * Finds the gaps around and between reads, of which there must be some, all in the range.
-   *
-   * @param unbroken whether the reads are known to be one step apart
-   */
-  static Gaps of(Reads reads, long from, long to, long step, ZoneId zone, boolean unbroken) {
-    Gaps found = new Gaps(step);
-    long[] times = reads.times;
-    long leading = found.stepsBetween(from, times[0], zone);
-    found.add(times[0] - leading * step, leading);
-    // Clocks drift, so a reading is missing only once the next is half a step late.
-    long late = step + step / 2;
-    for (int i = unbroken ? reads.size : 1; i < reads.size; i++) {
-      long spacing = times[i] - times[i - 1];
-      if (spacing >= late) {
-        found.add(times[i - 1] + step, (spacing + step / 2) / step - 1);
+  /** Finds the gaps around and between the steps from one place to a later one. */
+  static Gaps of(IntervalSteps steps, Cut opening, Cut closing, TimeRange span) {
+    Gaps found =
+        new Gaps(steps.duration(opening.step(), closing.step()) + closing.into() - opening.into());
+    long from = span.fromNanos();
+    long to = span.toNanos();
+    int first = opening.nextStep();
+    int last = closing.step();
+    boolean inner = !steps.pace().isUnbroken() || !steps.reads().isWhole();
+    for (int next = first; next <= last; next = inner || next == last ? next + 1 : last) {
+      Gap gap = before(next, steps, from, to);
+      // A stamp at the end of a reading puts it in the span in which it ends.
+      long shift = steps.endStamped() ? gap.step - gap.step / 5 : 0;
+      long skipped = gap.countBefore(from - shift);
+      long missing = gap.countBefore(to - shift) - skipped;
+      if (missing > 0) {
+        found.gaps.add(new Gap(gap.first + skipped * gap.step, gap.step, missing));
+        found.count += missing;
+        found.duration += missing * gap.step;
       }
     }
-    long last = times[reads.size - 1];
-    found.add(last + step, found.stepsBetween(last, to - 1, zone));
     return found;
   }
 
   /**
-   * Returns the spacing that most of the times from one index up to another have, if at least so
-   * many have it; else 0.
+   * Returns how many readings fit into a time; one is missing once the next is half a step late.
    */
-  static long usualSpacing(long[] times, int from, int to, int least) {
-    if (to - from < 2) {
-      return 0;
-    }
-    long usual = times[from + 1] - times[from];
-    int equal = countEqual(times, from, to, usual);
-    if (2 * equal < to - from) {
-      // Boyer and Moore's vote leaves the majority, if there is one.
-      for (int i = from + 1, lead = 0; i < to; i++) {
-        usual = lead == 0 ? times[i] - times[i - 1] : usual;
-        lead += times[i] - times[i - 1] == usual ? 1 : -1;
-      }
-      equal = countEqual(times, from, to, usual);
-    }
-    return 2 * equal >= to - from && equal >= least ? usual : 0;
+  static long slots(long silence, long step) {
+    return Math.max(0, (silence + step / 2) / step);
+  }
+
+  boolean isEmpty() {
+    return count == 0;
   }
 
   long count() {
     return count;
   }
 
-  long countBefore(long time) {
-    long before = 0;
+  /** Returns the time that the missing readings stand for. */
+  long duration() {
+    return duration;
+  }
+
+  /** Returns the time that the span's other readings stand for. */
+  long covered() {
+    return covered;
+  }
+
+  long durationBefore(long time) {
+    return gaps.stream().mapToLong(gap -> gap.countBefore(time) * gap.step).sum();
+  }
+
+  /** Returns whether a reading is missing within a step of a time. */
+  boolean touches(long time) {
+    return gaps.stream()
+        .anyMatch(
+            gap -> time >= gap.first - gap.step && time <= gap.first + (gap.count + 1) * gap.step);
+  }
+
+  void flag(Findings findings, boolean endStamped) {
     for (Gap gap : gaps) {
-      if (gap.first < time) {
-        before += Math.min(gap.count, (time - 1 - gap.first) / step + 1);
-      }
-    }
-    return before;
-  }
-
-  void flag(Flags flags) {
-    for (Gap gap : gaps) {
-      flags.add(Flag.Kind.MISSING, gap.first, gap.first + (gap.count - 1) * step, gap.count);
+      long stamp = gap.first + (endStamped ? gap.step : 0);
+      findings.flag(Flag.Kind.MISSING, stamp, stamp + (gap.count - 1) * gap.step, gap.count);
     }
   }
 
-  private static int countEqual(long[] times, int from, int to, long spacing) {
-    int equal = 0;
-    for (int i = from + 1; i < to; i++) {
-      equal += times[i] - times[i - 1] == spacing ? 1 : 0;
+  /** Returns the gap before a step. Before the first and after the last, it outlasts the span. */
+  private static Gap before(int next, IntervalSteps steps, long from, long to) {
+    if (next == 0) {
+      long step = steps.paceOf(0);
+      long count = Math.max(0, (steps.start(0) - from) / step + 2);
+      return new Gap(steps.start(0) - count * step, step, count);
     }
-    return equal;
-  }
-
-  private void add(long first, long missing) {
-    if (missing > 0) {
-      gaps.add(new Gap(first, missing));
-      count += missing;
-    }
-  }
-
-  /** A daily meter may follow the local clock, by which a day of 25 hours lacks no reading. */
-  private long stepsBetween(long from, long to, ZoneId zone) {
-    long gained = step % DAY == 0 ? offset(to, zone) - offset(from, zone) : 0;
-    return (to - from + Math.min(0, gained)) / step;
-  }
-
-  private static long offset(long time, ZoneId zone) {
-    return zone.getRules().getOffset(Nanos.toInstant(time)).getTotalSeconds() * Nanos.PER_SECOND;
+    long end = steps.end(next - 1);
+    long step = steps.pace().at(end);
+    long count =
+        next == steps.size()
+            ? Math.max(0, (to - end) / step + 2)
+            : slots(steps.start(next) - end, step);
+    return new Gap(end, step, count);
   }
 }

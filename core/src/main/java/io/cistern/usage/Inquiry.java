@@ -1,15 +1,16 @@
 package io.cistern.usage;
 
 import com.google.common.collect.Comparators;
+import io.cistern.CisternException;
 import io.cistern.TimeRange;
 import io.cistern.column.Batch;
 import io.cistern.column.Nanos;
 import io.cistern.datastream.AnnotationRef;
 import java.math.BigDecimal;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.Deque;
 import java.util.List;
 import java.util.Objects;
@@ -20,26 +21,43 @@ final class Inquiry {
   /** The most readings kept from one side of the span, however long the history is. */
   private static final int MAX_CONTEXT = 100_000;
 
+  /** How far past its end a span is always read, for the reading that ends it a little late. */
+  private static final Duration LATE = Duration.ofSeconds(301);
+
   final int index;
   final MeterSpan source;
   final List<Batch> companion = new ArrayList<>(0);
+  final SourceMarks marks = new SourceMarks();
   List<AnnotationRef> annotations = List.of();
-  BigDecimal litersPerUnit;
 
+  private final TimeRange span;
   private final Deque<Reads> before = new ArrayDeque<>(2);
   private final Deque<Reads> after = new ArrayDeque<>(2);
+  private Scale scale = Scale.of(BigDecimal.ONE);
   private Reads reads = Reads.NONE;
-  private Reach earlier;
-  private Reach later = Reach.NONE;
+  private int keptBefore;
+  private int keptAfter;
+  private Reach earlier = Reach.MONTH;
+  private Reach later;
   private List<TimeRange> wanted;
-  private @Nullable Verdict verdict;
+  private Findings findings = new Findings();
+  private @Nullable Measurement measurement;
 
   Inquiry(int index, MeterSpan source) {
     this.index = index;
     this.source = source;
-    this.litersPerUnit = source.meter().litersPerUnit();
-    this.earlier = source.meter().isRegister() ? Reach.WEEK : Reach.NONE;
+    this.span = source.span();
+    this.later = source.meter().isRegister() ? Reach.MONTH : Reach.NONE;
     this.wanted = List.of(new TimeRange(start(earlier), end(later)));
+  }
+
+  /** Takes the unit that the meter's values were stored with, which may be empty. */
+  void storedIn(String unit) {
+    try {
+      scale = Scale.of(source.meter(), unit);
+    } catch (CisternException e) {
+      fail(Hold.Code.UNIT, e);
+    }
   }
 
   /** Returns the ranges to read next; none once the measurement is final. */
@@ -49,14 +67,20 @@ final class Inquiry {
 
   /** Returns the times of the readings that count in the span. */
   TimeRange counted() {
-    List<Read> reads = verdict == null ? List.of() : verdict.measurement().boundaries();
-    Instant from = source.span().from();
-    return new TimeRange(
-        reads.isEmpty() ? from : Comparators.min(from, reads.get(0).time()), end(Reach.NONE));
+    List<Read> reads = measurement == null ? List.of() : measurement.boundaries();
+    Instant to =
+        source.meter().isRegister() || source.meter().isEndStamped()
+            ? span.to().plusNanos(1)
+            : span.to();
+    return reads.isEmpty()
+        ? new TimeRange(span.from(), to)
+        : new TimeRange(
+            Comparators.min(span.from(), reads.get(0).time()),
+            Comparators.max(to, reads.get(1).time().plusNanos(1)));
   }
 
   boolean isFresh() {
-    return verdict == null;
+    return measurement == null;
   }
 
   int size() {
@@ -68,20 +92,26 @@ final class Inquiry {
     if (part.size == 0) {
       return;
     }
-    if (isFresh()) {
-      after.add(part);
-    } else if (part.times[0] < source.span().fromNanos()) {
+    if (part.times[part.size - 1] < span.fromNanos()) {
       before.add(part);
-      while (sizeOf(before) - before.getFirst().size >= MAX_CONTEXT) {
-        before.removeFirst();
+      keptBefore += part.size;
+      while (!before.isEmpty() && keptBefore - before.getFirst().size >= MAX_CONTEXT) {
+        keptBefore -= before.removeFirst().size;
       }
-    } else if (sizeOf(after) < MAX_CONTEXT) {
+    } else if (keptAfter < MAX_CONTEXT) {
       after.add(part);
+      keptAfter += part.times[0] > span.toNanos() ? part.size : 0;
     }
   }
 
-  void fail(String problem) {
-    verdict = new Verdict(Measurement.failed(source, 0, problem), Reach.NONE, Reach.NONE);
+  void fail(Hold.Code code, CisternException cause) {
+    fail(new Hold(code, String.valueOf(cause.getMessage())));
+  }
+
+  void fail(Hold cause) {
+    findings = new Findings();
+    findings.hold(cause);
+    measurement = Measurement.held(source, 0, findings);
     wanted = List.of();
   }
 
@@ -90,19 +120,21 @@ final class Inquiry {
     if (wanted.isEmpty()) {
       return;
     }
-    if (verdict == null || !before.isEmpty() || !after.isEmpty()) {
+    if (measurement == null || !before.isEmpty() || !after.isEmpty()) {
       before.add(reads);
       before.addAll(after);
       reads = Reads.concat(before);
       before.clear();
       after.clear();
-      verdict =
+      findings = new Findings();
+      Evidence evidence = new Evidence(source, marks.withoutForecasts(reads), scale, marks);
+      measurement =
           source.meter().isRegister()
-              ? RegisterCheck.judge(source, rules, reads, litersPerUnit)
-              : IntervalCheck.judge(source, rules, reads, litersPerUnit);
+              ? RegisterCheck.judge(evidence, rules, findings)
+              : IntervalCheck.judge(evidence, rules, findings);
     }
-    Reach back = earlier.toward(verdict.earlier());
-    Reach forward = later.toward(verdict.later());
+    Reach back = keptBefore < MAX_CONTEXT ? earlier.toward(findings.earlier()) : earlier;
+    Reach forward = keptAfter < MAX_CONTEXT ? later.toward(findings.later()) : later;
     wanted = new ArrayList<>(0);
     if (back != earlier) {
       wanted.add(new TimeRange(start(back), start(earlier)));
@@ -116,26 +148,21 @@ final class Inquiry {
 
   /** Hands the measurement over, and lets go of the readings. */
   Measurement finish() {
-    Measurement measurement = Objects.requireNonNull(verdict).measurement();
-    measurement.attach(List.copyOf(companion), annotations);
+    Measurement done = Objects.requireNonNull(measurement);
+    done.attach(List.copyOf(companion), annotations);
     companion.clear();
     reads = Reads.NONE;
-    verdict = null;
-    return measurement;
+    measurement = null;
+    return done;
   }
 
   private Instant start(Reach reach) {
-    return Comparators.max(Nanos.MIN, source.span().from().minus(reach.length()));
+    return Comparators.max(Nanos.MIN, span.from().minus(reach.length()));
   }
 
-  /** A read at the very end of the span counts, unless it starts the next interval. */
   private Instant end(Reach reach) {
     boolean included = source.meter().isRegister() || source.meter().isEndStamped();
     return Comparators.min(
-        Nanos.MAX, source.span().to().plus(reach.length()).plusNanos(included ? 1 : 0));
-  }
-
-  private static int sizeOf(Collection<Reads> parts) {
-    return parts.stream().mapToInt(part -> part.size).sum();
+        Nanos.MAX, span.to().plus(reach.length()).plus(included ? LATE : Duration.ZERO));
   }
 }

@@ -1,145 +1,330 @@
 package io.cistern.usage;
 
+import com.google.common.collect.Comparators;
+import com.google.common.collect.ImmutableSortedMap;
+import io.cistern.account.Meter;
+import io.cistern.column.Nanos;
 import java.math.BigDecimal;
-import java.time.Duration;
+import java.time.LocalDate;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.IntStream;
 
 /** Validates the readings of a meter that reports a volume for each interval. */
 final class IntervalCheck {
-  /** A constant flow never falls either, and may change its level once or twice. */
-  private static final int LEAST_RISES = 3;
+  /** With fewer readings than this, nothing shows how often a meter reports. */
+  private static final int FEWEST = 3;
 
+  /** This many readings in a row above the default limit are a real flow. */
+  private static final int SUSTAINED = 3;
+
+  private static final int LITERS_PER_CUBIC_METER = 1000;
+
+  private final Evidence evidence;
   private final MeterSpan source;
+  private final Meter meter;
   private final Rules rules;
-  private final Reads all;
-  private final BigDecimal litersPerUnit;
-  private final int shift;
+  private final Findings findings;
   private final long from;
   private final long to;
-  private final int first;
-  private final int end;
+  private final Pace pace;
 
-  /** The spacing of the readings if it never varies, as is usual; else 0. */
-  private final long even;
+  /** Whether every reading is from 0 to a size that needs no thought. */
+  private final boolean modest;
 
-  private final Flags flags = new Flags();
-  private Reach earlier = Reach.NONE;
+  private Optional<Rebounds> rebounds = Optional.empty();
 
-  private IntervalCheck(MeterSpan source, Rules rules, Reads all, BigDecimal litersPerUnit) {
-    this.source = source;
+  private IntervalCheck(Evidence evidence, Rules rules, Findings findings) {
+    this.evidence = evidence;
+    this.source = evidence.source();
+    this.meter = source.meter();
     this.rules = rules;
-    this.all = all;
-    this.litersPerUnit = litersPerUnit;
-    this.shift = source.meter().isEndStamped() ? 1 : 0;
-    this.from = source.span().fromNanos() + shift;
-    this.to = source.span().toNanos() + shift;
-    this.first = all.countBefore(from);
-    this.end = all.countBefore(to);
-    this.even = all.evenSpacing(first, end);
+    this.findings = findings;
+    this.from = source.span().fromNanos();
+    this.to = source.span().toNanos();
+    this.pace = Pace.of(evidence.reads(), meter, rules);
+    double liters =
+        Math.min(
+            rules.get(Rules.Threshold.EXCESS_LITERS),
+            rules.mostLiters(rules.maxFlow(meter), pace.isConstant() ? pace.at(0) : 0));
+    this.modest = evidence.reads().allWithin(liters / evidence.scale().factor());
   }
 
-  static Verdict judge(MeterSpan source, Rules rules, Reads reads, BigDecimal litersPerUnit) {
-    IntervalCheck check = new IntervalCheck(source, rules, reads, litersPerUnit);
-    Measurement measurement = check.measure();
-    return new Verdict(measurement, check.earlier, Reach.NONE);
+  static Measurement judge(Evidence evidence, Rules rules, Findings findings) {
+    return new IntervalCheck(evidence, rules, findings).measure();
   }
 
   private Measurement measure() {
+    IntervalSteps raw =
+        new IntervalSteps(
+            evidence.reads(),
+            evidence.scale(),
+            pace,
+            meter.isEndStamped(),
+            ImmutableSortedMap.of());
+    int first = raw.countBefore(from);
+    int end = raw.countBefore(to);
     int count = end - first;
-    if (count == 0 && !source.isCutBelow(source.meter().interval().orElse(Duration.ofHours(1)))) {
-      return Measurement.failed(source, 0, Problems.noReading(source));
+    if (count > 0
+        || (first > 0 && raw.end(first - 1) > from)
+        || (end < raw.size() && raw.start(end) < to)) {
+      KindCheck.check(evidence, first, end, rules, findings);
     }
-    if (keepsClimbing()) {
-      return Measurement.failed(
-          source,
-          count,
-          "its "
-              + count
-              + " readings keep climbing and never fall, so it is probably a register."
-              + " Set its kind to register with meters import");
+    if (count > 0) {
+      checkSpacing(first, end);
     }
-    long step = count == 0 ? 0 : step();
-    Reads believed = all.select(first, end, unbelievable(step));
+    IntervalSteps steps = believe(raw);
+    Cut opening = boundary(steps, from, source.openingWindow(rules));
+    Cut closing = Comparators.max(opening, boundary(steps, to, source.closingWindow(rules)));
     Gaps gaps =
-        step == 0 || believed.size == 0
-            ? Gaps.none()
-            : Gaps.of(
-                believed, from, to, step, source.zone(), step == even && believed.size == count);
-    gaps.flag(flags);
-    long missing = step == 0 || believed.size == 0 ? count - believed.size : gaps.count();
-    long due = believed.size + missing;
-    Optional<String> problem = Optional.empty();
-    if (missing * 100 > due * rules.maxMissingPercent()) {
-      gaps = Gaps.none();
-      problem =
-          Optional.of(
-              ("%d of %d readings are missing or cannot be believed, which is more than %d%%."
-                      + " Import or correct them, or check its unit, interval and max_flow")
-                  .formatted(missing, due, rules.maxMissingPercent()));
+        pace.isNone() || steps.size() == 0
+            ? Gaps.NONE
+            : Gaps.of(steps, opening, closing, source.span());
+    askForMore(raw, end, gaps, opening, closing);
+    if (count == 0 && opening.equals(closing) && !needsNoReading(steps, opening, gaps)) {
+      findings.wantEarlier(Reach.YEAR);
+      findings.wantLater(Reach.YEAR);
+      findings.hold(Evidence.noReading(source));
+      return Measurement.held(source, 0, findings);
     }
-    BigDecimal total = believed.sum(0, believed.size).multiply(litersPerUnit);
-    Volume volume = new IntervalVolume(believed, litersPerUnit, shift, step, gaps, total);
-    return new Measurement(source, volume, count, flags.toList(), List.of(), problem);
+    gaps.flag(findings, meter.isEndStamped());
+    holdForMissing(gaps, count, closing.nextStep() - opening.step());
+
+    HistoryCheck history = new HistoryCheck(source, rules, steps, findings);
+    // A few huge values in a row are what a dial gives too.
+    boolean confirmable =
+        meter.isKindDeclared() || count > rules.get(Rules.Threshold.EQUAL_SPACINGS);
+    BitSet outliers = modest ? new BitSet(0) : history.outliers(new BitSet(0), confirmable);
+    int outlier = outliers.nextSetBit(opening.step());
+    if (outlier >= 0 && outlier < closing.nextStep()) {
+      String when = source.show(steps.reads().times[outlier]);
+      findings.hold(history.holdFor(outlier, "the reading at " + when));
+    }
+    Usual usual = Usual.before(opening.step(), steps, outliers, rules);
+    holdForShrunkenValues(steps, opening, closing, usual);
+
+    BitSet marked = evidence.marks().estimates(steps.reads());
+    flagInSpan(Flag.Kind.SOURCE_ESTIMATE, steps, marked);
+    flagInSpan(Flag.Kind.CATCH_UP, steps, steps.catchUps(true));
+    BitSet likely = steps.catchUps(false);
+    flagInSpan(Flag.Kind.LIKELY_CATCH_UP, steps, likely);
+    marked.or(likely);
+    Gaps filled = findings.hold().isEmpty() ? gaps : Gaps.NONE;
+    Water water = new Water(steps, source.span(), opening, closing, outliers, marked, filled);
+    water.flagInterpolation(findings);
+    if (findings.hold().isEmpty()) {
+      history.flag(water.total(), usual);
+    }
+    Carried carried = new Carried(carried(steps, opening, from), carried(steps, closing, to));
+    return new Measurement(source, water, count, findings, List.of(), carried);
   }
 
-  private boolean keepsClimbing() {
-    int rises = 0;
-    for (int i = first + 1; i < end; i++) {
-      if (all.value(i) < all.value(i - 1)) {
-        return false;
-      }
-      rises += all.value(i) > all.value(i - 1) ? 1 : 0;
+  private void checkSpacing(int first, int end) {
+    Reads reads = evidence.reads();
+    if (pace.isUnbroken() || meter.isIrregular()) {
+      return;
     }
-    return end - first >= rules.climbingReadings() && rises >= LEAST_RISES;
+    SpacingCheck check = new SpacingCheck(source, reads, first, end, findings);
+    check.holdForExtraReadings(pace);
+    if (pace.isNone() && reads.size >= FEWEST) {
+      check.holdForSilence(rules);
+    } else if (pace.isNone()) {
+      findings.flag(Flag.Kind.FEW_READINGS, reads.times[first], reads.times[end - 1], end - first);
+    }
   }
 
-  private long step() {
-    Optional<Duration> declared = source.meter().interval();
-    if (declared.isPresent()) {
-      return declared.get().toNanos();
+  /** Nets rebounds, stretches catch-ups over their gaps, and leaves out what cannot be believed. */
+  private IntervalSteps believe(IntervalSteps raw) {
+    IntervalSteps steps = raw;
+    if (!modest) {
+      rebounds = Optional.of(new Rebounds(raw.reads()));
+      Reads netted = rebounds.get().netted();
+      BitSet pairs = new BitSet(0);
+      rebounds.get().pairs().forEach(pair -> pairs.set(netted.countBefore(pair.negativeAt())));
+      flagInSpan(Flag.Kind.NETTED, raw, pairs);
+      BitSet bad = netted.where(i -> !(netted.value(i) >= 0 && Double.isFinite(netted.value(i))));
+      flagInSpan(Flag.Kind.NOT_BELIEVED, raw, bad);
+      steps = raw.with(netted.without(bad));
     }
-    int start = first;
-    if (end - first <= rules.equalSpacings()) {
-      int wanted = 2 * rules.equalSpacings();
-      start = Math.max(0, first - wanted);
-      earlier = first < wanted ? Reach.ALL : Reach.NONE;
-    } else if (even > 0) {
-      return even;
+    steps = withCatchUps(steps);
+    if (!modest) {
+      IntervalSteps left = withoutTooLarge(steps);
+      // A wild reading may have hidden a catch-up near it.
+      steps = left.size() == steps.size() ? steps : withCatchUps(left);
     }
-    return Gaps.usualSpacing(all.times, start, end, rules.equalSpacings());
+    return steps;
   }
 
-  private BitSet unbelievable(long step) {
-    double factor = litersPerUnit.doubleValue();
-    double flow = rules.litersPerNano(source.meter());
-    double surely = rules.mostLiters(flow, step) / factor;
-    BitSet bad = new BitSet(0);
-    if (all.allWithin(first, end, surely)) {
-      return bad;
+  private IntervalSteps withCatchUps(IntervalSteps steps) {
+    if (pace.isNone()) {
+      return steps;
     }
-    for (int i = first; i < end; i++) {
-      double value = all.value(i);
-      if (value >= 0 && value <= surely) {
-        continue;
-      }
-      if (step > 0 || !(value >= 0 && value * factor <= rules.mostLiters(flow, room(i)))) {
-        bad.set(i);
-      }
-    }
-    for (int i = bad.nextSetBit(0); i >= 0; i = bad.nextSetBit(bad.nextClearBit(i))) {
-      int after = bad.nextClearBit(i);
-      flags.add(Flag.Kind.NOT_BELIEVED, all.times[i], all.times[after - 1], after - i);
-    }
-    return bad;
+    Reads reads = steps.reads();
+    Reads moving = reads.without(Stalls.find(reads.size, i -> reads.times[i], reads::value));
+    return pace.isUnbroken() && moving.isWhole() ? steps : CatchUps.stretch(steps.with(moving));
   }
 
-  /** Returns the longest time that a reading of an irregular meter may stand for. */
-  private long room(int index) {
-    long time = all.times[index];
-    long before = index > first ? all.times[index - 1] : from;
-    long after = index + 1 < end ? all.times[index + 1] : to;
-    return Math.max(time - before, after - time);
+  private IntervalSteps withoutTooLarge(IntervalSteps steps) {
+    double maxFlow = rules.maxFlow(meter);
+    Reads reads = steps.reads();
+    BitSet above = reads.where(i -> steps.liters(i) > rules.mostLiters(maxFlow, room(steps, i)));
+    flagInSpan(Flag.Kind.NOT_BELIEVED, steps, above);
+    int first = steps.countBefore(from);
+    BitSet inSpan = above.get(first, steps.countBefore(to));
+    long days =
+        inSpan.stream()
+            .mapToObj(
+                i -> LocalDate.ofInstant(Nanos.toInstant(reads.times[first + i]), source.zone()))
+            .distinct()
+            .count();
+    boolean sustained =
+        inSpan.stream()
+            .anyMatch(
+                i ->
+                    inSpan.nextClearBit(i) - i >= SUSTAINED
+                        && reads.value(first + i) != reads.value(first + i + 1));
+    if (meter.maxFlow().isEmpty()
+        && days > 0
+        && (sustained || days >= rules.get(Rules.Threshold.MAX_FLOW_DAYS))) {
+      findings.hold(
+          Hold.of(
+              Hold.Code.MAX_FLOW,
+              "%d readings on %d days are above %.0f L an hour, the first at %s. Set the meter's"
+                  + " own max_flow with meters import, and check its unit and kind",
+              inSpan.cardinality(),
+              days,
+              maxFlow,
+              source.show(reads.times[first + inSpan.nextSetBit(0)])));
+    }
+    return steps.with(reads.without(above));
+  }
+
+  /** Returns the longest time that a reading may stand for. */
+  private long room(IntervalSteps steps, int step) {
+    if (!pace.isNone()) {
+      return steps.duration(step, step + 1);
+    }
+    long[] times = steps.reads().times;
+    long before = step > 0 ? times[step - 1] : from;
+    long after = step + 1 < steps.size() ? times[step + 1] : to;
+    return Math.max(times[step] - before, after - times[step]);
+  }
+
+  /** A reading belongs to one side whole, unless it reaches further than a window into both. */
+  private Cut boundary(IntervalSteps steps, long edge, long window) {
+    Cut cut = Cut.at(steps, edge);
+    if (!cut.dividesStep()) {
+      return cut;
+    }
+    long rest = steps.end(cut.step()) - edge;
+    long slack =
+        steps.isCatchUp(cut.step()) ? Math.min(window, steps.paceOf(cut.step()) / 2) : window;
+    if (Math.min(cut.into(), rest) > slack) {
+      return cut;
+    }
+    return Cut.before(cut.into() <= rest ? cut.step() : cut.nextStep());
+  }
+
+  private BigDecimal carried(IntervalSteps steps, Cut cut, long edge) {
+    BigDecimal moved = Cut.before(steps.stampedBefore(edge)).litersTo(cut, steps);
+    return rebounds.isEmpty()
+        ? moved
+        : moved.add(
+            steps
+                .scale()
+                .liters(rebounds.get().movedBefore(edge + (meter.isEndStamped() ? 1 : 0))));
+  }
+
+  /** What lies beyond a boundary matters only if the readings beside it are not plain. */
+  private void askForMore(IntervalSteps raw, int end, Gaps gaps, Cut opening, Cut closing) {
+    if (gaps.touches(from) || opening.dividesStep()) {
+      findings.wantEarlier(Reach.YEAR);
+    }
+    Reads reads = raw.reads();
+    int lastDays = Math.min(end, reads.countBefore(to - Rebounds.LATEST));
+    int lastHours = Math.min(end, reads.countBefore(to - Nanos.PER_DAY));
+    if (gaps.touches(to) || closing.dividesStep() || reads.roughSum(lastHours, end) == 0) {
+      findings.wantLater(end < reads.size && gaps.isEmpty() ? Reach.MONTH : Reach.YEAR);
+    } else if (!source.end().adjoining().isZero()
+        || Rebounds.mayAwaitNegative(reads, end)
+        || (!modest && IntStream.range(lastDays, end).anyMatch(i -> reads.value(i) < 0))) {
+      findings.wantLater(Reach.MONTH);
+    }
+  }
+
+  /** A link may leave too little time for a reading, and an event logger may have had no event. */
+  private boolean needsNoReading(IntervalSteps steps, Cut at, Gaps gaps) {
+    if (meter.isIrregular() && at.step() > 0 && at.step() < steps.size()) {
+      return true;
+    }
+    boolean linked = source.startsLink() || source.endsLink();
+    return linked
+        && (pace.isNone() || steps.size() == 0 ? to - from < Nanos.PER_HOUR : gaps.isEmpty());
+  }
+
+  /** A meter without a pace has no rate to fill with, so what is not believed is left out. */
+  private void holdForMissing(Gaps gaps, int count, int believed) {
+    boolean regular = gaps.covered() + gaps.duration() > 0;
+    long missing = regular ? gaps.count() : count - believed;
+    double share =
+        regular
+            ? (double) gaps.duration() / (double) (gaps.covered() + gaps.duration())
+            : (double) missing / Math.max(1, count);
+    int most = rules.get(Rules.Threshold.MAX_MISSING_PERCENT);
+    if (share * 100 > most + 1e-9 || (missing > 0 && believed == 0)) {
+      findings.hold(
+          Hold.of(
+              Hold.Code.MISSING,
+              "%d of %d readings are missing or cannot be believed, which is more than %d%%."
+                  + " Import or correct them, or check its unit, max_flow and interval, which is"
+                  + " irregular if it only reports when water flows",
+              missing,
+              missing + believed,
+              most));
+    }
+  }
+
+  /**
+   * Values that keep coming at a thousandth of their size are cubic metres in a column of litres.
+   */
+  private void holdForShrunkenValues(IntervalSteps steps, Cut opening, Cut closing, Usual usual) {
+    int end = closing.step();
+    int first = Math.max(opening.step(), steps.countBefore(to - 3 * Nanos.PER_DAY));
+    if (first >= end) {
+      return;
+    }
+    double lately = steps.roughSum(first, end) / Usual.days(steps.duration(first, end));
+    if (lately == 0 || lately > usual.litersPerDay() / 100) {
+      return;
+    }
+    double before =
+        opening.step() > 0
+            ? usual.litersPerDay()
+            : steps.roughSum(0, first) / Usual.days(steps.duration(0, first));
+    // A dripping tap gives tenths of a litre, not thousandths.
+    long fine =
+        IntStream.range(first, end)
+            .filter(i -> steps.sum(i, i + 1).stripTrailingZeros().scale() > 1)
+            .count();
+    double shrunk = before / lately;
+    if (4 * fine >= end - first
+        && shrunk > LITERS_PER_CUBIC_METER / 30.0
+        && shrunk < LITERS_PER_CUBIC_METER * 3) {
+      findings.hold(
+          Hold.of(
+              Hold.Code.UNIT,
+              "its readings have shrunk to about a thousandth by %s, as if they were now in m3."
+                  + " Correct them with an annotation, or give it a new link with its new unit",
+              source.show(steps.reads().times[first])));
+    }
+  }
+
+  private void flagInSpan(Flag.Kind kind, IntervalSteps steps, BitSet marked) {
+    if (!marked.isEmpty()) {
+      BitSet inSpan = marked.get(0, steps.countBefore(to));
+      inSpan.clear(0, steps.countBefore(from));
+      findings.flagRuns(kind, steps.reads(), inSpan, Long.MIN_VALUE, Long.MAX_VALUE);
+    }
   }
 }

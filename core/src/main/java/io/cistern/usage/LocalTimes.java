@@ -1,6 +1,5 @@
 package io.cistern.usage;
 
-import io.cistern.column.Nanos;
 import java.time.Instant;
 import java.time.ZoneId;
 
@@ -10,9 +9,5 @@ public final class LocalTimes {
 
   public static String show(Instant time, ZoneId zone) {
     return time.atZone(zone).toOffsetDateTime().toString();
-  }
-
-  static String show(long nanos, ZoneId zone) {
-    return show(Nanos.toInstant(nanos), zone);
   }
 }

@@ -6,6 +6,7 @@ import io.cistern.datastream.AnnotationRef;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What one meter measured in one span, after validation. Litres over any split of the span add up
@@ -17,55 +18,46 @@ public final class Measurement {
     void accept(long from, long to, double liters);
   }
 
-  private static final Volume NOTHING =
-      new Volume() {
-        @Override
-        public BigDecimal liters(long from, long to) {
-          return BigDecimal.ZERO;
-        }
-
-        @Override
-        public void forEachStep(StepConsumer consumer) {}
-      };
-
   private final MeterSpan source;
-  private final Volume volume;
+  private final TimeRange span;
+  private final @Nullable Water water;
   private final int readings;
   private final List<Flag> flags;
   private final List<Read> boundaries;
-  private final Optional<String> problem;
+  private final Carried carried;
+  private final Optional<Hold> hold;
   private List<Batch> companion = List.of();
   private List<AnnotationRef> annotations = List.of();
 
   Measurement(
       MeterSpan source,
-      Volume volume,
+      @Nullable Water water,
       int readings,
-      List<Flag> flags,
+      Findings findings,
       List<Read> boundaries,
-      Optional<String> problem) {
+      Carried carried) {
     this.source = source;
-    this.volume = volume;
+    this.span = source.span();
+    this.water = water;
     this.readings = readings;
-    this.flags = flags;
+    this.flags = findings.flags();
     this.boundaries = boundaries;
-    this.problem = problem.map(cause -> "Sensor " + source.meter().sensorId() + ": " + cause);
+    this.carried = carried;
+    this.hold = findings.hold().map(cause -> cause.about(source.meter()));
   }
 
-  static Measurement failed(MeterSpan source, int readings, String problem) {
-    return new Measurement(source, NOTHING, readings, List.of(), List.of(), Optional.of(problem));
+  /** Returns the measurement of a meter whose water is not known at all. */
+  static Measurement held(MeterSpan source, int readings, Findings findings) {
+    return new Measurement(source, null, readings, findings, List.of(), Carried.NONE);
   }
 
   public MeterSpan source() {
     return source;
   }
 
-  /**
-   * Returns why this cannot be billed, and what to do about it. The litres are then only those that
-   * are certain.
-   */
-  public Optional<String> problem() {
-    return problem;
+  /** Returns why this cannot be billed. The litres are then only those that are certain. */
+  public Optional<Hold> hold() {
+    return hold;
   }
 
   /** Returns how many readings the span has, believed or not. */
@@ -82,6 +74,10 @@ public final class Measurement {
     return boundaries;
   }
 
+  public Carried carried() {
+    return carried;
+  }
+
   /** Returns the annotations that touched the readings, exclusions too. */
   public List<AnnotationRef> annotations() {
     return annotations;
@@ -89,14 +85,18 @@ public final class Measurement {
 
   /** Returns the litres measured in the part of a range that is in the span. */
   public BigDecimal liters(TimeRange range) {
-    TimeRange part = source.span().intersect(range);
-    return part.isEmpty() ? BigDecimal.ZERO : volume.liters(part.fromNanos(), part.toNanos());
+    TimeRange part = span.intersect(range);
+    return water == null || part.isEmpty()
+        ? BigDecimal.ZERO
+        : water.measured(part.fromNanos(), part.toNanos());
   }
 
-  /** Returns the litres, beyond {@link #liters}, that fill the gaps in that part. */
+  /** Returns the litres in that part, beyond {@link #liters}, that are estimated. */
   public BigDecimal estimated(TimeRange range) {
-    TimeRange part = source.span().intersect(range);
-    return part.isEmpty() ? BigDecimal.ZERO : volume.estimated(part.fromNanos(), part.toNanos());
+    TimeRange part = span.intersect(range);
+    return water == null || part.isEmpty()
+        ? BigDecimal.ZERO
+        : water.estimated(part.fromNanos(), part.toNanos());
   }
 
   /**
@@ -104,7 +104,9 @@ public final class Measurement {
    * read of a register to the next.
    */
   public void forEachStep(StepConsumer consumer) {
-    volume.forEachStep(consumer);
+    if (water != null) {
+      water.forEachStep(consumer);
+    }
   }
 
   /**

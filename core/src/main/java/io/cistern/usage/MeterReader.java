@@ -9,6 +9,7 @@ import io.cistern.UnavailableException;
 import io.cistern.account.Meter;
 import io.cistern.account.Sensors;
 import io.cistern.column.Batch;
+import io.cistern.column.Vector;
 import io.cistern.container.Column;
 import io.cistern.container.ContainerInfo;
 import io.cistern.container.Schema;
@@ -59,7 +60,7 @@ public final class MeterReader implements AutoCloseable {
 
   /**
    * Gives the consumer one measurement for each span, with the span's position, in no stated order.
-   * Whatever is wrong with one meter is its {@link Measurement#problem}. A measurement holds its
+   * Whatever is wrong with one meter is its {@link Measurement#hold}. A measurement holds its
    * readings, so keep only what is needed of it.
    */
   public void read(List<MeterSpan> spans, ObjIntConsumer<Measurement> consumer) {
@@ -72,11 +73,13 @@ public final class MeterReader implements AutoCloseable {
       Inquiry inquiry = new Inquiry(i, spans.get(i));
       Meter meter = inquiry.source.meter();
       Optional<String> datastream = streams.idOf(meter);
-      if (datastream.isPresent()) {
+      ContainerInfo container = containers.get(Sensors.container(meter.sensorId()));
+      if (meter.datastream().isEmpty()) {
+        checkColumn(inquiry, container);
+      }
+      if (datastream.isPresent() && !inquiry.wanted().isEmpty()) {
+        addSideColumns(inquiry, container);
         streams.complete(inquiry, datastream.get());
-        addCompanion(inquiry, containers.get(Sensors.container(meter.sensorId())));
-      } else {
-        faultOf(meter, containers).ifPresent(inquiry::fail);
       }
       if (inquiry.wanted().isEmpty()) {
         consumer.accept(inquiry.finish(), i);
@@ -92,17 +95,50 @@ public final class MeterReader implements AutoCloseable {
     return streams.sensorsBehind(meter);
   }
 
-  private void addCompanion(Inquiry inquiry, @Nullable ContainerInfo container) {
-    if (container != null && companion.flatMap(container.schema()::find).isPresent()) {
-      SeriesRead read = SeriesRead.of(container.name(), inquiry.source.span()).withAsOf(asOf);
+  /** A datastream has one column, so the others come from the sensor's own container. */
+  private void addSideColumns(Inquiry inquiry, @Nullable ContainerInfo container) {
+    List<String> columns = container == null ? List.of() : sideColumns(inquiry, container.schema());
+    if (container != null && !columns.isEmpty()) {
+      TimeRange range = inquiry.wanted().get(0);
       try {
         store
-            .read(List.of(read.withColumns(companion.stream().toList())))
-            .forEach(chunk -> inquiry.companion.add(chunk.readings()));
+            .read(
+                List.of(SeriesRead.of(container.name(), range).withAsOf(asOf).withColumns(columns)))
+            .forEach(chunk -> takeSideColumns(inquiry, chunk.readings(), 0));
       } catch (CorruptStoreException e) {
-        inquiry.fail(String.valueOf(e.getMessage()));
+        inquiry.fail(Hold.Code.UNREADABLE, e);
       }
     }
+  }
+
+  /** Returns the columns to read beside the volume: the companion, and the source's own marks. */
+  private List<String> sideColumns(Inquiry inquiry, Schema schema) {
+    Meter meter = inquiry.source.meter();
+    List<String> columns = new ArrayList<>(0);
+    companion
+        .filter(column -> inquiry.isFresh() && schema.indexOf(column) > 0)
+        .filter(column -> !meter.datastream().isEmpty() || !column.equalsIgnoreCase(meter.column()))
+        .ifPresent(columns::add);
+    if (meter.datastream().isEmpty()) {
+      SourceMarks.columnFor(meter.column(), schema)
+          .filter(column -> !isCompanion(column))
+          .ifPresent(columns::add);
+    }
+    return columns;
+  }
+
+  private void takeSideColumns(Inquiry inquiry, Batch batch, int first) {
+    for (Vector column : batch.columns().subList(first, batch.columns().size())) {
+      if (isCompanion(column.name())) {
+        inquiry.companion.add(batch.withColumns(List.of(column)));
+      } else {
+        inquiry.marks.add(batch, column);
+      }
+    }
+  }
+
+  private boolean isCompanion(String column) {
+    return companion.filter(column::equalsIgnoreCase).isPresent();
   }
 
   @Override
@@ -110,20 +146,23 @@ public final class MeterReader implements AutoCloseable {
     streams.close();
   }
 
-  private static Optional<String> faultOf(Meter meter, Map<String, ContainerInfo> containers) {
-    ContainerInfo container = containers.get(Sensors.container(meter.sensorId()));
+  private static void checkColumn(Inquiry inquiry, @Nullable ContainerInfo container) {
+    String column = inquiry.source.meter().column();
     if (container == null || container.kind() != ContainerInfo.Kind.TIME_SERIES) {
-      return Optional.of(
-          "unknown sensor, with no reading at all. Import its readings, or correct its id");
+      inquiry.fail(
+          Hold.of(
+              Hold.Code.UNKNOWN_SENSOR,
+              "unknown sensor, with no reading at all. Import its readings, or correct its id"));
+    } else if (container.schema().indexOf(column) < 1) {
+      inquiry.fail(
+          Hold.of(
+              Hold.Code.UNKNOWN_SENSOR,
+              "it has no column '%s', only %s. Name the one that holds the volume with meters import",
+              column,
+              Lists.transform(container.schema().valueColumns(), Column::name)));
+    } else {
+      inquiry.storedIn(container.schema().column(container.schema().indexOf(column)).unit());
     }
-    if (container.schema().indexOf(meter.column()) < 1) {
-      return Optional.of(
-          "it has no column '%s', only %s. Name the one that holds the volume with meters import"
-              .formatted(
-                  meter.column(),
-                  Lists.transform(container.schema().valueColumns(), Column::name)));
-    }
-    return Optional.empty();
   }
 
   /** One scan, and the inquiries that it leaves open. */
@@ -173,11 +212,7 @@ public final class MeterReader implements AutoCloseable {
       String name = Sensors.container(meter.sensorId());
       Schema schema = Objects.requireNonNull(containers.get(name)).schema();
       List<String> columns =
-          companion
-              .filter(column -> inquiry.isFresh() && schema.indexOf(column) > 0)
-              .filter(column -> !column.equalsIgnoreCase(meter.column()))
-              .map(column -> List.of(meter.column(), column))
-              .orElseGet(() -> List.of(meter.column()));
+          Lists.asList(meter.column(), sideColumns(inquiry, schema).toArray(String[]::new));
       for (TimeRange range : inquiry.wanted()) {
         reads.add(new SeriesRead(name, range, Optional.of(columns), Optional.of(asOf)));
         askers.add(inquiry);
@@ -188,13 +223,11 @@ public final class MeterReader implements AutoCloseable {
       try {
         Batch batch = chunk.readings();
         asker.add(Reads.of(batch));
-        if (batch.columns().size() > 1) {
-          asker.companion.add(batch.withColumns(List.of(batch.column(1))));
-        }
+        takeSideColumns(asker, batch, 1);
       } catch (UnavailableException e) {
         throw e;
       } catch (CisternException e) {
-        asker.fail(String.valueOf(e.getMessage()));
+        asker.fail(Hold.Code.UNREADABLE, e);
       }
     }
 

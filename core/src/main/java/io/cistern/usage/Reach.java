@@ -2,11 +2,12 @@ package io.cistern.usage;
 
 import java.time.Duration;
 
-/** How far beyond its span a meter is read. Each step is taken only if the rules ask for it. */
+/** How far beyond its span a meter is read. Each step is taken only if the checks ask for it. */
 enum Reach {
   NONE(0),
-  WEEK(7),
-  SEASON(70),
+  /** The shortest month, so that a month's history is in one stored row. */
+  MONTH(28),
+  YEAR(400),
   ALL(600 * 366);
 
   private final Duration length;
@@ -24,9 +25,9 @@ enum Reach {
     return compareTo(wanted) >= 0
         ? this
         : switch (this) {
-          case NONE -> WEEK;
-          case WEEK -> SEASON;
-          case SEASON, ALL -> ALL;
+          case NONE -> MONTH;
+          case MONTH -> YEAR;
+          case YEAR, ALL -> ALL;
         };
   }
 }

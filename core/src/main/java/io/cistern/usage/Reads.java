@@ -11,8 +11,12 @@ import java.math.BigDecimal;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Collection;
+import java.util.function.IntPredicate;
 
-/** One meter's values in time order, without nulls. It shares its arrays: never change them. */
+/**
+ * One meter's values in time order, without nulls. It shares its arrays: change only a {@link
+ * #copy}.
+ */
 final class Reads {
   static final Reads NONE = new Reads(new long[0], new long[0], 0);
 
@@ -22,10 +26,17 @@ final class Reads {
   /** The raw bits of doubles, as a {@link Vector} has them, so that most batches need no copy. */
   private final long[] bits;
 
+  private final boolean whole;
+
   Reads(long[] times, long[] bits, int size) {
+    this(times, bits, size, true);
+  }
+
+  private Reads(long[] times, long[] bits, int size, boolean whole) {
     this.times = times;
     this.bits = bits;
     this.size = size;
+    this.whole = whole;
   }
 
   /** Takes the first column of a batch. */
@@ -86,29 +97,82 @@ final class Reads {
     return Decimals.shortest(value(index));
   }
 
-  /**
-   * Returns whether values are all from +0 to a limit. Such doubles are in the order of their bits.
-   */
-  boolean allWithin(int from, int to, double limit) {
+  /** Returns about the sum of the values from one index up to another. */
+  double roughSum(int from, int to) {
+    double sum = 0;
+    for (int i = from; i < to; i++) {
+      sum += value(i);
+    }
+    return sum;
+  }
+
+  /** Returns whether all are from +0 to a limit. Such doubles are in the order of their bits. */
+  boolean allWithin(double limit) {
     long most = Double.doubleToRawLongBits(limit);
     long signs = 0;
-    for (int i = from; i < to; i++) {
+    for (int i = 0; i < size; i++) {
       signs |= bits[i] | (most - bits[i]);
     }
     return signs >= 0;
   }
 
-  /** Returns the spacing of the reads from one index up to another if it never varies, else 0. */
-  long evenSpacing(int from, int to) {
-    if (to - from < 2) {
+  boolean neverFalls() {
+    for (int i = 1; i < size; i++) {
+      if (value(i) < value(i - 1)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /** Returns the mean spacing if every one is within a twelfth of the first, else 0. */
+  long evenSpacing() {
+    if (size < 2) {
       return 0;
     }
-    long spacing = times[from + 1] - times[from];
-    long differences = 0;
-    for (int i = from + 2; i < to; i++) {
-      differences |= (times[i] - times[i - 1]) ^ spacing;
+    long first = times[1] - times[0];
+    long least = first - first / 12;
+    long most = first + first / 12;
+    long signs = 0;
+    for (int i = 2; i < size; i++) {
+      long spacing = times[i] - times[i - 1];
+      signs |= (spacing - least) | (most - spacing);
     }
-    return differences == 0 ? spacing : 0;
+    return signs >= 0 ? (times[size - 1] - times[0]) / (size - 1) : 0;
+  }
+
+  /** Returns the time from each read to the next. */
+  long[] spacings() {
+    long[] spacings = new long[Math.max(0, size - 1)];
+    Arrays.setAll(spacings, i -> times[i + 1] - times[i]);
+    return spacings;
+  }
+
+  BitSet where(IntPredicate test) {
+    BitSet found = new BitSet(0);
+    for (int i = 0; i < size; i++) {
+      if (test.test(i)) {
+        found.set(i);
+      }
+    }
+    return found;
+  }
+
+  BitSet notFinite() {
+    return allWithin(Double.MAX_VALUE) ? new BitSet(0) : where(i -> !Double.isFinite(value(i)));
+  }
+
+  /** Returns whether {@link #without} has left nothing out. */
+  boolean isWhole() {
+    return whole;
+  }
+
+  Reads copy() {
+    return new Reads(times, bits.clone(), size, whole);
+  }
+
+  void set(int index, double value) {
+    bits[index] = Double.doubleToRawLongBits(value);
   }
 
   /** Returns how many reads come before the time, which is the index of the first that does not. */
@@ -117,18 +181,36 @@ final class Reads {
     return found < 0 ? -found - 1 : found;
   }
 
-  /** Returns the reads from one index up to another, without those that are marked. */
-  Reads select(int from, int to, BitSet left) {
-    if (from == 0 && left.isEmpty()) {
-      return new Reads(times, bits, to);
+  Reads slice(int from, int to) {
+    return new Reads(
+        Arrays.copyOfRange(times, from, to), Arrays.copyOfRange(bits, from, to), to - from, whole);
+  }
+
+  Reads without(BitSet left) {
+    if (left.isEmpty()) {
+      return this;
     }
-    long[] keptTimes = new long[to - from];
-    long[] keptBits = new long[to - from];
+    long[] keptTimes = new long[size];
+    long[] keptBits = new long[size];
     int kept = 0;
-    for (int i = left.nextClearBit(from); i < to; i = left.nextClearBit(i + 1)) {
+    for (int i = left.nextClearBit(0); i < size; i = left.nextClearBit(i + 1)) {
       keptTimes[kept] = times[i];
       keptBits[kept++] = bits[i];
     }
-    return new Reads(keptTimes, keptBits, kept);
+    return new Reads(keptTimes, keptBits, kept, false);
+  }
+
+  /**
+   * Returns the positions that two rounds of {@link #without} leave out.
+   *
+   * @param second positions among the reads that the first round kept
+   */
+  static BitSet merge(BitSet first, BitSet second) {
+    BitSet both = (BitSet) first.clone();
+    for (int kept = 0, i = first.nextClearBit(0); kept < second.length(); kept++) {
+      both.set(i, second.get(kept));
+      i = first.nextClearBit(i + 1);
+    }
+    return both;
   }
 }

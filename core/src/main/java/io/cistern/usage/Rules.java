@@ -1,66 +1,142 @@
 package io.cistern.usage;
 
+import com.google.common.base.Ascii;
 import com.google.common.base.Preconditions;
+import com.google.common.collect.Comparators;
 import io.cistern.Settings;
 import io.cistern.account.Meter;
 import io.cistern.column.Nanos;
 import java.math.BigDecimal;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.EnumMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
-/**
- * The thresholds of validation. A bill keeps those that it was made with.
- *
- * @param maxMissingPercent how much of an interval meter's readings may be estimated
- * @param reverseLiters the largest fall of a register that is reverse flow
- * @param maxFlow litres an hour above which a reading is not believed, unless its meter says
- * @param flowSeconds the least time over which a flow is judged
- * @param equalSpacings how many equal spacings make a meter regular
- * @param climbingReadings how many readings that never fall give a register away
- */
-public record Rules(
-    int maxMissingPercent,
-    int reverseLiters,
-    int maxFlow,
-    int flowSeconds,
-    int equalSpacings,
-    int climbingReadings) {
-  public static final Rules STANDARD = of(Settings.NONE);
+/** The thresholds of validation. A bill keeps those that it was made with. Immutable. */
+public final class Rules {
+  /** A threshold, whose setting is {@code cistern.validation.} and its {@link #key}. */
+  public enum Threshold {
+    MAX_MISSING_PERCENT(10),
+    REVERSE_LITERS(100),
+    MAX_FLOW(20_000),
+    FLOW_SECONDS(300),
+    EQUAL_SPACINGS(8),
+    CLIMBING_READINGS(24),
+    WINDOW_HOURS(72),
+    LINK_WINDOW_HOURS(24),
+    GRACE_SECONDS(30),
+    USUAL_LITERS(1000),
+    HIGH_TIMES(3),
+    OUTLIER_TIMES(5),
+    EXCESS_LITERS(10_000),
+    SILENCE_TIMES(5),
+    MAX_FLOW_DAYS(3);
 
-  private static final double NANOS_PER_HOUR = 3600e9;
+    private final int standard;
 
-  /**
-   * What a limit is exceeded by before it counts, so that the rounding of doubles decides nothing.
-   */
+    Threshold(int standard) {
+      this.standard = standard;
+    }
+
+    /** Returns its name, such as {@code max.flow}. */
+    public String key() {
+      return Ascii.toLowerCase(name()).replace('_', '.');
+    }
+  }
+
+  public static final Rules STANDARD = of(Map.of());
+
+  /** What a limit is exceeded by before it counts, so that rounding of doubles decides nothing. */
   static final double SLACK_LITERS = 1e-6;
+
+  private static final Duration SHORTEST_MONTH = Duration.ofDays(27);
+
+  private final Map<Threshold, Integer> values;
+  private final Map<String, Integer> changes = new TreeMap<>();
+
+  private Rules(Function<Threshold, Optional<Integer>> given) {
+    this.values = new EnumMap<>(Threshold.class);
+    for (Threshold threshold : Threshold.values()) {
+      int value = given.apply(threshold).orElse(threshold.standard);
+      values.put(threshold, value);
+      if (value != threshold.standard) {
+        changes.put(threshold.key(), value);
+      }
+    }
+  }
 
   /** Reads the {@code cistern.validation.*} settings. */
   public static Rules of(Settings settings) {
     return new Rules(
-        get(settings, "max.missing.percent", 10),
-        get(settings, "reverse.liters", 100),
-        get(settings, "max.flow", 20_000),
-        get(settings, "flow.seconds", 300),
-        get(settings, "equal.spacings", 8),
-        get(settings, "climbing.readings", 24));
+        threshold -> settings.get("cistern.validation." + threshold.key(), Rules::parse));
   }
 
-  double litersPerNano(Meter meter) {
-    return meter.maxFlow().map(BigDecimal::doubleValue).orElse((double) maxFlow) / NANOS_PER_HOUR;
+  /** Takes thresholds by their {@link Threshold#key}. The others have their defaults. */
+  public static Rules of(Map<String, Integer> byKey) {
+    return new Rules(threshold -> Optional.ofNullable(byKey.get(threshold.key())));
+  }
+
+  /** Returns the thresholds that differ from their defaults, by {@link Threshold#key}. */
+  public Map<String, Integer> changes() {
+    return Collections.unmodifiableMap(changes);
+  }
+
+  int get(Threshold threshold) {
+    return Objects.requireNonNull(values.get(threshold));
+  }
+
+  /** Returns the litres an hour above which a meter's reading is not believed. */
+  double maxFlow(Meter meter) {
+    return meter.maxFlow().map(BigDecimal::doubleValue).orElse((double) get(Threshold.MAX_FLOW));
   }
 
   /** Returns the most litres that can be believed to flow in a time. */
-  double mostLiters(double litersPerNano, long nanos) {
-    return litersPerNano * (double) Math.max(nanos, flowSeconds * Nanos.PER_SECOND) + SLACK_LITERS;
+  double mostLiters(double maxFlow, long nanos) {
+    long judged = Math.max(nanos, get(Threshold.FLOW_SECONDS) * Nanos.PER_SECOND);
+    return maxFlow * (double) judged / Nanos.PER_HOUR + SLACK_LITERS;
   }
 
-  private static int get(Settings settings, String name, int standard) {
-    return settings
-        .get(
-            "cistern.validation." + name,
-            text -> {
-              int value = Integer.parseInt(text);
-              Preconditions.checkArgument(value >= 0);
-              return value;
-            })
-        .orElse(standard);
+  /**
+   * Returns how far from a period's end a read may lie and still stand for it: a tenth of the
+   * period at most, where every month counts as 30 days or more.
+   */
+  long window(Duration period) {
+    Duration counted =
+        period.compareTo(SHORTEST_MONTH) >= 0
+            ? Comparators.max(period, Duration.ofDays(30))
+            : period;
+    return Comparators.min(Duration.ofHours(get(Threshold.WINDOW_HOURS)), counted.dividedBy(10))
+        .toNanos();
+  }
+
+  /** Returns how far from a link's start or end a read may lie and still stand for it. */
+  long linkWindow() {
+    return get(Threshold.LINK_WINDOW_HOURS) * Nanos.PER_HOUR;
+  }
+
+  private static int parse(String text) {
+    int value = Integer.parseInt(text);
+    Preconditions.checkArgument(value >= 0);
+    return value;
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof Rules that && values.equals(that.values);
+  }
+
+  @Override
+  public int hashCode() {
+    return changes.hashCode();
+  }
+
+  @Override
+  public String toString() {
+    return changes.toString();
   }
 }

@@ -8,11 +8,8 @@ import io.cistern.account.Meter;
 import io.cistern.account.Sensors;
 import io.cistern.container.Names;
 import io.cistern.container.Store;
-import io.cistern.datastream.Datastream;
 import io.cistern.datastream.DatastreamRead;
 import io.cistern.datastream.Datastreams;
-import io.cistern.unit.Volumes;
-import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.Optional;
 import java.util.Set;
@@ -36,10 +33,12 @@ final class StreamReader implements AutoCloseable {
     return Optional.of(meter.datastreamOrColumn()).filter(streams::isAnnotated);
   }
 
-  /** Reads and judges until the measurement is final. A source that fails is its problem. */
+  /** Reads and judges until the measurement is final. A source that fails holds it. */
   void complete(Inquiry inquiry, String id) {
     try {
-      inquiry.litersPerUnit = litersPerUnit(inquiry.source.meter(), streams.get(id));
+      if (!inquiry.source.meter().datastream().isEmpty()) {
+        inquiry.storedIn(streams.get(id).unit());
+      }
       while (!inquiry.wanted().isEmpty()) {
         for (TimeRange range : inquiry.wanted()) {
           streams
@@ -52,7 +51,7 @@ final class StreamReader implements AutoCloseable {
     } catch (StorageException e) {
       throw e;
     } catch (CisternException e) {
-      inquiry.fail(String.valueOf(e.getMessage()));
+      inquiry.fail(Hold.Code.UNREADABLE, e);
     }
   }
 
@@ -73,20 +72,5 @@ final class StreamReader implements AutoCloseable {
   @Override
   public void close() {
     streams.close();
-  }
-
-  private static BigDecimal litersPerUnit(Meter meter, Datastream stream) {
-    if (stream.unit().isEmpty()) {
-      return meter.litersPerUnit();
-    }
-    Optional<BigDecimal> own = Volumes.find(stream.unit()).map(meter.multiplier()::multiply);
-    if (meter.unit().isEmpty()
-        ? own.isEmpty()
-        : own.filter(liters -> liters.compareTo(meter.litersPerUnit()) != 0).isPresent()) {
-      throw new CisternException(
-          "its datastream %s is in %s, and the meter in %s. Make their units agree"
-              .formatted(stream.id(), stream.unit(), meter.unit().isEmpty() ? "L" : meter.unit()));
-    }
-    return own.orElseGet(meter::litersPerUnit);
   }
 }

@@ -1,174 +1,204 @@
 package io.cistern.usage;
 
-import java.math.BigDecimal;
-import java.util.ArrayList;
 import java.util.BitSet;
-import java.util.List;
 
 /**
- * Follows a register from read to read, and finds the reads to ignore and the steps that are not
- * plain consumption.
+ * Finds the reads of a register that others contradict.
+ *
+ * <p>A register cannot fall, so at each fall either the reads before it were too high (a spike) or
+ * those after it are too low (a dip). A spike began with a leap at least as large as the fall, and
+ * a dip ends with one: 48210, 0, 48214 is a dip, but a new meter that climbs to the old value is
+ * not. If both fit, the one with fewer reads is given up. If neither does, the fall stays.
  */
 final class Track {
-  /** What lies between two believed reads. */
-  enum Step {
-    FORWARD,
-    REVERSE,
-    ROLLOVER,
-    REVERSE_ROLLOVER,
-    /** A fall or jump that lasts, or that is not yet known to return. */
-    BREAK
-  }
-
-  /** A step other than {@link Step#FORWARD}, between two indexes of the raw reads. */
-  record Event(Step step, int before, int after) {}
-
-  /** Past this many breaks a register is hopeless, and searching after each would be quadratic. */
-  private static final int MAX_SEARCHES = 32;
+  private static final int NONE = -1;
 
   /**
-   * A register this many times larger than reverse flow is not taken to go nearly round at once.
+   * Past this many falls that stay, a register is hopeless, and more searches would be quadratic.
    */
-  private static final int ROOMY = 100;
+  private static final int MAX_UNEXPLAINED = 32;
 
-  final BitSet ignored = new BitSet(0);
-  final List<Event> events = new ArrayList<>(0);
+  /** One read is clearly the wrong one if it is this many times further from the line. */
+  private static final int CLEARLY = 3;
 
-  /** The first read that later ones could show to be off the track, or the count of reads. */
-  int firstOpen;
+  private final Dial dial;
+  private final long[] times;
+  private final int size;
 
-  private final Reads reads;
-  private final MeterSpan source;
-  private final Rules rules;
-  private final double factor;
-  private final double flow;
-  private final double reverse;
-  private final double wrap;
-  private int breaks;
+  /** The reads that are believed so far, oldest first. */
+  private final int[] kept;
 
-  Track(Reads reads, MeterSpan source, Rules rules, BigDecimal litersPerUnit) {
-    this.reads = reads;
-    this.source = source;
-    this.rules = rules;
-    this.factor = litersPerUnit.doubleValue();
-    this.flow = rules.litersPerNano(source.meter());
-    this.reverse = rules.reverseLiters() + Rules.SLACK_LITERS;
-    this.wrap = source.meter().wrapsAt().map(at -> at.doubleValue() * factor).orElse(0.0);
-    this.firstOpen = reads.size;
-    follow();
+  private int count;
+  private int unexplained;
+
+  private Track(Dial dial) {
+    this.dial = dial;
+    this.times = dial.reads.times;
+    this.size = dial.reads.size;
+    this.kept = new int[size];
   }
 
-  /** Returns whether the dated links put an exchange between two reads, or at one of them. */
-  boolean isExchange(int before, int after) {
-    return (source.exchangedAtStart() && straddles(before, after, source.link().fromNanos()))
-        || (source.exchangedAtEnd() && straddles(before, after, source.link().toNanos()));
+  /** Returns the reads to ignore. All must be finite. */
+  static BitSet contradicted(Dial dial) {
+    return new Track(dial).follow();
   }
 
-  /** Returns whether a read is higher than the register can show. */
-  boolean isAboveWrap(int index) {
-    return wrap > 0 && reads.value(index) * factor > wrap;
-  }
-
-  private boolean straddles(int before, int after, long time) {
-    return reads.times[before] <= time && time <= reads.times[after];
-  }
-
-  private void follow() {
-    int last = -1;
-    for (int i = 0; i < reads.size; i++) {
-      if (!Double.isFinite(reads.value(i))) {
-        ignored.set(i);
-        continue;
+  private BitSet follow() {
+    for (int read = 0; read < size; read++) {
+      double fall = count == 0 ? 0 : -dial.rise(kept[count - 1], read);
+      if (fall > dial.reverse) {
+        read = afterFall(read, fall);
+      } else if (fall > Rules.SLACK_LITERS) {
+        read = afterSmallFall(read, fall);
       }
-      Step step = last < 0 ? Step.FORWARD : step(last, i);
-      if (step != Step.FORWARD && isExchange(last, i)) {
-        step = Step.BREAK;
-      } else if (step == Step.BREAK || step == Step.ROLLOVER) {
-        int back = step == Step.BREAK ? returnAfterBreak(last, i) : returnAfterRollover(last, i);
-        if (back >= 0) {
-          ignored.set(i, back);
-          i = back;
-          step = step(last, i);
+      if (read < size) {
+        kept[count++] = read;
+      }
+    }
+    BitSet ignored = new BitSet(size);
+    ignored.set(0, size);
+    for (int i = 0; i < count; i++) {
+      ignored.clear(kept[i]);
+    }
+    return ignored;
+  }
+
+  /** A small fall is reverse flow, unless one read alone stands out by about that much. */
+  private int afterSmallFall(int low, double fall) {
+    int high = kept[count - 1];
+    double into = count > 1 ? dial.rise(kept[count - 2], high) : 0;
+    double out = low + 1 < size ? dial.rise(low, low + 1) : -1;
+    if (out >= 0 && into >= fall && into <= 2 * fall && into > out) {
+      count--;
+      return low;
+    }
+    return out >= fall && out <= 2 * fall ? low + 1 : low;
+  }
+
+  /** Gives up the reads that explain a fall, and returns the next one to believe. */
+  private int afterFall(int low, double fall) {
+    // Searching both ways to a limit that doubles costs no more than the shorter explanation.
+    for (int limit = 1; unexplained < MAX_UNEXPLAINED && limit < 2 * size; limit *= 2) {
+      int base = spikeBase(low, fall, limit);
+      int back = dipEnd(low, fall, limit);
+      if (base != NONE) {
+        return back == NONE ? afterSpike(base, low) : choose(base, low, back);
+      }
+      if (back != NONE) {
+        return back;
+      }
+    }
+    unexplained++;
+    return low;
+  }
+
+  /** Returns the position in {@link #kept} of the last read before a spike of at most so many. */
+  private int spikeBase(int low, double fall, int limit) {
+    boolean leapt = false;
+    boolean below = false;
+    double largest = 0;
+    for (int base = count - 2; base >= Math.max(0, count - 1 - limit); base--) {
+      boolean leap = isLeap(kept[base], kept[base + 1], fall);
+      leapt |= leap;
+      if (dial.rise(kept[base], low) >= 0) {
+        if (below ? leap && isOffset(kept[base], kept[base + 1], fall, largest) : leapt) {
+          // A 0, then a dial that counts, then another that starts low: only the 0 may be wrong.
+          boolean counted = dial.rise(kept[base + 1], kept[count - 1]) > 0;
+          return counted && dial.liters(kept[base]) <= 0 ? NONE : base;
         }
+        below = true;
       }
-      if (step != Step.FORWARD) {
-        events.add(new Event(step, last, i));
-      }
-      last = i;
+      largest = Math.max(largest, dial.rise(kept[base], kept[base + 1]));
     }
+    return NONE;
   }
 
-  private Step step(int before, int after) {
-    double liters = liters(before, after);
-    double most = rules.mostLiters(flow, reads.times[after] - reads.times[before]);
-    if (liters >= 0) {
-      if (isAboveWrap(after) && !isAboveWrap(before)) {
-        return Step.BREAK;
+  /** Returns the first read after a dip of at most so many. */
+  private int dipEnd(int low, double fall, int limit) {
+    int high = kept[count - 1];
+    boolean leapt = false;
+    boolean above = false;
+    double largest = 0;
+    for (int back = low + 1; back < size && back - low <= limit; back++) {
+      boolean leap = isLeap(back - 1, back, fall) || dial.rise(back - 1, back) < -dial.reverse;
+      leapt = leap || (leapt && dial.isImpossible(back - 1, back));
+      double rise = dial.rise(high, back);
+      if (rise >= -dial.reverse && !dial.isImpossible(high, back)) {
+        boolean returned =
+            above
+                ? leap && isOffset(back - 1, back, fall, largest)
+                : leapt || (dial.turns(high, back) == 0 && isSteep(low, back, fall));
+        if (returned && (rise <= fall || dial.isOrdinary(rise, high, back))) {
+          return back;
+        }
+        above |= !leap;
       }
-      if (wrap > ROOMY * reverse && liters < wrap && liters - wrap >= -reverse) {
-        return Step.REVERSE_ROLLOVER;
-      }
-      return liters <= most ? Step.FORWARD : Step.BREAK;
+      largest = Math.max(largest, dial.rise(back - 1, back));
     }
-    if (liters >= -reverse) {
-      return Step.REVERSE;
-    }
-    return liters + wrap > 0 && liters + wrap <= most ? Step.ROLLOVER : Step.BREAK;
+    return NONE;
+  }
+
+  private boolean isLeap(int before, int after, double fall) {
+    return dial.rise(before, after) >= fall - dial.reverse || dial.isImpossible(before, after);
   }
 
   /**
-   * Returns the read at which the register is back on the track that it left, or -1. Being near the
-   * old value is not enough: a new meter climbs there too, and in time any jump looks believable.
+   * Returns whether a few wrong reads, each unlike the last, climbed back faster than water could.
    */
-  private int returnAfterBreak(int last, int first) {
-    boolean jumped = liters(last, first) > 0;
-    int previous = first;
-    int landing = first;
-    for (int i = first + 1; i < reads.size && breaks < MAX_SEARCHES; i++) {
-      if (!Double.isFinite(reads.value(i))) {
-        continue;
-      }
-      Step own = step(previous, i);
-      boolean leaps = own == Step.BREAK || (jumped && own == Step.ROLLOVER);
-      boolean stuck = liters(landing, previous) == 0;
-      Step resumed = step(last, i);
-      boolean onTrack =
-          resumed == Step.ROLLOVER ? leaps && landing == first && stuck : resumed != Step.BREAK;
-      if (onTrack && (!jumped || liters(first, i) < -reverse)) {
-        if (leaps || (stuck && recovers(last, previous, i))) {
-          return i;
-        }
-        if (!jumped) {
-          break;
-        }
-      }
-      landing = leaps ? i : landing;
-      previous = i;
-    }
-    breaks++;
-    firstOpen = Math.min(firstOpen, first);
-    return -1;
+  private boolean isSteep(int low, int back, double fall) {
+    return back - low <= CLEARLY && !dial.isOrdinary(fall / CLEARLY, low, back);
   }
 
-  /** A drop that could be a rollover is one, unless the next change puts the old value back. */
-  private int returnAfterRollover(int last, int first) {
-    for (int i = first + 1; i < reads.size; i++) {
-      if (Double.isFinite(reads.value(i)) && liters(first, i) != 0) {
-        Step resumed = step(last, i);
-        boolean back = resumed == Step.FORWARD || resumed == Step.REVERSE;
-        return back && recovers(last, first, i) ? i : -1;
+  /**
+   * Returns whether a step is the other end of an offset as large as the fall. Under a small offset
+   * the dial passes its old value long before it leaps back.
+   *
+   * @param largest the largest step between this one and the fall
+   */
+  private boolean isOffset(int before, int after, double fall, double largest) {
+    double rise = dial.rise(before, after);
+    return rise > 0
+        && (rise > CLEARLY * largest || !dial.isOrdinary(rise, before, after))
+        && dial.isOrdinary(rise - fall, before, after);
+  }
+
+  /** The reads after a fall may be too few to show that they are not the wrong ones. */
+  private int afterSpike(int base, int low) {
+    int spiked = count - 1 - base;
+    if (spiked >= size - low) {
+      int before = kept[base];
+      int high = kept[count - 1];
+      double offHigh = Math.abs(dial.rise(before, high) - dial.expected(before, high));
+      double offLow = Math.abs(dial.rise(before, low) - dial.expected(before, low));
+      if (offHigh <= offLow || dial.liters(before) <= 0) {
+        unexplained++;
+        return low;
+      }
+      if (offHigh <= CLEARLY * offLow) {
+        count = base + 1;
+        return size;
       }
     }
-    firstOpen = Math.min(firstOpen, first);
-    return -1;
+    count = base + 1;
+    return low;
   }
 
-  /** Returns whether one step from a low read makes up at least half of the drop to it. */
-  private boolean recovers(int last, int low, int next) {
-    return liters(low, last) > 0 && 2 * liters(low, next) >= liters(low, last);
+  /** Of as many reads on each side, gives up those further from the line; in doubt, both. */
+  private int choose(int base, int low, int back) {
+    int spiked = count - 1 - base;
+    int dipped = back - low;
+    double offHigh = offLine(kept[count - 1], kept[base], back);
+    double offLow = offLine(low, kept[base], back);
+    if (dipped < spiked || (dipped == spiked && offLow > CLEARLY * offHigh)) {
+      return back;
+    }
+    count = base + 1;
+    return spiked < dipped || offHigh > CLEARLY * offLow ? low : back;
   }
 
-  private double liters(int before, int after) {
-    return (reads.value(after) - reads.value(before)) * factor;
+  /** Returns how far a read lies from the straight line between two others. */
+  private double offLine(int read, int first, int last) {
+    double share = (double) (times[read] - times[first]) / (double) (times[last] - times[first]);
+    return Math.abs(dial.rise(first, read) - share * dial.rise(first, last));
   }
 }

@@ -102,6 +102,30 @@ class BillRunTest {
   }
 
   @Test
+  void rowOfTasksFirstAttemptIsNotCommittedWithTheSecond() {
+    town.account("A", "a");
+    town.account("B", "b");
+    town.read("a", "2026-06-10", 100);
+    town.run(JUNE);
+    town.read("b", "2026-06-10", 200);
+    BillRun.execute(
+            town.store,
+            JUNE,
+            plan -> {
+              // Columns are not read as of a time, so only the first attempt finds this one
+              // missing.
+              town.store.containers().renameColumn("READING_a", "liters", "gone");
+              town.runTasks(plan).close();
+              town.store.containers().renameColumn("READING_a", "gone", "liters");
+              return town.runTasks(plan);
+            })
+        .close();
+    assertThat(new Bills(town.store).of(JUNE.period()).map(Utility::brief).toList())
+        .containsExactly("A billed 100 L 1.00", "B billed 200 L 2.00");
+    assertThat(rows()).hasSize(3);
+  }
+
+  @Test
   void dryRunShowsWhatWouldBeBilled() {
     twoAccounts();
     List<String> dry = town.briefs(JUNE.withDryRun(true));
@@ -182,7 +206,9 @@ class BillRunTest {
   void checkFindsBillThatHasGone() {
     twoAccounts();
     Run run = town.run(JUNE).committed().orElseThrow();
-    town.store.collection(Bills.CONTAINER).remove(BillTable.key(JUNE.period(), "A", run.token()));
+    town.store
+        .collection(Bills.CONTAINER)
+        .remove(BillTable.key(JUNE.period(), "A", run.rowTokens().get(0)));
     List<Finding> findings = new ArrayList<>();
     assertThat(BillCheck.check(town.store, findings::add)).isOne();
     assertThat(findings)

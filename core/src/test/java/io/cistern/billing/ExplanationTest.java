@@ -28,9 +28,10 @@ class ExplanationTest {
   @Test
   void oldBillIsRecalculatedWhateverHasChangedSince() {
     town.meters("m kind=register");
-    town.daily("m", "2026-06-10", 48210, 0, 61210, 70000);
+    town.readsAt(
+        "m", "2026-06-01", 48210, "2026-06-11", 0, "2026-06-29", 61210, "2026-06-30", 70000);
     town.annotate(
-        "{id: test-run, datastreams: ['READING_m#liters'], begins_at: 2026-06-13, exclude: true}");
+        "{id: test-run, datastreams: ['READING_m#liters'], begins_at: 2026-06-30, exclude: true}");
     Bill bill = town.bill("2026-06");
     town.daily("m", "2026-06-10", 1, 2, 3);
     town.annotate("{id: test-run, datastreams: ['READING_m#liters'], evaluate: v * 2}");
@@ -44,7 +45,7 @@ class ExplanationTest {
     assertThat(explanation.recalculatedTotal()).contains(new BigDecimal("26.00"));
     assertThat(explanation.text())
         .containsSubsequence(
-            "Opening read 48210 at 2026-06-10T00:00-07:00",
+            "Opening read 48210 at 2026-06-01T00:00-07:00",
             "Closing read 61210",
             "Annotation test-run, version 1",
             "(raw 70000 excluded)",

@@ -11,12 +11,15 @@ import io.cistern.account.Account;
 import io.cistern.account.Meter;
 import io.cistern.datastream.AnnotationRef;
 import io.cistern.formula.Rational;
+import io.cistern.usage.Carried;
 import io.cistern.usage.Flag;
 import io.cistern.usage.MeterSpan;
 import io.cistern.usage.Read;
 import io.cistern.usage.Rules;
 import java.io.IOException;
 import java.math.BigDecimal;
+import java.net.URL;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.HexFormat;
@@ -24,7 +27,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
+import org.apache.avro.Schema;
+import org.apache.avro.generic.GenericDatumReader;
+import org.apache.avro.generic.GenericRecord;
+import org.apache.avro.io.BinaryDecoder;
+import org.apache.avro.io.DecoderFactory;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Bills and runs that have been stored must read the same for ever. */
 class GoldenBillTest {
@@ -32,20 +42,23 @@ class GoldenBillTest {
   private static final Instant AS_OF = Instant.parse("2026-07-02T03:04:05.678Z");
   private static final Instant TIME = Utility.at("2026-06-10");
 
-  private static Basis basis() {
+  /** The bill of both fixtures. Format 2 has more to say. */
+  private static Bill bill(int format) {
     Meter meter =
         Meter.parse(
             ImmutableMap.of(
                 "sensor_id", "m1", "kind", "register", "account_id", "A", "from", "2026-06-10"));
+    MeterSpan span = MeterSpan.of(List.of(meter), JUNE.range(), JUNE.zone()).get(0);
     Basis.Use use =
         new Basis.Use(
-            MeterSpan.of(List.of(meter), JUNE.range(), JUNE.zone()).get(0),
+            format == 1 ? span : span.between(Duration.ZERO, Duration.ofDays(31)),
             new BigDecimal("12.5"),
             BigDecimal.ONE,
             3,
             List.of(
-                new Read(TIME, BigDecimal.TEN),
-                new Read(TIME.plusNanos(1), new BigDecimal("22.5"))),
+                new Read(TIME, BigDecimal.TEN, false),
+                new Read(TIME.plusNanos(1), new BigDecimal("22.5"), format == 2)),
+            format == 1 ? Carried.NONE : new Carried(new BigDecimal("-10"), new BigDecimal("0.5")),
             List.of(new Flag(Flag.Kind.ROLLOVER, TIME, TIME.plusSeconds(9), 2)),
             List.of(new AnnotationRef("drift", 2, "Läuft")));
     Basis.Part part =
@@ -53,9 +66,10 @@ class GoldenBillTest {
             JUNE.from(),
             JUNE.to(),
             "0123abcd",
+            6,
             Rational.of(21),
             Rational.of(7, 10),
-            new BigDecimal("13.5"),
+            Rational.of(27, 2),
             List.of(new Basis.Line("fixed", new BigDecimal("7.00"))));
     Account account =
         new Account(
@@ -67,12 +81,24 @@ class GoldenBillTest {
             "t",
             "HOME",
             Map.of("hhsize", "4"));
-    return new Basis(
-        account, AS_OF.minusSeconds(60), new Rules(1, 2, 3, 4, 5, 6), List.of(use), List.of(part));
-  }
-
-  @Test
-  void billOfFormatOneIsReadAndWrittenByteForByte() throws IOException {
+    Rules rules =
+        Rules.of(
+            Map.of(
+                "max.missing.percent",
+                1,
+                "reverse.liters",
+                2,
+                "max.flow",
+                3,
+                "flow.seconds",
+                4,
+                "equal.spacings",
+                5,
+                "climbing.readings",
+                6));
+    Basis basis =
+        new Basis(format, account, AS_OF.minusSeconds(60), rules, List.of(use), List.of(part));
+    Optional<BigDecimal> total = Optional.of(new BigDecimal("7.01"));
     Bill bill =
         new Bill(
             "A",
@@ -80,22 +106,29 @@ class GoldenBillTest {
             Bill.Status.ESTIMATED,
             new BigDecimal("13.5"),
             BigDecimal.ONE,
-            Optional.of(new BigDecimal("7.01")),
+            total,
+            total,
             2,
             new BigDecimal("-0.25"),
             "",
+            "",
             List.of("rollover"),
             AS_OF,
-            BasisCodec.encode(basis()));
-    assertThat(BillCodec.encode(bill)).isEqualTo(golden(0));
-    assertThat(BillCodec.decode("A", JUNE, golden(0))).isEqualTo(bill);
-    assertThat(bill.basis()).isEqualTo(basis());
+            BasisCodec.encode(basis));
+    assertThat(bill.basis()).isEqualTo(basis);
+    return bill;
   }
 
-  @Test
-  void runOfFormatOneIsReadAndWrittenByteForByte() throws IOException {
+  private static Run run(int format) {
     List<BigDecimal> sums = IntStream.range(7, 13).mapToObj(n -> BigDecimal.valueOf(n, 2)).toList();
-    Totals totals =
+    return new Run(
+        1,
+        "token",
+        format == 1 ? List.of("token") : List.of("token.a", "token.b"),
+        JUNE,
+        List.of(JUNE, Utility.month("2026-05")),
+        AS_OF,
+        true,
         new Totals(
             1,
             2,
@@ -108,40 +141,55 @@ class GoldenBillTest {
             sums.get(2),
             sums.get(3),
             sums.get(4),
-            sums.get(5));
-    Run run =
-        new Run(
-            1,
-            "token",
-            JUNE,
-            List.of(JUNE, Utility.month("2026-05")),
-            AS_OF,
-            true,
-            totals,
-            List.of(new Unbilled("m9", JUNE.range(), BigDecimal.TEN, "note")));
-    RunLog log = new RunLog(new Utility().store);
-    log.claim(run);
-    assertThat(RunLog.encode(run)).isEqualTo(golden(1));
-    assertThat(log.all()).containsExactly(run);
+            sums.get(5)),
+        List.of(new Unbilled("m9", JUNE.range(), BigDecimal.TEN, "note")));
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {1, 2})
+  void billAndRunOfEveryFormatAreRead(int format) throws IOException {
+    assertThat(BillCodec.decode("A", JUNE, golden(format, 0))).isEqualTo(bill(format));
+    assertThat(RunCodec.decode(1, "token", JUNE, golden(format, 1))).isEqualTo(run(format));
   }
 
   @Test
-  void newerOrTruncatedBillIsRefusedByName() throws IOException {
-    byte[] bytes = golden(0);
-    for (int length = 0; length < bytes.length; length++) {
-      byte[] cut = Arrays.copyOf(bytes, length);
-      assertThatThrownBy(() -> BillCodec.decode("A", JUNE, cut))
-          .hasMessage("Cannot read the bill of A for 2026-06: it is damaged");
-    }
-    bytes[0] = 4;
-    assertThatThrownBy(() -> BillCodec.decode("A", JUNE, bytes))
-        .isInstanceOf(CorruptStoreException.class)
-        .hasMessageContaining("its format is 2");
+  void billAndRunAreWrittenByteForByte() throws IOException {
+    assertThat(BillCodec.encode(bill(2))).isEqualTo(golden(2, 0));
+    assertThat(RunCodec.encode(run(2))).isEqualTo(golden(2, 1));
   }
 
-  private static byte[] golden(int line) throws IOException {
-    return HexFormat.of()
-        .parseHex(
-            Resources.readLines(Resources.getResource("golden/bills-1.hex"), UTF_8).get(line));
+  @Test
+  void anyAvroReaderWithTheSchemaFindsTheChargeLines() throws IOException {
+    BinaryDecoder in = DecoderFactory.get().binaryDecoder(golden(2, 0), null);
+    assertThat(in.readLong()).isEqualTo(2);
+    Schema schema =
+        new Schema.Parser()
+            .parse(
+                Resources.toString(Resources.getResource("io/cistern/billing/bill-2.avsc"), UTF_8));
+    assertThat(new GenericDatumReader<GenericRecord>(schema).read(null, in).toString())
+        .contains(
+            "\"total\": \"7.01\"", "\"lines\": [{\"name\": \"fixed\", \"amount\": \"7.00\"}]");
+    assertThat(in.isEnd()).isTrue();
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {1, 2})
+  void newerOrTruncatedBillIsRefusedByName(int format) throws IOException {
+    byte[] bytes = golden(format, 0);
+    for (int length = 0; length < bytes.length; length++) {
+      byte[] cut = Arrays.copyOf(bytes, length);
+      assertThatThrownBy(() -> BillCodec.decode("A", JUNE, cut).basis())
+          .isInstanceOf(CorruptStoreException.class)
+          .hasMessageContainingAll("for 2026-06", "it is damaged");
+    }
+    bytes[0] = 6;
+    assertThatThrownBy(() -> BillCodec.decode("A", JUNE, bytes))
+        .isInstanceOf(CorruptStoreException.class)
+        .hasMessageContaining("its format is 3");
+  }
+
+  private static byte[] golden(int format, int line) throws IOException {
+    URL fixture = Resources.getResource("golden/bills-" + format + ".hex");
+    return HexFormat.of().parseHex(Resources.readLines(fixture, UTF_8).get(line));
   }
 }

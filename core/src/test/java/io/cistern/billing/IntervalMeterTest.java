@@ -81,14 +81,18 @@ class IntervalMeterTest {
   }
 
   @Test
-  void fewReadingsAreJudgedByThoseJustBefore() {
+  void meterThatStopsIsHeldAsSoonAsItHasShownItsPace() {
+    town.hourly("m", "2026-06-01", 3, 1);
+    assertThat(town.bill("2026-06").flags()).containsExactly("few_readings");
     town.hourly("m", "2026-06-01", 3, 1, 2);
-    assertThat(
-            town.run(BillRequest.of(Utility.month("2026-06")).withDryRun(true)).totals().billed())
-        .isOne();
-
-    town.steady("m", "2026-03-01", "2026-03-03", HOUR, 1);
     assertThat(town.bill("2026-06").reason()).contains("717 of 720");
+  }
+
+  @Test
+  void fewReadingsAreJudgedByThoseBefore() {
+    town.read("m", "2026-06-01", 3);
+    town.steady("m", "2026-03-01", "2026-03-03", HOUR, 1);
+    assertThat(town.bill("2026-06").reason()).contains("719 of 720");
   }
 
   @Test

@@ -5,9 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class PricingTest {
   private final Utility town = new Utility();
@@ -41,7 +43,7 @@ class PricingTest {
   }
 
   @Test
-  void priceChangeSplitsThePeriodByMeasuredUsage() {
+  void priceChangeSplitsThePeriodByDays() {
     town.tariff(
         "t",
         "2000-01-01",
@@ -53,8 +55,49 @@ class PricingTest {
     town.tariff("t", "2026-07-11", "bill: 62+3*usage_ccf");
     town.account("A", "m", "tariff=t");
     town.daily("m", "2026-07-10", 12_000, 1000);
-    // Ten days: 10 fixed, 10 units at 1 and 2 at 2. Then 21 days: 42 fixed and 1 unit at 3.
-    assertThat(town.briefs("2026-07")).containsExactly("A billed 13000 L 69.00");
+    // 13 units cost 44 under the first version and 101 under the second: (10 x 44 + 21 x 101) / 31.
+    assertThat(town.briefs("2026-07")).containsExactly("A billed 13000 L 82.61");
+  }
+
+  @Test
+  void changeOfSeasonSplitsThePeriodByDays() {
+    town.tariff(
+        "t",
+        "2000-01-01",
+        "price: {depends_on: usage_month, values: {5: 1, 6: 3}}",
+        "bill: price*usage_ccf");
+    town.account("A", "m", "tariff=t");
+    town.read("m", "2026-05-25", 30_000);
+    assertThat(town.bill(Utility.days("2026-05-22", "2026-06-21")).total())
+        .contains(new BigDecimal("70.00"));
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void moveSharesOneFixedCharge(boolean finalBillFirst) {
+    town.tariff("t", "2000-01-01", "bill: 20");
+    List.of("New", "Old").forEach(id -> town.account(id, "", "tariff=t"));
+    town.meters("m account_id=Old to=2026-06-28", "m account_id=New from=2026-06-28");
+    town.steady("m", "2026-06-01", "2026-07-01", Duration.ofHours(1), 1);
+    if (finalBillFirst) {
+      town.run(
+          BillRequest.of(Utility.days("2026-06-01", "2026-06-28")).forAccounts(List.of("Old")));
+    }
+    town.run("2026-06");
+    assertThat(Stream.of("Old", "New").flatMap(id -> new Bills(town.store).ofAccount(id).stream()))
+        .extracting(bill -> bill.total().orElseThrow().toString())
+        .containsExactly("18.00", "2.00");
+  }
+
+  @Test
+  void accountReplacesPlainNumberButCalculatedPartOnlyIfItSaysSo() {
+    town.tariff("t", "2000-01-01", "hhsize: 3", "budget: 2*hhsize", "bill: 10*budget");
+    town.account("Plan", "a", "tariff=t", "Budget=85", "hhsize=4");
+    town.account("Variance", "b", "tariff=t", "Budget=85", "overrides=budget");
+    List.of("a", "b").forEach(sensor -> town.read(sensor, "2026-06-10", 1));
+    assertThat(town.briefs("2026-06"))
+        .containsExactly("Plan billed 1 L 80.00", "Variance billed 1 L 850.00");
+    assertThat(town.bills("2026-06").get(0).flags()).contains("ignored_column");
   }
 
   @Test

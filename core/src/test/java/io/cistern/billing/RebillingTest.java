@@ -3,10 +3,16 @@ package io.cistern.billing;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.cistern.Finding;
+import io.cistern.usage.Carried;
+import io.cistern.usage.Read;
+import java.math.BigDecimal;
+import java.nio.ByteBuffer;
 import java.time.YearMonth;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -27,7 +33,10 @@ class RebillingTest {
         .containsExactly("A billed 150 L 1.50 r2 +0.50", "B billed 100 L 1.00");
     assertThat(town.briefs(BillRequest.of(Utility.month("2026-06")).withCurrentTerms(true)))
         .containsExactly("A billed 150 L 3.00 r3 +1.50", "B billed 100 L 2.00 r2 +1.00");
-    assertThat(town.run("2026-06").committed()).isEmpty();
+    BillRun again = town.run("2026-06");
+    assertThat(again.committed()).isEmpty();
+    assertThat(again.bills().map(Utility::brief).toList())
+        .containsExactly("A billed 150 L 3.00 r3 +0.00", "B billed 100 L 2.00 r2 +0.00");
     assertThat(findings()).isEmpty();
   }
 
@@ -37,7 +46,13 @@ class RebillingTest {
     town.read("m", "2026-06-10", 100);
     Bill first = town.bill("2026-06");
     town.meters("m column=other");
-    assertThat(town.briefs("2026-06")).containsExactly("A held");
+    BillRun held = town.run("2026-06");
+    assertThat(held.totals().amount()).isEqualTo("1.00");
+    Bills ledger = new Bills(town.store);
+    Bill hold = ledger.find("A", first.period()).orElseThrow();
+    assertThat(hold.total()).isEmpty();
+    assertThat(hold.standingTotal()).isEqualTo(first.total());
+    assertThat(ledger.standing(hold)).contains(first);
 
     town.meters("m column=liters");
     BillRun lifted = town.run("2026-06");
@@ -59,62 +74,96 @@ class RebillingTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"2026-05", "2026-07"})
-  void billsShareTheirReadAcrossMonthsWithoutOne(String rerun) {
+  @ValueSource(strings = {"2026-05", "2026-06", "2026-07"})
+  void lateReadTruesUpEveryMonthOfAnOutage(String rerun) {
     town.account("A", "m");
     town.meters("m kind=register");
-    town.daily("m", "2026-05-10", 1000, 1100);
-    town.read("m", "2026-07-20", 1500);
-    town.run("2026-05");
-    assertThat(town.briefs("2026-06")).containsExactly("A held");
-    assertThat(town.briefs("2026-07")).containsExactly("A billed 400 L 4.00");
-    town.read("m", "2026-05-30", 1150);
-
+    town.readsAt("m", "2026-05-01", 0, "2026-08-01", 9200);
+    assertThat(
+            Stream.of("2026-05", "2026-06", "2026-07")
+                .flatMap(month -> town.briefs(month).stream()))
+        .containsExactly(
+            "A estimated 3100 L 31.00", "A estimated 3000 L 30.00", "A estimated 3100 L 31.00");
+    town.read("m", "2026-06-01", 6150);
     assertThat(town.briefs(rerun))
-        .containsExactlyInAnyOrder("A billed 150 L 1.50 r2 +0.50", "A billed 350 L 3.50 r2 -0.50");
+        .containsExactlyInAnyOrder(
+            "A billed 6150 L 61.50 r2 +30.50",
+            "A estimated 1500 L 15.00 r2 -15.00",
+            "A estimated 1550 L 15.50 r2 -15.50");
     assertThat(town.run(rerun).committed()).isEmpty();
     assertThat(findings()).isEmpty();
   }
 
   @Test
-  void twoTenantsShareTheirReadAcrossMonthsWithoutOne() {
-    town.account("A", "");
-    town.account("B", "");
-    town.meters(
-        "m kind=register account_id=A to=2026-06-15",
-        "m kind=register account_id=B from=2026-06-15");
-    town.daily("m", "2026-05-10", 1000, 1100);
-    town.read("m", "2026-07-20", 1500);
-    town.run("2026-05");
-    town.run("2026-06");
-    assertThat(town.briefs("2026-07")).containsExactly("B billed 400 L 4.00");
-    town.read("m", "2026-05-30", 1150);
-
-    assertThat(town.briefs("2026-06")).containsExactly("A held", "B held");
-    assertThat(town.bill("2026-07").reason()).contains("2026-05", "Bill that period again first");
-    assertThat(town.briefs("2026-05"))
-        .containsExactlyInAnyOrder("A billed 150 L 1.50 r2 +0.50", "B billed 350 L 3.50 r2 -0.50");
-    assertThat(town.run("2026-07").committed()).isEmpty();
-    assertThat(findings()).isEmpty();
-  }
-
-  @Test
-  void holdForAnOverlapDoesNotHideTheLastBill() {
+  void billOfTheFirstReleaseThatReachedBackAcrossHeldMonthsGivesTheirWaterUp() {
     town.account("A", "m");
-    town.read("m", "2026-06-20", 100);
-    Bill june = town.bill("2026-06");
-    Bill overlap = town.bill(Utility.days("2026-06-15", "2026-07-15"));
-
-    Bills bills = new Bills(town.store);
-    assertThat(bills.last("A", bills.periods())).contains(june);
-    assertThat(bills.last("A", List.of(overlap.period()))).contains(overlap);
+    town.meters("m kind=register");
+    town.readsAt("m", "2026-05-01", 0, "2026-08-01", 9200);
+    BillingPeriod july = Utility.month("2026-07");
+    Bill today = town.run(BillRequest.of(july).withDryRun(true)).bills().first().orElseThrow();
+    Basis basis = today.basis();
+    List<Read> reads =
+        List.of(
+            new Read(Utility.at("2026-05-01"), BigDecimal.ZERO, false),
+            basis.uses().get(0).boundaries().get(1));
+    BigDecimal liters = new BigDecimal("9200");
+    Basis.Use use =
+        new Basis.Use(
+            basis.uses().get(0).source(),
+            liters,
+            BigDecimal.ZERO,
+            1,
+            reads,
+            Carried.NONE,
+            List.of(),
+            List.of());
+    Optional<BigDecimal> total = Optional.of(new BigDecimal("92.00"));
+    ByteBuffer evidence =
+        BasisCodec.encode(
+            new Basis(
+                1, basis.account(), basis.termsAsOf(), basis.rules(), List.of(use), basis.parts()));
+    BillTable table = new BillTable(town.store);
+    table.create();
+    table.putAll(
+        List.of(
+            new Bill(
+                "A",
+                july,
+                Bill.Status.BILLED,
+                liters,
+                BigDecimal.ZERO,
+                total,
+                total,
+                1,
+                Amounts.NO_MONEY,
+                "",
+                "",
+                List.of(),
+                today.asOf(),
+                evidence)),
+        "old");
+    Totals totals = town.run(BillRequest.of(july).withDryRun(true)).totals();
+    new RunLog(town.store)
+        .claim(
+            new Run(
+                1,
+                "old",
+                List.of("old"),
+                july,
+                List.of(july),
+                today.asOf(),
+                false,
+                totals,
+                List.of()));
+    assertThat(town.briefs("2026-05"))
+        .containsExactly("A estimated 3100 L 31.00", "A estimated 3100 L 31.00 r2 -61.00");
   }
 
   @Test
   void revisionsRunDownTheLineOfNeighbours() {
     billMayAndJune();
     town.read("m", "2026-05-31T20:00", 1250);
-    town.daily("m", "2026-06-30T20:00", 1600, 1700);
+    town.readsAt("m", "2026-06-30T20:00", 1600, "2026-08-01", 1700);
 
     assertThat(town.briefs("2026-07"))
         .containsExactly(
@@ -124,8 +173,7 @@ class RebillingTest {
   @Test
   void billIsHeldIfItsNeighbourCannotFollowTheBoundary() {
     billMayAndJune();
-    town.daily("m", "2026-05-29", 0, 10, 20);
-    town.daily("m", "2026-06-20", 30, 40);
+    town.readsAt("m", "2026-05-20", 0, "2026-05-29", 10, "2026-05-31", 20, "2026-06-29", 40);
     assertThat(town.bills("2026-06"))
         .singleElement()
         .extracting(Bill::reason)
@@ -140,13 +188,13 @@ class RebillingTest {
     town.meters(
         "m kind=register account_id=Old to=2026-06-01",
         "m kind=register account_id=New from=2026-06-01");
-    town.daily("m", "2026-05-10", 1000, 1100);
+    town.readsAt("m", "2026-05-01", 1000, "2026-05-31T08:00", 1100);
     town.run("2026-05");
-    town.daily("m", "2026-05-31T20:00", 1250, 1300);
+    town.readsAt("m", "2026-05-31T20:00", 1250, "2026-07-01", 1300);
 
     BillRequest june = BillRequest.of(Utility.month("2026-06"));
     assertThat(town.run(june.forAccounts(List.of("New"))).bills().first().orElseThrow().reason())
-        .contains("Bill both accounts in one run");
+        .contains("bill that period again first, for both accounts in one run");
     assertThat(town.briefs(june))
         .containsExactly("New billed 50 L 0.50", "Old billed 250 L 2.50 r2 +1.50");
   }
@@ -246,8 +294,7 @@ class RebillingTest {
   private void billMayAndJune() {
     town.account("A", "m");
     town.meters("m kind=register");
-    town.daily("m", "2026-05-10", 1000, 1100);
-    town.read("m", "2026-06-20", 1500);
+    town.readsAt("m", "2026-05-01", 1000, "2026-05-29", 1100, "2026-06-29", 1500);
     assertThat(town.briefs("2026-05")).containsExactly("A billed 100 L 1.00");
     assertThat(town.briefs("2026-06")).containsExactly("A billed 400 L 4.00");
   }

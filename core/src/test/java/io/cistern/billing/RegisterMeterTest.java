@@ -4,10 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import com.google.common.base.Splitter;
+import com.google.common.base.Strings;
 import io.cistern.column.Nanos;
 import io.cistern.text.Times;
-import io.cistern.usage.Read;
 import java.io.IOException;
+import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -15,12 +16,17 @@ import java.time.YearMonth;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
+/** What a register's reads are believed to be. {@link BoundaryTest} has where a bill cuts them. */
 class RegisterMeterTest {
+  private static final BillingPeriod THREE_DAYS = Utility.days("2026-06-01", "2026-06-04");
+
   private final Utility town = new Utility();
 
   @BeforeEach
@@ -29,30 +35,118 @@ class RegisterMeterTest {
     town.meters("m kind=register");
   }
 
-  @Test
-  void boundaryReadsAreTheLastAtOrBeforeHoweverFarBack() {
-    town.daily("m", "2021-02-01", 900, 1000);
-    town.hourly("m", "2026-06-30T23:00", 1100, 1200, 1300);
-    Bill bill = town.bill("2026-06");
-    assertThat(Utility.brief(bill)).isEqualTo("A billed 200 L 2.00");
-    assertThat(bill.basis().uses().get(0).boundaries())
-        .extracting(Read::time)
-        .containsExactly(Utility.at("2021-02-02"), Utility.at("2026-07-01"));
+  /** Hours count from the period's start, which is 72 hours long; the dial adds 10 L in each. */
+  @ParameterizedTest
+  @CsvSource({
+    "72, 73, 1000, 710",
+    "72, 73, 50, 710",
+    "30, 31, 1000, 720",
+    "20, 21, -9000, 720",
+    "20, 50, -9000, 720",
+    "20, 70, 300, 720",
+    "71, 77, -9000, 700",
+    "0, 1, 70000, 730",
+    "60, 74, -500000, 740"
+  })
+  void readsThatOthersContradictAreGivenUp(int from, int to, int error, int liters) {
+    town.hourly(
+        "m",
+        "2026-05-31T20:00",
+        IntStream.range(-4, 77)
+            .mapToDouble(hour -> 500_000 + 10 * hour + (hour >= from && hour < to ? error : 0))
+            .toArray());
+    Bill bill = town.bill(THREE_DAYS);
+    assertThat(bill.status()).isEqualTo(Bill.Status.BILLED);
+    assertThat(bill.liters()).isEqualByComparingTo(BigDecimal.valueOf(liters));
   }
 
   @Test
-  void periodWithOnlyItsOpeningReadIsHeld() {
-    town.daily("m", "2026-05-31", 900, 1000);
-    town.read("m", "2026-07-02", 1500);
-    assertThat(town.bill("2026-06").reason()).contains("no reading");
+  void misreadIsGivenUpOnceTheNextReadContradictsIt() {
+    town.meters("m unit=m3");
+    town.monthly("m", "2026-04-01", 1000, 1018, 1066);
+    assertThat(town.briefs("2026-05")).containsExactly("A billed 48000 L 480.00");
+    town.monthly("m", "2026-07-01", 1054);
+    assertThat(town.briefs("2026-06"))
+        .containsExactly(
+            "A estimated 17704.918 L 177.05", "A estimated 18295.082 L 182.95 r2 -297.05");
+    town.monthly("m", "2026-08-01", 1072);
+    assertThat(town.briefs("2026-07")).containsExactly("A billed 18000 L 180.00");
+    assertThat(town.bill("2026-06").flags()).containsExactly("ignored", "interpolated");
+  }
+
+  @Test
+  void twoReadsOfWhichEitherMayBeWrongAreBothGivenUp() {
+    town.meters("m unit=m3");
+    town.monthly("m", "2026-04-01", 1000, 1018, 1046, 1044, 1072);
+    assertThat(town.bill("2026-06").status()).isEqualTo(Bill.Status.ESTIMATED);
+    assertThat(town.bill("2026-06").estimatedLiters()).isEqualByComparingTo("17608.696");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "10360,,outlier",
+    "1017,10000,rollover",
+    "1017,,register_fell",
+    "10001,10000,rollover"
+  })
+  void lastReadThatCannotBeRightHoldsOnlyItsOwnMonth(
+      double read, @Nullable String wrap, String code) {
+    town.meters("m unit=m3 wraps_at=" + Strings.nullToEmpty(wrap));
+    town.monthly("m", "2026-05-01", 1000, 1018, read);
+    assertThat(town.briefs("2026-05")).containsExactly("A billed 18000 L 180.00");
+    assertThat(town.bill("2026-06").reasonCode()).isEqualTo(code);
+  }
+
+  @Test
+  void firstReadOfZeroIsHeld() {
+    town.daily("m", "2026-06-01", 0, 210_300, 210_600, 210_900, 211_200);
+    assertThat(town.bill(THREE_DAYS).reasonCode()).isEqualTo("outlier");
+  }
+
+  @Test
+  void leakThatManyReadsConfirmIsFlaggedAndBilled() {
+    town.dial("m", "2026-05-01", "2026-06-26", 0, 600);
+    town.daily("m", "2026-06-27", 133_600, 233_600, 333_600, 433_600, 434_200);
+    Bill bill = town.bill("2026-06");
+    assertThat(Utility.brief(bill)).isEqualTo("A billed 415600 L 4156.00");
+    assertThat(bill.flags()).containsExactly("high");
+  }
+
+  @Test
+  void houseThatStoodEmptyIsFlaggedAndItsNextUseIsBilled() {
+    town.meters("m unit=m3");
+    town.monthly("m", "2026-02-01", 982, 1000, 1000, 1000, 1000, 1030);
+    assertThat(town.bill("2026-03").flags()).containsExactly("zero");
+    assertThat(town.bill("2026-05").flags()).isEmpty();
+    assertThat(town.briefs("2026-06")).containsExactly("A billed 30000 L 300.00");
+  }
+
+  @Test
+  void waterOfFrozenDaysIsSharedOutOnceItIsReported() {
+    town.dial("m", "2026-05-01", "2026-06-21", 0, 600);
+    town.dial("m", "2026-06-22", "2026-07-09", 30_600, 0);
+    town.dial("m", "2026-07-10", "2026-08-01", 42_000, 600);
+    assertThat(town.briefs("2026-06")).containsExactly("A estimated 18000 L 180.00");
+    assertThat(town.briefs("2026-07")).containsExactly("A estimated 18600 L 186.00");
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {4, 40})
+  void dayCounterIsHeld(int perHour) {
+    town.hourly(
+        "m",
+        "2026-05-31",
+        IntStream.range(0, 120).mapToDouble(hour -> perHour * (hour % 24 + 1)).toArray());
+    assertThat(town.bill(THREE_DAYS).reasonCode()).isEqualTo("day_counter");
   }
 
   @Test
   void smallFallIsNettedOffButNegativePeriodIsHeld() {
     town.meters("m unit=m3");
-    town.daily("m", "2026-06-28", 48.31, 48.21, 48.5, 48.4, 48.35);
+    town.readsAt(
+        "m", "2026-06-01", 48.31, "2026-06-10", 48.21, "2026-07-01", 48.7, "2026-08-01", 48.65);
     Bill june = town.bill("2026-06");
-    assertThat(Utility.brief(june)).isEqualTo("A billed 90 L 0.90");
+    assertThat(Utility.brief(june)).isEqualTo("A billed 390 L 3.90");
     assertThat(june.flags()).containsExactly("reverse_flow");
     assertThat(town.bill("2026-07").reason()).contains("went back by 50 L");
   }
@@ -60,29 +154,27 @@ class RegisterMeterTest {
   @Test
   void reverseFlowAcrossTheRolloverIsNettedOff() {
     town.meters("m wraps_at=65536");
-    town.daily("m", "2026-06-10", 65500, 2, 65534, 10);
-    assertThat(town.briefs("2026-06")).containsExactly("A billed 46 L 0.46");
+    town.daily("m", "2026-06-01", 65500, 2, 65534, 10);
+    assertThat(Utility.brief(town.bill(THREE_DAYS))).isEqualTo("A billed 46 L 0.46");
   }
 
   @ParameterizedTest
   @ValueSource(doubles = {0, 9_999_999, Double.NaN})
   void readsOffTheTrackAreIgnoredAcrossBoundaries(double wrong) {
-    town.daily("m", "2026-05-10", 5000, 5100, 5200);
+    town.dial("m", "2026-05-01", "2026-07-01", 5000, 100);
     town.steady("m", "2026-05-13", "2026-06-20", Duration.ofDays(1), wrong);
-    town.daily("m", "2026-06-20", 5900, 6000);
-    assertThat(town.briefs("2026-05")).containsExactly("A billed 200 L 2.00");
-    assertThat(town.briefs("2026-06")).containsExactly("A billed 800 L 8.00");
+    assertThat(town.briefs("2026-05")).containsExactly("A estimated 3100 L 31.00");
+    assertThat(town.briefs("2026-06")).containsExactly("A estimated 3000 L 30.00");
   }
 
   @Test
   void fallIsHeldUntilItIsKnownToReturn() {
-    town.daily("m", "2026-05-28", 5000, 5100, 5200, 0, 0, 0);
-    assertThat(town.bill("2026-05").reason()).contains("probably a new meter");
-    assertThat(town.bill("2026-06").reason()).contains("probably a new meter");
-
-    town.read("m", "2026-06-05", 5300);
-    assertThat(town.briefs("2026-05")).containsExactly("A billed 200 L 2.00");
-    assertThat(town.briefs("2026-06")).containsExactly("A billed 100 L 1.00");
+    town.dial("m", "2026-05-01", "2026-05-20", 5000, 100);
+    town.steady("m", "2026-05-21", "2026-07-03", Duration.ofDays(1), 0);
+    assertThat(town.bill("2026-05").reason()).contains("fell from 6900 to 0", "has not returned");
+    assertThat(town.bill("2026-06").reasonCode()).isEqualTo("register_fell");
+    town.read("m", "2026-07-05", 11_500);
+    assertThat(town.briefs("2026-05")).containsExactly("A estimated 3100 L 31.00");
   }
 
   @Test
@@ -93,27 +185,25 @@ class RegisterMeterTest {
 
   @Test
   void newMeterThatClimbsPastTheOldValueHasNotReturned() {
-    town.daily("m", "2026-06-10", 600, 700, 0, 400, 800, 1200);
-    town.daily("m", "2026-07-01", 2000, 2500);
+    town.daily("m", "2026-06-01", 600, 650, 700, 0, 400, 800, 1200);
+    town.monthly("m", "2026-07-01", 2000, 2500);
     assertThat(town.bill("2026-06").reason()).contains("fell from 700 to 0");
     assertThat(town.briefs("2026-07")).containsExactly("A billed 500 L 5.00");
   }
 
   @Test
   void rolloverMustBeBelievable() {
-    town.meters("m wraps_at=1000000");
-    town.hourly("m", "2026-06-10", 7100, 7130, 0, 12);
-    assertThat(town.bill("2026-06").reason()).contains("probably a new meter");
+    town.meters("m wraps_at=100000");
+    town.hourly("m", "2026-06-10", 91_100, 91_130, 0, 12);
+    assertThat(town.bill("2026-06").reasonCode()).isEqualTo("rollover");
   }
 
   @Test
-  void readAboveTheWrapIsNeverBelieved() {
-    town.meters("m wraps_at=65536");
-    town.daily("m", "2026-06-10", 65530, 9, 200_000);
-    assertThat(town.bill("2026-06").reason()).contains("jumped from 9 to 200000", "wraps_at");
-
-    town.read("m", "2026-06-13", 20);
-    assertThat(town.briefs("2026-06")).containsExactly("A billed 26 L 0.26");
+  void dialThatMayHaveGoneRoundUnseenIsHeld() {
+    town.meters("m wraps_at=10000");
+    town.dial("m", "2026-06-01", "2026-06-10", 0, 600);
+    town.dial("m", "2026-06-28", "2026-07-01", 6200, 600);
+    assertThat(town.bill("2026-06").reason()).contains("gone round unseen");
   }
 
   @Test
@@ -141,7 +231,6 @@ class RegisterMeterTest {
         "m",
         rows.stream().mapToLong(row -> Nanos.of(Times.parse(row.get(0), () -> zone))).toArray(),
         rows.stream().mapToDouble(row -> Double.parseDouble(row.get(1))).toArray());
-
     assertThat(
             IntStream.rangeClosed(4, 7)
                 .mapToObj(

@@ -44,6 +44,15 @@ import java.util.stream.LongStream;
 final class Utility {
   static final ZoneId ZONE = ZoneId.of("America/Los_Angeles");
 
+  /** The parts of a tariff under which 600 L a day cost 46.00 in June. */
+  static final String[] TOWN = {
+    "service_charge: 20",
+    "commodity_charge: Tiered",
+    "tier_starts: [0, 11, 21]",
+    "tier_prices: [1, 2, 4]",
+    "bill: service_charge+commodity_charge"
+  };
+
   final Store store;
   int tasks = 1;
 
@@ -115,6 +124,35 @@ final class Utility {
 
   void daily(String sensor, String first, double... values) {
     reads(sensor, first, Duration.ofDays(1), values);
+  }
+
+  /** Writes a value on the same day of each month. */
+  void monthly(String sensor, String first, double... values) {
+    write(
+        sensor,
+        IntStream.range(0, values.length)
+            .mapToLong(
+                month ->
+                    Nanos.of(
+                        LocalDate.parse(first).plusMonths(month).atStartOfDay(ZONE).toInstant()))
+            .toArray(),
+        values);
+  }
+
+  /** Writes a dial's read for each day from one to another, both included. */
+  void dial(String sensor, String from, String to, double first, double perDay) {
+    long days = LocalDate.parse(from).datesUntil(LocalDate.parse(to)).count();
+    daily(
+        sensor,
+        from,
+        LongStream.rangeClosed(0, days).mapToDouble(day -> first + day * perDay).toArray());
+  }
+
+  /** Writes reads that are given as a time and a value by turns. */
+  void readsAt(String sensor, Object... timesAndValues) {
+    for (int i = 0; i < timesAndValues.length; i += 2) {
+      read(sensor, (String) timesAndValues[i], ((Number) timesAndValues[i + 1]).doubleValue());
+    }
   }
 
   /** Writes one value at every step from a time up to, but without, another. */

@@ -44,7 +44,7 @@ class WorkedCasesTest {
   @Test
   void accountOpenedInWinterHasSummerBoundariesInSummer() {
     town.account("A", "");
-    town.meters("m account_id=A from=2026-01-10");
+    town.meters("m account_id=A from=2026-01-10 interval=irregular");
     town.hourly("m", "2026-06-30T23:30", 1, 20);
     town.hourly("m", "2026-07-31T23:30", 300, 4000);
     assertThat(town.briefs("2026-07")).containsExactly("A billed 320 L 3.20");
@@ -65,7 +65,8 @@ class WorkedCasesTest {
   void registerRollsOver() {
     town.account("A", "m");
     town.meters("m kind=register wraps_at=65536");
-    town.hourly("m", "2026-06-10", 65530, 9);
+    town.read("m", "2026-06-01", 65530);
+    town.hourly("m", "2026-06-30", 65530, 9);
     Bill bill = town.bill("2026-06");
     assertThat(Utility.brief(bill)).isEqualTo("A billed 15 L 0.15");
     assertThat(bill.flags()).containsExactly("rollover");
@@ -77,6 +78,7 @@ class WorkedCasesTest {
     town.account("A", "m");
     town.meters("m kind=register wraps_at=" + Strings.nullToEmpty(wrapsAt));
     town.reads("m", "2026-06-02", step, 48210, 0, 48214);
+    town.read("m", "2026-07-01", 48214);
     Bill bill = town.bill("2026-06");
     assertThat(Utility.brief(bill)).isEqualTo("A billed 4 L 0.04");
     Instant zero = Utility.at("2026-06-02").plus(step);
@@ -90,8 +92,8 @@ class WorkedCasesTest {
     town.meters(
         "old kind=register account_id=A to=2026-06-12",
         "new kind=register account_id=A from=2026-06-12");
-    town.daily("old", "2026-06-11", 7100, 7130);
-    town.daily("new", "2026-06-12", 0, 12);
+    town.readsAt("old", "2026-06-01", 7100, "2026-06-12", 7130);
+    town.readsAt("new", "2026-06-12", 0, "2026-07-01", 12);
     assertThat(town.briefs("2026-06")).containsExactly("A billed 42 L 0.42");
   }
 
@@ -99,9 +101,9 @@ class WorkedCasesTest {
   void exchangeUnderOneIdIsHeldUntilLinksDeclareIt() {
     town.account("A", "m");
     town.meters("m kind=register");
-    town.daily("m", "2026-06-10", 7100, 7130, 0, 12);
+    town.readsAt("m", "2026-06-01", 7100, "2026-06-11", 7130, "2026-06-12", 0, "2026-07-01", 12);
     assertThat(town.bill("2026-06").reason())
-        .contains("fell from 7130 to 0 at 2026-06-12T00:00-07:00", "probably a new meter");
+        .contains("fell from 7130 to 0 at 2026-06-12T00:00-07:00", "If it is a new meter");
 
     town.meters(
         "m account_id=A to=2026-06-12T00:00-07:00", "m account_id=A from=2026-06-12T00:00-07:00");

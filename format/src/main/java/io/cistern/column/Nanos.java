@@ -8,6 +8,8 @@ import java.time.ZoneOffset;
 public final class Nanos {
   public static final long PER_MILLI = 1_000_000L;
   public static final long PER_SECOND = 1_000_000_000L;
+  public static final long PER_HOUR = 3600 * PER_SECOND;
+  public static final long PER_DAY = 24 * PER_HOUR;
 
   /** The first instant that a time series can hold. */
   public static final Instant MIN = Instant.parse("1678-01-01T00:00:00Z");

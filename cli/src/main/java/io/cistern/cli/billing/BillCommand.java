@@ -22,6 +22,11 @@ final class BillCommand extends RunCommand {
       description = "Where the Avro files go. On a cluster, a path of its file system or a URI.")
   private @Nullable String folder;
 
+  @Option(
+      names = "--changes",
+      description = "List only what this run issues, revises or newly holds.")
+  private boolean changes;
+
   @Override
   protected ExitStatus run() {
     BillRequest request = request().withDryRun(dryRun);
@@ -32,17 +37,20 @@ final class BillCommand extends RunCommand {
       String files = dryRun ? "" : new BillFiles(store(), Optional.ofNullable(folder)).publish(run);
       RunSummary summary = new RunSummary(run, dryRun);
       try (RecordWriter records = records(Bill.COLUMNS)) {
+        if (changes) {
+          run.made().forEach(bill -> records.write(bill.values()));
+        }
         run.bills()
             .forEach(
                 bill -> {
-                  records.write(bill.values());
+                  if (!changes) {
+                    records.write(bill.values());
+                  }
                   summary.note(bill);
                 });
       }
       say(summary.text(files));
-      if (run.period().range().to().isAfter(store().now())) {
-        say("The period has not ended yet. Bill it again when it has.");
-      }
+
       return run.totals().held() > 0 ? ExitStatus.PARTIAL : ExitStatus.DONE;
     }
   }

@@ -9,6 +9,7 @@ import io.cistern.billing.Totals;
 import io.cistern.cli.CisternCommand;
 import io.cistern.cli.ExitStatus;
 import io.cistern.output.RecordWriter;
+import java.util.Comparator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -39,7 +40,7 @@ final class BillsCommand extends CisternCommand {
     Bills bills = new Bills(store());
     List<BillingPeriod> periods = dates.among(bills.periods());
     if (runs) {
-      listRuns(bills.runs().stream().filter(run -> periods.contains(run.period())).toList());
+      listRuns(dates.isGiven() ? runsOf(bills, periods) : bills.runs());
     } else {
       try (RecordWriter records = records(Bill.COLUMNS)) {
         Cursor.of(periods)
@@ -62,6 +63,13 @@ final class BillsCommand extends CisternCommand {
         revisions
             ? bills.revisions(account, period)
             : bills.find(account, period).stream().toList());
+  }
+
+  private static List<Run> runsOf(Bills bills, List<BillingPeriod> periods) {
+    return periods.stream()
+        .flatMap(period -> bills.runsOf(period).stream().filter(run -> run.period().equals(period)))
+        .sorted(Comparator.comparingLong(Run::number))
+        .toList();
   }
 
   private void listRuns(List<Run> all) {
@@ -105,7 +113,7 @@ final class BillsCommand extends CisternCommand {
             totals.billedLiters(),
             totals.estimatedLiters(),
             totals.heldLiters(),
-            totals.unbilledLiters());
+            run.unbilledLiters().orElse(null));
       }
     }
   }

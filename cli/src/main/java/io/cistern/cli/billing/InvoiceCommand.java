@@ -97,7 +97,10 @@ final class InvoiceCommand extends CisternCommand {
     Bills bills = new Bills(store());
     if (!ids.isEmpty()) {
       List<Bill> found =
-          ids.stream().distinct().map(id -> BillChoice.find(bills, id, dates, revision)).toList();
+          ids.stream()
+              .distinct()
+              .map(id -> standing(bills, BillChoice.find(bills, id, dates, revision)))
+              .toList();
       if (found.size() == 1) {
         Invoice.check(found.get(0));
       }
@@ -110,7 +113,13 @@ final class InvoiceCommand extends CisternCommand {
     }
     return Cursor.of(
             dates.isGiven() ? periods : periods.subList(periods.size() - 1, periods.size()))
-        .flatMap(bills::of);
+        .flatMap(bills::of)
+        .map(bill -> standing(bills, bill));
+  }
+
+  /** A hold does not take back the bill that the customer has. */
+  private static Bill standing(Bills bills, Bill latest) {
+    return bills.standing(latest).orElse(latest);
   }
 
   private Cursor<Explanation> explained(Cursor<Bill> bills) {

@@ -1,7 +1,6 @@
 package io.cistern.cli.host;
 
 import com.google.common.collect.EnumMultiset;
-import com.google.common.collect.Iterables;
 import com.google.common.collect.Iterators;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Multiset;
@@ -79,7 +78,7 @@ final class StatusCommand extends CisternCommand {
         StorageStore.of(store).series().packer().pending(List.of(RowRange.ALL), 1)) {
       items.put("rows to pack", Iterators.size(rows));
     }
-    for (Run run : Iterables.limit(Lists.reverse(new Bills(store).runs()), RUNS_SHOWN)) {
+    for (Run run : Lists.reverse(new Bills(store).lastRuns(RUNS_SHOWN))) {
       Totals totals = run.totals();
       items.put(
           "bill run " + run.number(),

@@ -16,12 +16,16 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.net.URI;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.Set;
+import java.util.SortedSet;
 import java.util.UUID;
 import org.apache.avro.InvalidAvroMagicException;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.LocalFileSystem;
 import org.apache.hadoop.fs.Path;
@@ -72,7 +76,7 @@ public final class BillFiles {
     try {
       FileSystem files = fileSystem();
       Bills ledger = new Bills(store);
-      for (Run known : ledger.runs()) {
+      for (Run known : unpublished(files, ledger, run.period())) {
         if (known.period().equals(run.period()) && !hasFile(files, known)) {
           boolean own = run.committed().map(Run::token).equals(Optional.of(known.token()));
           write(files, fileOf(known), known, own ? run.made() : ledger.madeBy(known));
@@ -105,6 +109,24 @@ public final class BillFiles {
     }
   }
 
+  /**
+   * Returns a period's runs that have no file of their name, and its last, whose file is opened.
+   */
+  private List<Run> unpublished(FileSystem files, Bills ledger, BillingPeriod period)
+      throws IOException {
+    Set<String> present = new HashSet<>();
+    if (files.exists(folderOf(period))) {
+      for (FileStatus file : files.listStatus(folderOf(period))) {
+        present.add(file.getPath().getName());
+      }
+    }
+    SortedSet<Long> numbers = ledger.runNumbersOf(period);
+    return numbers.stream()
+        .filter(number -> number.equals(numbers.last()) || !present.contains(nameOf(number)))
+        .flatMap(number -> ledger.run(number).stream())
+        .toList();
+  }
+
   private boolean hasFile(FileSystem files, Run run) throws IOException {
     if (!files.exists(fileOf(run))) {
       return false;
@@ -121,8 +143,11 @@ public final class BillFiles {
   }
 
   private Path fileOf(Run run) {
-    return new Path(
-        folderOf(run.period()), String.format(Locale.ROOT, "run-%06d.avro", run.number()));
+    return new Path(folderOf(run.period()), nameOf(run.number()));
+  }
+
+  private static String nameOf(long run) {
+    return String.format(Locale.ROOT, "run-%06d.avro", run);
   }
 
   private CisternException failure(IOException e) {

@@ -44,7 +44,7 @@ public final class BillingJob {
       AccountInputFormat.setPlan(job.configuration(), plan);
       hadoop.setInputFormatClass(AccountInputFormat.class);
       hadoop.setMapperClass(BillMapper.class);
-      // Two attempts would write the same rows, and a source without history could tell them apart.
+      // A second attempt would only leave rows to sweep up.
       hadoop.setMapSpeculativeExecution(false);
       return new Reports(job, MapperOutput.of(job, progress));
     } catch (RuntimeException e) {

@@ -54,9 +54,7 @@ public final class BillRoutes {
         Route.get(
             ONE + "/explanation",
             (request, reply) -> reply.text("text/plain", explain(request).text())),
-        Route.get(
-            ONE + "/invoice",
-            (request, reply) -> reply.text("text/html", Invoice.html(explain(request)))));
+        Route.get(ONE + "/invoice", (request, reply) -> reply.text("text/html", invoice(request))));
   }
 
   private void ofPeriod(Request request, Reply reply) throws IOException {
@@ -102,6 +100,13 @@ public final class BillRoutes {
     return Explanation.of(store, find(new Bills(store), request));
   }
 
+  /** A hold does not take back the bill that the customer has. */
+  private String invoice(Request request) {
+    Bills bills = new Bills(store);
+    Bill latest = find(bills, request);
+    return Invoice.html(Explanation.of(store, bills.standing(latest).orElse(latest)));
+  }
+
   private static Bill find(Bills bills, Request request) {
     BillingPeriod period = period(bills, request);
     String account = request.path("id");
@@ -117,6 +122,10 @@ public final class BillRoutes {
         bills.periods().stream()
             .filter(period -> period.key().equals(name) || period.toString().equals(name))
             .toList();
+    if (found.size() > 1) {
+      // The holds of a run in the wrong zone are withdrawn, which leaves its period empty.
+      found = found.stream().filter(period -> bills.of(period).first().isPresent()).toList();
+    }
     if (found.isEmpty()) {
       throw new NotFoundException("Cannot find bills for the period " + name);
     } else if (found.size() > 1) {

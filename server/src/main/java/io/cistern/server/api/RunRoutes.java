@@ -3,6 +3,7 @@ package io.cistern.server.api;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.google.common.base.Strings;
 import com.google.common.collect.Lists;
+import com.google.common.primitives.Longs;
 import io.cistern.NotFoundException;
 import io.cistern.analysis.Leak;
 import io.cistern.analysis.LeakFinder;
@@ -25,6 +26,7 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.Semaphore;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -43,8 +45,7 @@ public final class RunRoutes {
           .with("metered_liters", Totals::meteredLiters)
           .with("billed_liters", Totals::billedLiters)
           .with("estimated_liters", Totals::estimatedLiters)
-          .with("held_liters", Totals::heldLiters)
-          .with("unbilled_liters", Totals::unbilledLiters);
+          .with("held_liters", Totals::heldLiters);
   private static final Table<Run> RUNS =
       Table.<Run>of()
           .with("number", Run::number)
@@ -118,7 +119,9 @@ public final class RunRoutes {
     }
     try (BillRun run = billing.apply(asked)) {
       reply.json(
-          run.committed().map(RunRoutes::fields).orElseGet(() -> TOTALS.object(run.totals())));
+          run.committed()
+              .map(RunRoutes::fields)
+              .orElseGet(() -> fields(run.totals(), run.isChosen())));
     } finally {
       turn.release();
     }
@@ -146,15 +149,21 @@ public final class RunRoutes {
 
   private static Run find(Bills bills, Request request) {
     String number = request.path("number");
-    return bills.runs().stream()
-        .filter(run -> Long.toString(run.number()).equals(number))
-        .findFirst()
+    return Optional.ofNullable(Longs.tryParse(number))
+        .flatMap(bills::run)
         .orElseThrow(() -> new NotFoundException("Cannot find the bill run " + number));
   }
 
   private static Map<String, @Nullable Object> fields(Run run) {
     Map<String, @Nullable Object> fields = RUNS.object(run);
-    fields.putAll(TOTALS.object(run.totals()));
+    fields.putAll(fields(run.totals(), run.chosen()));
+    return fields;
+  }
+
+  /** A run of chosen accounts has not looked for unbilled water. */
+  private static Map<String, @Nullable Object> fields(Totals totals, boolean chosen) {
+    Map<String, @Nullable Object> fields = TOTALS.object(totals);
+    fields.put("unbilled_liters", chosen ? null : totals.unbilledLiters());
     return fields;
   }
 }

@@ -27,7 +27,7 @@ export const amountColumns = [
   ["Found", (bill) => h("span.faint", bill.flags?.replaceAll(" ", ", ").replaceAll("_", " "))],
   ["Water", (bill) => liters(bill.liters), "number"],
   ["Adjustment", (bill) => bill.revision > 1 && change(bill.adjustment), "number"],
-  ["Total", (bill) => money(bill.total), "number"],
+  ["Total", (bill) => money(bill.standing_total), "number"],
 ];
 
 const routeOf = (id, key) => path`api/accounts/${id}/bills/${key}`;
@@ -64,6 +64,7 @@ export async function billPage(id, key) {
     ["Until", (use) => moment(use.to)],
     ["Readings", (use) => number(use.readings), "number"],
     ["Measured", (use) => liters(use.liters), "number"],
+    ["Estimated", (use) => use.estimated_liters > 0 && liters(use.estimated_liters), "number"],
   ];
   const history = [
     ["Billed at", (each) => moment(each.as_of)],
@@ -78,11 +79,19 @@ export async function billPage(id, key) {
       `Bill of ${id}`,
       [period(bill.period), " · account ", accountLink(id, during(bill)), " ", badge(bill.status)],
       button("Bill again", billAgain),
-      !held && h("a.button.primary", { href: path`#/invoices/${id}/${key}` }, "Invoice"),
+      bill.revision > 0 &&
+        h("a.button.primary", { href: path`#/invoices/${id}/${key}` }, "Invoice"),
     ),
     outcome,
     held
-      ? h("p.notice.held", bill.reason)
+      ? [
+          h("p.notice.held", bill.reason),
+          bill.revision > 0 &&
+            h(
+              "div.tiles",
+              tile("Total", money(bill.standing_total), `revision ${bill.revision} still stands`),
+            ),
+        ]
       : h(
           "div.tiles",
           tile("Total", money(bill.total)),

@@ -51,11 +51,12 @@ export function usagePanel(onSpan) {
       try {
         const usage = await request;
         const times = usage.bars.map((bar) => (Date.parse(bar.from) + Date.parse(bar.to)) / 2);
-        const corrected = { times, values: usage.bars.map((bar) => bar.liters) };
+        const corrected = { times, values: usage.bars.map((bar) => bar.liters + bar.estimated) };
+        const estimated = usage.bars.some((bar) => bar.estimated > 0);
         const notices = usage.problems.slice(-2).map((text) => h("p.notice.estimated", text));
         view.show(
           { ...usage, unit: "L", corrected, flags: [] },
-          `litres per ${usage.per}, as measured for bills`,
+          `litres per ${usage.per}, as measured${estimated ? " or estimated" : ""} for bills`,
           notices,
         );
       } catch (error) {

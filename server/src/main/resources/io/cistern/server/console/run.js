@@ -61,7 +61,9 @@ export async function runPage(id) {
       tile(
         "Water metered",
         liters(run.metered_liters),
-        liters(run.unbilled_liters) + " without an account",
+        run.chosen_accounts
+          ? "by the chosen accounts"
+          : liters(run.unbilled_liters) + " without an account",
       ),
     ),
     run.chosen_accounts

@@ -1,0 +1,96 @@
+package io.cistern.billing;
+
+import com.google.common.collect.Lists;
+import io.cistern.TimeRange;
+import java.util.Map;
+import org.apache.avro.Schema;
+import org.apache.avro.generic.GenericRecord;
+import org.apache.avro.io.DatumReader;
+
+/** The stored form of a {@link Run}, without the columns that its row has beside it. */
+final class RunCodec {
+  private static final Schema RUN = Fields.schema("run-2.avsc");
+  private static final Schema TOTALS = Fields.inner(RUN, "totals");
+  private static final Schema UNBILLED = Fields.inner(RUN, "unbilled");
+  private static final DatumReader<GenericRecord> READER = Fields.reader(RUN);
+
+  private RunCodec() {}
+
+  static byte[] encode(Run run) {
+    Totals totals = run.totals();
+    GenericRecord record =
+        Fields.of(
+            RUN,
+            run.rowTokens(),
+            Lists.transform(run.periods(), BillingPeriod::key),
+            run.asOf(),
+            run.chosen(),
+            Fields.of(
+                TOTALS,
+                totals.billed(),
+                totals.estimated(),
+                totals.held(),
+                totals.issued(),
+                totals.revised(),
+                totals.unbilledSensors(),
+                totals.billedLiters(),
+                totals.estimatedLiters(),
+                totals.heldLiters(),
+                totals.unbilledLiters(),
+                totals.amount(),
+                totals.adjustments()),
+            Lists.transform(
+                run.unbilled(),
+                water ->
+                    Fields.of(
+                        UNBILLED,
+                        water.sensorId(),
+                        water.span().from(),
+                        water.span().to(),
+                        water.liters(),
+                        water.note())));
+    return Fields.encode(record, true);
+  }
+
+  static Run decode(long number, String token, BillingPeriod period, byte[] bytes) {
+    return Wire.decode(
+        bytes,
+        Map.of(
+            Wire.VERSION, in -> FormatOne.readRun(in, number, token, period),
+            Fields.FORMAT, in -> read(Fields.read(READER, in), number, token, period)),
+        () -> "the bill run " + number);
+  }
+
+  private static Run read(Fields run, long number, String token, BillingPeriod period) {
+    Fields totals = run.fields("totals");
+    return new Run(
+        number,
+        token,
+        run.texts("row_tokens"),
+        period,
+        run.texts("periods").stream().map(BillingPeriod::fromKey).toList(),
+        run.time("as_of"),
+        run.truth("chosen"),
+        new Totals(
+            totals.number("billed"),
+            totals.number("estimated"),
+            totals.number("held"),
+            totals.number("issued"),
+            totals.number("revised"),
+            totals.number("unbilled_sensors"),
+            totals.decimal("billed_liters"),
+            totals.decimal("estimated_liters"),
+            totals.decimal("held_liters"),
+            totals.decimal("unbilled_liters"),
+            totals.decimal("amount"),
+            totals.decimal("adjustments")),
+        run.list(
+            "unbilled",
+            water ->
+                new Unbilled(
+                    water.text("sensor_id"),
+                    new TimeRange(water.time("from"), water.time("to")),
+                    water.decimal("liters"),
+                    water.text("note"))));
+  }
+}

@@ -1,0 +1,118 @@
+package io.cistern.usage;
+
+import io.cistern.column.Nanos;
+import java.math.BigDecimal;
+import java.time.Duration;
+import java.util.BitSet;
+
+/** Sets a meter's water against what it usually uses. */
+final class HistoryCheck {
+  /** Steps confirm one another if their rates are within this factor. */
+  private static final int ALIKE = 3;
+
+  /** Two steps this long confirm each other. Shorter ones take three, since a fault may repeat. */
+  private static final long LONG_STEP = 7 * Nanos.PER_DAY;
+
+  /** For this long, the history of a link may be that of the tenant before. */
+  private static final Duration NEW_TENANT = Duration.ofDays(90);
+
+  private final MeterSpan source;
+  private final Rules rules;
+  private final Steps steps;
+  private final Findings findings;
+  private final double excess;
+
+  HistoryCheck(MeterSpan source, Rules rules, Steps steps, Findings findings) {
+    this.source = source;
+    this.rules = rules;
+    this.steps = steps;
+    this.findings = findings;
+    this.excess = rules.get(Rules.Threshold.EXCESS_LITERS) + Rules.SLACK_LITERS;
+  }
+
+  /**
+   * Returns the steps that each alone are several times a usual period.
+   *
+   * @param left the steps that are not believed anyway
+   * @param confirmable whether steps like it next to it make a step believable
+   */
+  BitSet outliers(BitSet left, boolean confirmable) {
+    BitSet doubted = (BitSet) left.clone();
+    long period = source.periodLength().toNanos();
+    long judgedUntil = Long.MIN_VALUE;
+    double usual = 0;
+    for (int step = 0; step < steps.size(); step++) {
+      if (steps.liters(step) <= excess || left.get(step) || (confirmable && isConfirmed(step))) {
+        continue;
+      }
+      if (steps.start(step) >= judgedUntil) {
+        usual = believableBefore(step, doubted);
+        judgedUntil = steps.start(step) + Nanos.PER_DAY;
+      }
+      double days = Usual.days(Math.max(period, steps.duration(step, step + 1)));
+      if (steps.liters(step) > rules.get(Rules.Threshold.OUTLIER_TIMES) * usual * days) {
+        doubted.set(step);
+        findings.wantEarlier(Reach.YEAR);
+        findings.wantLater(Reach.YEAR);
+      }
+    }
+    doubted.andNot(left);
+    return doubted;
+  }
+
+  /** Returns why one of the {@link #outliers} holds a bill. */
+  Hold holdFor(int step, String what) {
+    return Hold.of(
+        Hold.Code.OUTLIER,
+        "%s is %.0f L, which alone is over %d times what it uses in a usual period. Correct the"
+            + " reading if it is wrong. If it is right, bill the account with a higher"
+            + " cistern.validation.outlier.times",
+        what,
+        steps.liters(step),
+        rules.get(Rules.Threshold.OUTLIER_TIMES));
+  }
+
+  /** Flags the span's litres if they are far more than usual, or none after a time of use. */
+  void flag(BigDecimal liters, Usual usual) {
+    long from = source.span().fromNanos();
+    long to = source.span().toNanos();
+    double expected = usual.litersPerDay() * Usual.days(to - from);
+    double used = liters.doubleValue();
+    if (used > rules.get(Rules.Threshold.HIGH_TIMES) * expected && used > expected + excess) {
+      findings.flag(Flag.Kind.HIGH, from, to, 0);
+      findings.wantEarlier(Reach.YEAR);
+    } else if (liters.signum() == 0
+        && usual.lately() > 0
+        && 2 * (to - from) >= source.periodLength().toNanos()) {
+      findings.flag(Flag.Kind.ZERO, from, to, 0);
+    }
+  }
+
+  private double believableBefore(int step, BitSet left) {
+    double own = Usual.believable(Usual.before(step, steps, left, rules).litersPerDay(), rules);
+    boolean newTenant =
+        source.link().from().plus(NEW_TENANT).isAfter(Nanos.toInstant(steps.start(step)));
+    return newTenant ? Math.max(own, rules.get(Rules.Threshold.USUAL_LITERS)) : own;
+  }
+
+  private boolean isConfirmed(int step) {
+    int alike = 0;
+    for (int way = -1; way <= 1; way += 2) {
+      for (int i = 1; i <= 2 && isAlike(step, step + i * way); i++) {
+        alike++;
+      }
+    }
+    return alike >= (steps.duration(step, step + 1) >= LONG_STEP ? 1 : 2);
+  }
+
+  private boolean isAlike(int step, int other) {
+    return other >= 0
+        && other < steps.size()
+        && rate(other) * ALIKE >= rate(step)
+        && rate(other) <= rate(step) * ALIKE;
+  }
+
+  private double rate(int step) {
+    return steps.liters(step) / (double) Math.max(1, steps.duration(step, step + 1));
+  }
+}

@@ -1,0 +1,67 @@
+package io.cistern.usage;
+
+import io.cistern.column.Nanos;
+
+/** Holds a supposed interval meter whose readings are those of a dial or a day counter. */
+final class KindCheck {
+  /** A morning's use climbs too, so at least this much time is looked at. */
+  private static final long SHORTEST = 7 * Nanos.PER_DAY;
+
+  /** At this many times the default use, even a faint likeness to a dial is worth a question. */
+  private static final int LARGE = 30;
+
+  private KindCheck() {}
+
+  /** Checks the readings from one index up to another, with their neighbours if they say little. */
+  static void check(Evidence evidence, int from, int to, Rules rules, Findings findings) {
+    Reads reads = evidence.reads();
+    int enough = Math.max(1, rules.get(Rules.Threshold.CLIMBING_READINGS));
+    if (to - from < enough) {
+      findings.wantEarlier(Reach.YEAR);
+      findings.wantLater(Reach.YEAR);
+    }
+    int first = from;
+    int end = to;
+    while ((first > 0 || end < reads.size)
+        && (end - first < enough || reads.times[end - 1] - reads.times[first] < SHORTEST)) {
+      first = Math.max(0, first - 1);
+      end = Math.min(reads.size, end + 1);
+    }
+    Shape shape = new Shape(reads, first, end);
+    if (evidence.source().meter().isKindDeclared()) {
+      if (shape.onlyClimbs(enough)) {
+        findings.hold(dial(""));
+      }
+      return;
+    }
+    // A dial or a counter in an empty house shows what it is only in other months.
+    Shape wider = shape.moves() < enough ? new Shape(reads, 0, reads.size) : shape;
+    double perDay =
+        reads.value((first + end) / 2)
+            * evidence.scale().factor()
+            * (end - first)
+            / Usual.days(reads.times[end - 1] - reads.times[first]);
+    boolean large = perDay > (double) LARGE * rules.get(Rules.Threshold.USUAL_LITERS);
+    if (large && shape.moves() < enough) {
+      findings.wantEarlier(Reach.YEAR);
+    }
+    if (shape.isDial() || (large && (shape.creeps() || wider.creeps()))) {
+      findings.hold(dial(", or to interval if each is a volume"));
+    } else if (shape.isCounter() || (shape.moves() > 0 && wider.isCounter())) {
+      findings.hold(
+          Hold.of(
+              wider.startsAgainOften() ? Hold.Code.DAY_COUNTER : Hold.Code.KIND,
+              "its readings climb and then start again near 0, as a counter does. Give it a column"
+                  + " with volumes or with the running total and set its kind with meters import,"
+                  + " to interval if each is a volume"));
+    }
+  }
+
+  private static Hold dial(String otherwise) {
+    return Hold.of(
+        Hold.Code.KIND,
+        "its readings keep climbing, so it is probably a register. Set its kind to register with"
+            + " meters import%s",
+        otherwise);
+  }
+}

@@ -1,0 +1,123 @@
+package io.cistern.usage;
+
+import io.cistern.column.Nanos;
+import java.util.HashSet;
+import java.util.Set;
+import java.util.stream.IntStream;
+
+/** How some readings rise and fall, which tells volumes from a dial or a day counter. */
+final class Shape {
+  /** A constant flow never falls either, and may change its level once or twice. */
+  private static final int LEAST_RISES = 3;
+
+  /** A dial rises at least this many times for each time that it falls. */
+  private static final int RISES_PER_FALL = 4;
+
+  /** A change is slight if it is within this share of the value. */
+  private static final double SLIGHT = 0.02;
+
+  private static final long ABOUT_A_DAY = 20 * Nanos.PER_HOUR;
+  private static final long WEEK = 7 * Nanos.PER_DAY;
+
+  private final Reads reads;
+  private final int first;
+  private final int end;
+  private final boolean seldom;
+  private final Set<Double> peaks = new HashSet<>();
+  private int rises;
+  private int falls;
+  private int slightRises;
+  private int slightFalls;
+
+  /** Values above 0 that repeat the one before. */
+  private int repeats;
+
+  /** Falls that come about a day or more after the last. */
+  private int dailyFalls;
+
+  /** Falls to a small part of the value before. */
+  private int resets;
+
+  /**
+   * Looks at the readings from one index up to another, or at enough to see that they are volumes.
+   */
+  Shape(Reads reads, int first, int end) {
+    this.reads = reads;
+    this.first = first;
+    this.end = end;
+    this.seldom =
+        end - first > 1 && (reads.times[end - 1] - reads.times[first]) / (end - first - 1) >= WEEK;
+    double last = reads.value(first);
+    long lastFall = Long.MIN_VALUE / 2;
+    for (int i = first + 1; i < end && falls - dailyFalls <= 8 + rises / RISES_PER_FALL; i++) {
+      double value = reads.value(i);
+      // Among reads that are taken by hand, a 0 is one that could not be taken.
+      if (Double.isNaN(value) || (seldom && value == 0)) {
+        continue;
+      }
+      boolean slight = Math.abs(value - last) <= SLIGHT * last;
+      if (value < last) {
+        falls++;
+        slightFalls += slight ? 1 : 0;
+        resets += value <= last / RISES_PER_FALL ? 1 : 0;
+        dailyFalls += reads.times[i] - lastFall >= ABOUT_A_DAY ? 1 : 0;
+        lastFall = reads.times[i];
+        peaks.add(last);
+      } else if (value > last) {
+        rises++;
+        slightRises += slight ? 1 : 0;
+      } else if (value > 0) {
+        repeats++;
+      }
+      last = value;
+    }
+  }
+
+  int moves() {
+    return rises + falls;
+  }
+
+  boolean onlyClimbs(int times) {
+    return falls == 0 && rises >= times;
+  }
+
+  boolean isDial() {
+    int steps = end - first - 1;
+    int half = (end - first) / 2;
+    if (rises == 0 || rises < RISES_PER_FALL * (seldom ? falls - resets : falls)) {
+      return false;
+    } else if (seldom) {
+      return true;
+    } else if (falls > 0) {
+      long higher =
+          IntStream.range(first, end - half)
+              .filter(i -> reads.value(i + half) > reads.value(i))
+              .count();
+      return 10 * higher >= 9L * (end - half - first);
+    }
+    boolean gentle = reads.value(end - 1) <= 1.5 * reads.value(first);
+    return (rises >= LEAST_RISES && reads.value(first + half) > 0)
+        || (rises >= 2 && rises == steps)
+        || (2 * rises >= steps && gentle);
+  }
+
+  /** Returns whether they mostly creep upwards, whatever wrong reads lie among them. */
+  boolean creeps() {
+    return 2 * slightRises >= moves() && slightRises > RISES_PER_FALL * slightFalls;
+  }
+
+  /** A counter keeps its value while no water flows, and falls only when it starts again. */
+  boolean isCounter() {
+    if (falls == 0 || 10 * dailyFalls < 9 * falls || 2 * resets < falls) {
+      return false;
+    }
+    boolean keeps = repeats >= falls && peaks.size() > 1 && 2 * rises >= 3 * falls;
+    long above = IntStream.range(first, end).filter(i -> reads.value(i) > 0).count();
+    return keeps
+        || (rises >= RISES_PER_FALL * falls && 10 * resets >= 8 * falls && 2 * above > end - first);
+  }
+
+  boolean startsAgainOften() {
+    return resets > 1;
+  }
+}

@@ -1,0 +1,188 @@
+package io.cistern.billing;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.common.base.Strings;
+import io.cistern.column.Nanos;
+import java.time.Duration;
+import java.util.Random;
+import java.util.function.IntUnaryOperator;
+import java.util.stream.DoubleStream;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Interval meters whose readings are not quite one for each slot. Most use 10 L an hour. */
+class IntervalFaultsTest {
+  private static final Duration HOUR = Duration.ofHours(1);
+  private static final BillingPeriod THREE_DAYS = Utility.days("2026-06-01", "2026-06-04");
+
+  private final Utility town = new Utility();
+
+  @BeforeEach
+  void openAccount() {
+    town.account("A", "m");
+  }
+
+  @Test
+  void meterWithWanderingStampsThatDiesIsHeld() {
+    Random random = new Random(1);
+    at(hours(0, 5 * 24), hour -> random.nextInt(31), 10);
+    assertThat(town.bill("2026-06").reason()).contains("600 of 720 readings are missing");
+  }
+
+  @Test
+  void readingStampedSecondsEarlyCountsInItsOwnHour() {
+    at(hours(-4, 77), hour -> hour == 0 ? -2 : hour == 72 ? -3 : hour % 3, 10);
+    assertThat(brief()).isEqualTo("A billed 720 L 7.20");
+  }
+
+  @Test
+  void changeOfPaceInventsNoGap() {
+    town.steady("m", "2026-06-01", "2026-06-01T08:00", HOUR, 40);
+    town.steady("m", "2026-06-01T08:00", "2026-06-04", Duration.ofMinutes(15), 10);
+    assertThat(brief()).isEqualTo("A billed 2880 L 28.80");
+  }
+
+  @Test
+  void everySecondReadingLostIsNoChangeOfPace() {
+    town.steady("m", "2026-06-01", "2026-06-28", HOUR, 10);
+    town.steady("m", "2026-06-28", "2026-07-01", HOUR.multipliedBy(2), 10);
+    assertThat(town.briefs("2026-06")).containsExactly("A estimated 7200 L 72.00");
+  }
+
+  @Test
+  void readingThatCarriesTheWaterOfGapLeavesNothingToFill() {
+    at(hours(0, 72).filter(hour -> hour < 30 || hour > 36), hour -> 0, 10);
+    town.read("m", "2026-06-02T12:00", 70);
+    assertThat(brief()).isEqualTo("A billed 720 L 7.20");
+  }
+
+  @Test
+  void catchUpAcrossBoundaryIsSharedAndRevisesTheMonthBefore() {
+    town.steady("m", "2026-06-01", "2026-06-29", HOUR, 10);
+    assertThat(town.briefs("2026-06")).containsExactly("A estimated 7200 L 72.00");
+    town.steady("m", "2026-07-03", "2026-08-01", HOUR, 10);
+    town.read("m", "2026-07-02T23:00", 1200);
+    assertThat(town.briefs("2026-07"))
+        .containsExactly("A estimated 7560 L 75.60", "A estimated 7320 L 73.20 r2 +1.20");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "2026-06-02T06:00,-15000,15020",
+    "2026-06-02T06:00,15020,-15000",
+    "2026-06-02T06:00,-5,25"
+  })
+  void negativeReadingAndItsReboundAreNetted(String time, double first, double second) {
+    at(hours(0, 72), hour -> 0, 10);
+    town.hourly("m", time, first, second);
+    assertThat(brief()).isEqualTo("A billed 720 L 7.20");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"180,,1h", "180,,", "3540,240,1h", "3540,240,", "1800,,1h"})
+  void moreReadingsThanSlotsAreHeld(
+      int secondsLate, @Nullable Double dayTotal, @Nullable String interval) {
+    town.meters("m interval=" + Strings.nullToEmpty(interval));
+    at(hours(0, 72), hour -> 0, 10);
+    at(
+        hours(0, 72).filter(hour -> dayTotal == null || hour % 24 == 23),
+        hour -> secondsLate,
+        dayTotal == null ? 10 : dayTotal);
+    assertThat(town.bill(THREE_DAYS).reasonCode()).isEqualTo("extra_readings");
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {1, 7, 10, 11})
+  void dailyFileInTwoZonesIsHeld(int hoursApart) {
+    town.steady("m", "2026-06-01", "2026-07-01", Duration.ofDays(1), 600);
+    at(hours(0, 720).filter(hour -> hour % 24 == 24 - hoursApart), hour -> 0, 600);
+    assertThat(town.bill("2026-06").reasonCode()).isEqualTo("extra_readings");
+  }
+
+  @Test
+  void meterWithoutPaceIsHeldWhenSilentUnlessItIsAnEventLogger() {
+    Random random = new Random(2);
+    at(hours(0, 240).filter(hour -> random.nextBoolean()), hour -> random.nextInt(3600), 10);
+    assertThat(town.bill("2026-06").reasonCode()).isEqualTo("silent");
+    town.meters("m interval=irregular");
+    assertThat(town.bill("2026-06").status()).isEqualTo(Bill.Status.BILLED);
+  }
+
+  @Test
+  void meterWithoutPaceThatKeepsReportingIsBilled() {
+    Random random = new Random(3);
+    at(hours(0, 720), hour -> random.nextInt(3600), 10);
+    town.meters("m kind=interval");
+    assertThat(town.briefs("2026-06")).containsExactly("A billed 7200 L 72.00");
+  }
+
+  @Test
+  void flowAboveTheDefaultLimitOnSeveralDaysAsksForTheMetersOwn() {
+    town.hourly(
+        "m",
+        "2026-06-01",
+        hours(0, 720).mapToDouble(hour -> hour % 24 < 2 ? 30_000 : 2000).toArray());
+    assertThat(town.bill("2026-06").reasonCode()).isEqualTo("max_flow");
+    town.meters("m max_flow=50000");
+    assertThat(town.briefs("2026-06")).containsExactly("A billed 3120000 L 31200.00");
+  }
+
+  @Test
+  void readingThatAloneIsSeveralUsualMonthsIsHeld() {
+    town.steady("m", "2026-05-01", "2026-07-01", Duration.ofDays(1), 600);
+    town.read("m", "2026-06-10", 95_000);
+    assertThat(town.bill("2026-06").reasonCode()).isEqualTo("outlier");
+    town.read("m", "2026-06-10", 60_000);
+    assertThat(town.bill("2026-06").flags()).containsExactly("high");
+  }
+
+  @Test
+  void dayCounterAndDialAreHeldUntilTheirKindIsDeclared() {
+    town.hourly(
+        "m", "2026-06-01", hours(0, 72).mapToDouble(hour -> 10 * (hour % 24 + 1)).toArray());
+    assertThat(town.bill(THREE_DAYS).reasonCode()).isEqualTo("day_counter");
+    town.account("A", "dial");
+    town.monthly("dial", "2026-07-01", 1000, 1018);
+    assertThat(town.bill("2026-07").reasonCode()).isEqualTo("kind");
+    town.meters("dial kind=register");
+    assertThat(town.briefs("2026-07")).containsExactly("A billed 18 L 0.18");
+  }
+
+  @Test
+  void monthsVolumeIsSharedBetweenItsTenants() {
+    town.account("A", "");
+    town.account("B", "");
+    town.meters(
+        "m kind=interval account_id=A to=2026-06-21",
+        "m kind=interval account_id=B from=2026-06-21");
+    town.monthly("m", "2026-04-01", 17_000, 19_000, 18_000, 18_500);
+    assertThat(town.briefs("2026-06"))
+        .containsExactly("A estimated 12000 L 120.00", "B estimated 6000 L 60.00");
+  }
+
+  private String brief() {
+    return Utility.brief(town.bill(THREE_DAYS));
+  }
+
+  private static IntStream hours(int from, int to) {
+    return IntStream.range(from, to);
+  }
+
+  /** Writes one value at some hours from 1 June, each some seconds late. */
+  private void at(IntStream hours, IntUnaryOperator secondsLate, double value) {
+    long start = Nanos.of(Utility.at("2026-06-01"));
+    long[] times =
+        hours
+            .mapToLong(
+                hour ->
+                    start + hour * Nanos.PER_HOUR + secondsLate.applyAsInt(hour) * Nanos.PER_SECOND)
+            .toArray();
+    town.write("m", times, DoubleStream.generate(() -> value).limit(times.length).toArray());
+  }
+}
