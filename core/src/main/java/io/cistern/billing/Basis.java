@@ -81,12 +81,14 @@ public record Basis(
 
     /** Returns whether both put their start at the same place in the meter's water. */
     boolean startsLike(Use other) {
-      return opening().equals(other.opening()) && carried.atStart().equals(other.carried.atStart());
+      return opening().equals(other.opening())
+          && carried.atStart().compareTo(other.carried.atStart()) == 0;
     }
 
     /** Returns whether both put their end at the same place in the meter's water. */
     boolean endsLike(Use other) {
-      return closing().equals(other.closing()) && carried.atEnd().equals(other.carried.atEnd());
+      return closing().equals(other.closing())
+          && carried.atEnd().compareTo(other.carried.atEnd()) == 0;
     }
 
     /** Returns whether the two would charge some of one meter's water twice, or leave some out. */
@@ -105,7 +107,7 @@ public record Basis(
               && before.source.end().exchange() == MeterSpan.Exchange.SAME_SENSOR;
       if (before.source.span().to().equals(after.source.span().from()) && !exchange) {
         return !before.closing().equals(after.opening())
-            || !before.carried.atEnd().equals(after.carried.atStart());
+            || before.carried.atEnd().compareTo(after.carried.atStart()) != 0;
       }
       return !boundaries.isEmpty()
           && after.boundaries.get(0).time().isBefore(before.boundaries.get(1).time())

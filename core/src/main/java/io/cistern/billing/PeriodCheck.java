@@ -18,7 +18,7 @@ final class PeriodCheck {
   private PeriodCheck() {}
 
   static void check(Store store, BillRequest request, Bills ledger) {
-    Instant now = store.now();
+    Instant now = store.timeOfDay();
     BillingPeriod period = request.period();
     if (period.range().to().isAfter(now)) {
       requireFinalBills(store, request, now);
@@ -48,7 +48,7 @@ final class PeriodCheck {
           refusal
               + ". Check its dates. For final bills, choose the accounts whose links have ended");
     }
-    Timeline timeline = new Timeline(store, now, period.range(), period.zone());
+    Timeline timeline = new Timeline(store, store.now(), period.range(), period.zone());
     for (List<String> ids : Iterables.partition(request.accounts().get(), MeterReader.PAGE)) {
       List<Account> accounts = new Accounts(store).getAll(ids);
       ListMultimap<String, Meter> meters = timeline.metersOf(accounts);

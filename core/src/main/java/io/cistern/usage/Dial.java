@@ -50,7 +50,10 @@ final class Dial {
     double rise = plainRise(before, after);
     if (rise < -reverse) {
       double through = rise + wrap;
+      // A long step that ends on exactly 0 is more likely a read that could not be taken.
+      boolean blank = reads.value(after) == 0 && through > ROOMY * Math.max(factor, reverse / 10);
       return through > 0
+              && !blank
               && through <= wrap / 2
               && through <= mostLiters(before, after)
               && isOrdinary(through, before, after)
@@ -122,10 +125,13 @@ final class Dial {
   /** The lower median of the days with use, which wrong reads hardly move. */
   private double findLitersPerDay() {
     DoubleStream.Builder rates = DoubleStream.builder();
+    boolean fell = false;
     for (int last = 0, i = 1; i < reads.size; i++) {
       long time = reads.times[i] - reads.times[last];
       if (time >= 20 * Nanos.PER_HOUR) {
-        rates.add(plainRise(last, i) * Nanos.PER_DAY / (double) time);
+        // The rise after a fall may be the way back.
+        rates.add(fell ? 0 : plainRise(last, i) * Nanos.PER_DAY / (double) time);
+        fell = plainRise(last, i) < -reverse;
         last = i;
       }
     }

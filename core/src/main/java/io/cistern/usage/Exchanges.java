@@ -37,17 +37,20 @@ final class Exchanges {
     Dial dial = new Dial(reads.without(left), meter, evidence.scale(), rules);
     long[] times = dial.reads.times;
     long edge = Nanos.of(time);
-    long nearest = rules.linkWindow() + 1;
+    long nearest = Long.MAX_VALUE;
     int found = -1;
     for (int read = 1; read < dial.reads.size; read++) {
       long distance = Math.max(0, Math.max(times[read - 1] - edge, edge - times[read]));
       double rise = dial.plainRise(read - 1, read);
-      if (distance < nearest
+      // A fall that could be a rollover is the exchange only if no other step is.
+      long rank = distance + (dial.turns(read - 1, read) > 0 ? rules.linkWindow() + 1 : 0);
+      if (distance <= rules.linkWindow()
+          && rank < nearest
           && (rise < -dial.reverse
               || (rise < 0 && dial.liters(read - 1) <= 2 * dial.reverse)
               || dial.isImpossible(read - 1, read)
               || !dial.isOrdinary(rise, read - 1, read))) {
-        nearest = distance;
+        nearest = rank;
         found = reads.countBefore(times[read]);
       }
     }

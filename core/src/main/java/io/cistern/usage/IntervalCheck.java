@@ -19,8 +19,6 @@ final class IntervalCheck {
   /** This many readings in a row above the default limit are a real flow. */
   private static final int SUSTAINED = 3;
 
-  private static final int LITERS_PER_CUBIC_METER = 1000;
-
   private final Evidence evidence;
   private final MeterSpan source;
   private final Meter meter;
@@ -102,7 +100,8 @@ final class IntervalCheck {
       findings.hold(history.holdFor(outlier, "the reading at " + when));
     }
     Usual usual = Usual.before(opening.step(), steps, outliers, rules);
-    holdForShrunkenValues(steps, opening, closing, usual);
+    ShrunkenValues.find(steps, opening, closing, usual)
+        .ifPresent(step -> findings.hold(ShrunkenValues.hold(source.show(steps.start(step)))));
 
     BitSet marked = evidence.marks().estimates(steps.reads());
     flagInSpan(Flag.Kind.SOURCE_ESTIMATE, steps, marked);

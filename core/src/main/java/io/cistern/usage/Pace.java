@@ -49,8 +49,8 @@ final class Pace {
     if (even > 0 && (declared == 0 || Math.abs(even - declared) <= declared / 50)) {
       return new Pace(NONE.changes, declared == 0 ? rounded(even) : declared, true);
     }
-    List<Stretch> stretches =
-        stretches(reads, Math.max(2, rules.get(Rules.Threshold.EQUAL_SPACINGS)));
+    int least = Math.max(2, rules.get(Rules.Threshold.EQUAL_SPACINGS));
+    List<Stretch> stretches = stretches(reads, least);
     if (declared > 0) {
       return stretches.stream()
           .filter(stretch -> isSimilar(stretch.step, declared))
@@ -58,6 +58,16 @@ final class Pace {
           .map(own -> along(stretches, new Stretch(own.first, own.last, declared), reads))
           .orElseGet(() -> constant(declared));
     }
+    Pace found = infer(reads, stretches, rules);
+    if (!found.isNone()) {
+      return found;
+    }
+    // Readings that were sent twice hide the pace, and with it both themselves and any gap.
+    Reads once = reads.without(reads.where(i -> i > 0 && reads.value(i) == reads.value(i - 1)));
+    return once.isWhole() || once.size <= least ? NONE : infer(once, stretches(once, least), rules);
+  }
+
+  private static Pace infer(Reads reads, List<Stretch> stretches, Rules rules) {
     Stream<Pace> candidates =
         stretches.isEmpty()
             ? commonSpacings(reads, rules).mapToObj(Pace::constant)

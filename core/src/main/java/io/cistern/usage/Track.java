@@ -120,7 +120,10 @@ final class Track {
     boolean above = false;
     double largest = 0;
     for (int back = low + 1; back < size && back - low <= limit; back++) {
-      boolean leap = isLeap(back - 1, back, fall) || dial.rise(back - 1, back) < -dial.reverse;
+      // A lone 0 just where the dial goes round needs no leap to be left behind.
+      boolean blank = back == low + 1 && dial.liters(low) == 0 && dial.turns(high, back) > 0;
+      boolean leap =
+          blank || isLeap(back - 1, back, fall) || dial.rise(back - 1, back) < -dial.reverse;
       leapt = leap || (leapt && dial.isImpossible(back - 1, back));
       double rise = dial.rise(high, back);
       if (rise >= -dial.reverse && !dial.isImpossible(high, back)) {
