@@ -104,7 +104,10 @@ final class Inquiry {
     }
   }
 
-  void fail(Hold.Code code, CisternException cause) {
+  /** Asks for nothing earlier than what it has. */
+ void forgoHistory() { earlier = Reach.ALL; }
+
+ void fail(Hold.Code code, CisternException cause) {
     fail(new Hold(code, String.valueOf(cause.getMessage())));
   }
 

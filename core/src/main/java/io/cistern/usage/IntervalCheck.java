@@ -284,42 +284,7 @@ final class IntervalCheck {
     }
   }
 
-  /**
-   * Values that keep coming at a thousandth of their size are cubic metres in a column of litres.
-   */
-  private void holdForShrunkenValues(IntervalSteps steps, Cut opening, Cut closing, Usual usual) {
-    int end = closing.step();
-    int first = Math.max(opening.step(), steps.countBefore(to - 3 * Nanos.PER_DAY));
-    if (first >= end) {
-      return;
-    }
-    double lately = steps.roughSum(first, end) / Usual.days(steps.duration(first, end));
-    if (lately == 0 || lately > usual.litersPerDay() / 100) {
-      return;
-    }
-    double before =
-        opening.step() > 0
-            ? usual.litersPerDay()
-            : steps.roughSum(0, first) / Usual.days(steps.duration(0, first));
-    // A dripping tap gives tenths of a litre, not thousandths.
-    long fine =
-        IntStream.range(first, end)
-            .filter(i -> steps.sum(i, i + 1).stripTrailingZeros().scale() > 1)
-            .count();
-    double shrunk = before / lately;
-    if (4 * fine >= end - first
-        && shrunk > LITERS_PER_CUBIC_METER / 30.0
-        && shrunk < LITERS_PER_CUBIC_METER * 3) {
-      findings.hold(
-          Hold.of(
-              Hold.Code.UNIT,
-              "its readings have shrunk to about a thousandth by %s, as if they were now in m3."
-                  + " Correct them with an annotation, or give it a new link with its new unit",
-              source.show(steps.reads().times[first])));
-    }
-  }
-
-  private void flagInSpan(Flag.Kind kind, IntervalSteps steps, BitSet marked) {
+    private void flagInSpan(Flag.Kind kind, IntervalSteps steps, BitSet marked) {
     if (!marked.isEmpty()) {
       BitSet inSpan = marked.get(0, steps.countBefore(to));
       inSpan.clear(0, steps.countBefore(from));

@@ -27,7 +27,7 @@ final class KindCheck {
       first = Math.max(0, first - 1);
       end = Math.min(reads.size, end + 1);
     }
-    Shape shape = new Shape(reads, first, end);
+    RisesAndFalls shape = new RisesAndFalls(reads, first, end);
     if (evidence.source().meter().isKindDeclared()) {
       if (shape.onlyClimbs(enough)) {
         findings.hold(dial(""));
@@ -35,7 +35,7 @@ final class KindCheck {
       return;
     }
     // A dial or a counter in an empty house shows what it is only in other months.
-    Shape wider = shape.moves() < enough ? new Shape(reads, 0, reads.size) : shape;
+    RisesAndFalls wider = shape.moves() < enough ? new RisesAndFalls(reads, 0, reads.size) : shape;
     double perDay =
         reads.value((first + end) / 2)
             * evidence.scale().factor()

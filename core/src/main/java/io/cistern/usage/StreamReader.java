@@ -41,9 +41,7 @@ final class StreamReader implements AutoCloseable {
       }
       while (!inquiry.wanted().isEmpty()) {
         for (TimeRange range : inquiry.wanted()) {
-          streams
-              .read(DatastreamRead.of(id, range))
-              .forEach(points -> inquiry.add(Reads.of(points.toBatch())));
+          read(inquiry, id, range);
         }
         inquiry.judge(rules);
       }
@@ -55,7 +53,25 @@ final class StreamReader implements AutoCloseable {
     }
   }
 
-  Set<String> sensorsBehind(Meter meter) {
+  /** An interval meter can be billed without its history, which may lie in a database that is down. */
+ private void read(Inquiry inquiry, String id, TimeRange range) {
+   Instant needed = inquiry.source.meter().isRegister() ? range.from() : inquiry.source.span().from();
+   TimeRange history = range.intersect(TimeRange.before(needed));
+   try {
+     readsOf(id, history).toList().forEach(inquiry::add);
+   } catch (StorageException e) {
+     throw e;
+   } catch (UnavailableException e) {
+     inquiry.forgoHistory();
+   }
+   readsOf(id, range.intersect(TimeRange.since(needed))).forEach(inquiry::add);
+ }
+
+ private Cursor<Reads> readsOf(String id, TimeRange range) {
+   return range.isEmpty() ? Cursor.of(List.of()) : streams.read(DatastreamRead.of(id, range)).map(points -> Reads.of(points.toBatch()));
+ }
+
+ Set<String> sensorsBehind(Meter meter) {
     if (meter.datastream().isEmpty()) {
       return Set.of();
     }

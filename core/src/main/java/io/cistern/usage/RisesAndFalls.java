@@ -6,7 +6,7 @@ import java.util.Set;
 import java.util.stream.IntStream;
 
 /** How some readings rise and fall, which tells volumes from a dial or a day counter. */
-final class Shape {
+final class RisesAndFalls {
   /** A constant flow never falls either, and may change its level once or twice. */
   private static final int LEAST_RISES = 3;
 
@@ -41,7 +41,7 @@ final class Shape {
   /**
    * Looks at the readings from one index up to another, or at enough to see that they are volumes.
    */
-  Shape(Reads reads, int first, int end) {
+  RisesAndFalls(Reads reads, int first, int end) {
     this.reads = reads;
     this.first = first;
     this.end = end;
@@ -108,7 +108,7 @@ final class Shape {
 
   /** A counter keeps its value while no water flows, and falls only when it starts again. */
   boolean isCounter() {
-    if (falls == 0 || 10 * dailyFalls < 9 * falls || 2 * resets < falls) {
+    if (falls == 0 || 4 * dailyFalls < 3 * falls || 2 * resets < falls) {
       return false;
     }
     boolean keeps = repeats >= falls && peaks.size() > 1 && 2 * rises >= 3 * falls;
