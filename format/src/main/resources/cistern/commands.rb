@@ -82,10 +82,10 @@ module Cistern
       show(['row'] + collection.columns, lines)
     end
 
-    # A row of BILLS counts only if its run has a row in BILL_RUNS.
+    # A row of BILLS counts only if a row of BILL_RUNS has its token. A run of format 1 has just one.
     def bills(account = nil)
       runs = named_rows('BILL_RUNS', '').map { |key, run| run.merge('number' => key[/\d+\z/].to_i) }.to_a
-      numbers = runs.map { |run| run.values_at('run', 'number') }.to_h
+      numbers = runs.flat_map { |run| [run['run'], *run['row_tokens'].to_s.split].product([run['number']]) }.to_h
       prefixes = runs.map { |run| key_of(run['period'], *account) }.uniq.sort
       lines = prefixes.lazy.flat_map { |prefix| named_rows('BILLS', prefix) }.map do |key, bill|
         _, period, id, token = key.split('#').map { |part| unescaped(part) }

@@ -21,7 +21,9 @@ final class RunLog {
           Column.of("number", ColumnType.LONG),
           Column.of("run", ColumnType.STRING),
           Column.of("period", ColumnType.STRING),
-          Column.of("detail", ColumnType.BLOB));
+          Column.of("detail", ColumnType.BLOB),
+// The detail has these too, but the HBase shell cannot decode it.
+Column.of("row_tokens", ColumnType.STRING));
 
   private final Store store;
 
@@ -49,7 +51,7 @@ final class RunLog {
   /** Records the run unless its number is taken, and returns the run that has the number now. */
   Run claim(Run run) {
     RowCollection<Row> rows = Kept.put(store, CONTAINER, SCHEMA);
-    Row row = SCHEMA.row(run.number(), run.token(), run.period().key(), RunCodec.encode(run));
+    Row row = SCHEMA.row(run.number(), run.token(), run.period().key(), RunCodec.encode(run), String.join(" ", run.rowTokens()));
     // After a lost reply the put may be reported as refused, so the stored row decides.
     return rows.putIfAbsent(row) ? run : read(rows.get(run.number()).orElseThrow());
   }
