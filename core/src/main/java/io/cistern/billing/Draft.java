@@ -85,7 +85,7 @@ final class Draft {
           Hold.of(
               Hold.Code.LINK,
               "%s. Correct the account's dated links with meters import",
-              e.getMessage()));
+              String.valueOf(e.getMessage())));
     }
     if (all.isEmpty() && issued.isEmpty()) {
       hold(

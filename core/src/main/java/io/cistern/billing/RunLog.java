@@ -22,8 +22,8 @@ final class RunLog {
           Column.of("run", ColumnType.STRING),
           Column.of("period", ColumnType.STRING),
           Column.of("detail", ColumnType.BLOB),
-// The detail has these too, but the HBase shell cannot decode it.
-Column.of("row_tokens", ColumnType.STRING));
+          // The detail has these too, but the HBase shell cannot decode it.
+          Column.of("row_tokens", ColumnType.STRING));
 
   private final Store store;
 
@@ -51,7 +51,13 @@ Column.of("row_tokens", ColumnType.STRING));
   /** Records the run unless its number is taken, and returns the run that has the number now. */
   Run claim(Run run) {
     RowCollection<Row> rows = Kept.put(store, CONTAINER, SCHEMA);
-    Row row = SCHEMA.row(run.number(), run.token(), run.period().key(), RunCodec.encode(run), String.join(" ", run.rowTokens()));
+    Row row =
+        SCHEMA.row(
+            run.number(),
+            run.token(),
+            run.period().key(),
+            RunCodec.encode(run),
+            String.join(" ", run.rowTokens()));
     // After a lost reply the put may be reported as refused, so the stored row decides.
     return rows.putIfAbsent(row) ? run : read(rows.get(run.number()).orElseThrow());
   }

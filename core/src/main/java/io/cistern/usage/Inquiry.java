@@ -105,9 +105,11 @@ final class Inquiry {
   }
 
   /** Asks for nothing earlier than what it has. */
- void forgoHistory() { earlier = Reach.ALL; }
+  void forgoHistory() {
+    earlier = Reach.ALL;
+  }
 
- void fail(Hold.Code code, CisternException cause) {
+  void fail(Hold.Code code, CisternException cause) {
     fail(new Hold(code, String.valueOf(cause.getMessage())));
   }
 

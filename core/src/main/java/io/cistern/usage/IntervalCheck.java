@@ -258,8 +258,8 @@ final class IntervalCheck {
       return true;
     }
     boolean linked = source.startsLink() || source.endsLink();
-    return linked
-        && (pace.isNone() || steps.size() == 0 ? to - from < Nanos.PER_HOUR : gaps.isEmpty());
+    boolean regular = !pace.isNone() && steps.size() > 0;
+    return linked && (regular ? gaps.isEmpty() : to - from < Nanos.PER_HOUR);
   }
 
   /** A meter without a pace has no rate to fill with, so what is not believed is left out. */
@@ -284,7 +284,7 @@ final class IntervalCheck {
     }
   }
 
-    private void flagInSpan(Flag.Kind kind, IntervalSteps steps, BitSet marked) {
+  private void flagInSpan(Flag.Kind kind, IntervalSteps steps, BitSet marked) {
     if (!marked.isEmpty()) {
       BitSet inSpan = marked.get(0, steps.countBefore(to));
       inSpan.clear(0, steps.countBefore(from));

@@ -1,9 +1,11 @@
 package io.cistern.usage;
 
 import io.cistern.CisternException;
+import io.cistern.Cursor;
 import io.cistern.NotFoundException;
 import io.cistern.StorageException;
 import io.cistern.TimeRange;
+import io.cistern.UnavailableException;
 import io.cistern.account.Meter;
 import io.cistern.account.Sensors;
 import io.cistern.container.Names;
@@ -11,6 +13,7 @@ import io.cistern.container.Store;
 import io.cistern.datastream.DatastreamRead;
 import io.cistern.datastream.Datastreams;
 import java.time.Instant;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -53,25 +56,30 @@ final class StreamReader implements AutoCloseable {
     }
   }
 
-  /** An interval meter can be billed without its history, which may lie in a database that is down. */
- private void read(Inquiry inquiry, String id, TimeRange range) {
-   Instant needed = inquiry.source.meter().isRegister() ? range.from() : inquiry.source.span().from();
-   TimeRange history = range.intersect(TimeRange.before(needed));
-   try {
-     readsOf(id, history).toList().forEach(inquiry::add);
-   } catch (StorageException e) {
-     throw e;
-   } catch (UnavailableException e) {
-     inquiry.forgoHistory();
-   }
-   readsOf(id, range.intersect(TimeRange.since(needed))).forEach(inquiry::add);
- }
+  /**
+   * An interval meter can be billed without its history, which may lie in a database that is down.
+   */
+  private void read(Inquiry inquiry, String id, TimeRange range) {
+    Instant needed =
+        inquiry.source.meter().isRegister() ? range.from() : inquiry.source.span().from();
+    TimeRange history = range.intersect(TimeRange.before(needed));
+    try {
+      readsOf(id, history).toList().forEach(inquiry::add);
+    } catch (StorageException e) {
+      throw e;
+    } catch (UnavailableException e) {
+      inquiry.forgoHistory();
+    }
+    readsOf(id, range.intersect(TimeRange.since(needed))).forEach(inquiry::add);
+  }
 
- private Cursor<Reads> readsOf(String id, TimeRange range) {
-   return range.isEmpty() ? Cursor.of(List.of()) : streams.read(DatastreamRead.of(id, range)).map(points -> Reads.of(points.toBatch()));
- }
+  private Cursor<Reads> readsOf(String id, TimeRange range) {
+    return range.isEmpty()
+        ? Cursor.of(List.of())
+        : streams.read(DatastreamRead.of(id, range)).map(points -> Reads.of(points.toBatch()));
+  }
 
- Set<String> sensorsBehind(Meter meter) {
+  Set<String> sensorsBehind(Meter meter) {
     if (meter.datastream().isEmpty()) {
       return Set.of();
     }
