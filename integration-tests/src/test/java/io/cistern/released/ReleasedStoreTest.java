@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
+import com.google.common.collect.Sets;
 import io.cistern.container.Store;
 import io.cistern.hbase.Cistern;
 import io.cistern.testing.Checkout;
@@ -121,10 +122,13 @@ class ReleasedStoreTest {
   private void assertSameFigures(
       List<String> arguments, List<Map<String, String>> then, List<Map<String, String>> now) {
     assertThat(now).as("%s", arguments).hasSameSizeAs(then);
+    // A run no longer repeats the adjustments of earlier ones; "bills --revisions" compares them.
+    Set<String> free =
+        arguments.get(0).equals("bill") ? Sets.union(PROSE, Set.of("adjustment")) : PROSE;
     for (int row = 0; row < then.size(); row++) {
       assertThat(Maps.transformValues(now.get(row), value -> value.replace(folder + "/", "")))
           .as("row %d of %s", row + 1, arguments)
-          .containsAllEntriesOf(Maps.filterKeys(then.get(row), name -> !PROSE.contains(name)));
+          .containsAllEntriesOf(Maps.filterKeys(then.get(row), name -> !free.contains(name)));
     }
   }
 
