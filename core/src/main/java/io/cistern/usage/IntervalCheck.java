@@ -160,7 +160,7 @@ final class IntervalCheck {
       return steps;
     }
     Reads reads = steps.reads();
-    Reads moving = reads.without(Stalls.find(reads.size, i -> reads.times[i], reads::value));
+    Reads moving = reads.without(Stalls.find(reads, reads::value));
     return pace.isUnbroken() && moving.isWhole() ? steps : CatchUps.stretch(steps.with(moving));
   }
 

@@ -72,8 +72,7 @@ final class RegisterCheck {
     Reads believed = real;
     BitSet stalled =
         Stalls.find(
-            believed.size,
-            read -> believed.times[read],
+            believed,
             read ->
                 read == 0
                     ? Double.NaN

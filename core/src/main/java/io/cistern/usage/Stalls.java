@@ -3,7 +3,6 @@ package io.cistern.usage;
 import io.cistern.column.Nanos;
 import java.util.BitSet;
 import java.util.function.IntToDoubleFunction;
-import java.util.function.IntToLongFunction;
 
 /**
  * Finds where a meter's radio went on sending "no change" while water flowed, and then reported it
@@ -23,45 +22,52 @@ final class Stalls {
   /**
    * Returns the amounts of 0 that make up stalls.
    *
-   * @param time when each amount was reported
-   * @param amount each one's water, in any unit
+   * @param amount the water that each of the reads reports, in any unit
    */
-  static BitSet find(int count, IntToLongFunction time, IntToDoubleFunction amount) {
+  static BitSet find(Reads reads, IntToDoubleFunction amount) {
     BitSet stalled = new BitSet(0);
-    for (int first = 0; first < count; first++) {
-      int end = first;
-      while (end < count && amount.applyAsDouble(end) == 0) {
-        end++;
+    // From each use, look three days on and then back for the next: few reads need a look.
+    for (int used = 0; used < reads.size; ) {
+      int later = reads.countBefore(reads.times[used] + SHORTEST);
+      if (later == reads.size) {
+        break;
       }
-      if (first > 0 && end > first && end < count) {
-        long still = time.applyAsLong(end - 1) - time.applyAsLong(first - 1);
-        if (still >= SHORTEST && endsInCatchUp(first, end, time, amount)) {
-          stalled.set(first, end);
+      int next = later;
+      while (next > used && amount.applyAsDouble(next) == 0) {
+        next--;
+      }
+      if (next == used) {
+        next = later;
+        while (next < reads.size && amount.applyAsDouble(next) == 0) {
+          next++;
+        }
+        if (next < reads.size && endsInCatchUp(used + 1, next, reads.times, amount)) {
+          stalled.set(used + 1, next);
         }
       }
-      first = end;
+      used = next;
     }
     return stalled;
   }
 
   /** Compares the amount at {@code end} with those of the month before the stall. */
   private static boolean endsInCatchUp(
-      int first, int end, IntToLongFunction time, IntToDoubleFunction amount) {
-    long stalledAt = time.applyAsLong(first - 1);
+      int first, int end, long[] times, IntToDoubleFunction amount) {
+    long stalledAt = times[first - 1];
     long since = stalledAt - Reach.MONTH.length().toNanos();
     double reported = amount.applyAsDouble(end);
     double sum = 0;
     double largest = 0;
     int i = first - 1;
-    for (; i > 0 && time.applyAsLong(i) > since; i--) {
+    for (; i > 0 && times[i] > since; i--) {
       double other = amount.applyAsDouble(i);
       if (other < WILD * reported) {
         sum += other;
         largest = Math.max(largest, other);
       }
     }
-    long seen = stalledAt - time.applyAsLong(i);
-    double due = sum * (double) (time.applyAsLong(end) - stalledAt) / (double) Math.max(1, seen);
+    long seen = stalledAt - times[i];
+    double due = sum * (double) (times[end] - stalledAt) / (double) Math.max(1, seen);
     return seen >= Nanos.PER_DAY && reported > LONE * largest && CatchUps.fits(reported, due);
   }
 }

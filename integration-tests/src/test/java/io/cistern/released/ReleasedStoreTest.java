@@ -18,6 +18,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -113,9 +114,22 @@ class ReleasedStoreTest {
       if (arguments.get(0).equals("explain") && !arguments.contains("--readings")) {
         assertThat(total(now)).as("%s", arguments).isEqualTo(total(then));
       } else {
-        assertSameFigures(arguments, then.csv(), now.csv());
+        assertSameFigures(arguments, then.csv(), withoutRecodedHolds(now.csv()));
       }
     }
+  }
+
+  /** Billing a period again records each of the release's holds once more, with its code. */
+  private static List<Map<String, String>> withoutRecodedHolds(List<Map<String, String>> rows) {
+    return IntStream.range(0, rows.size())
+        .filter(
+            row ->
+                row == 0
+                    || !"uncoded".equals(rows.get(row - 1).get("reason_code"))
+                    || !"held".equals(rows.get(row).get("status"))
+                    || !rows.get(row).get("account_id").equals(rows.get(row - 1).get("account_id")))
+        .mapToObj(rows::get)
+        .toList();
   }
 
   /** Later versions may add columns. */
