@@ -5,6 +5,7 @@ import io.cistern.account.Account;
 import io.cistern.datastream.AnnotationRef;
 import io.cistern.formula.Rational;
 import io.cistern.usage.Carried;
+import io.cistern.usage.CatchUp;
 import io.cistern.usage.Flag;
 import io.cistern.usage.Measurement;
 import io.cistern.usage.MeterSpan;
@@ -51,6 +52,7 @@ public record Basis(
       int readings,
       List<Read> boundaries,
       Carried carried,
+      List<CatchUp> catchUps,
       List<Flag> flags,
       List<AnnotationRef> annotations) {
     /** How many flags are kept apart, so that a bill stays small however bad its meter is. */
@@ -65,6 +67,7 @@ public record Basis(
           measured.readings(),
           measured.boundaries(),
           measured.carried(),
+          measured.catchUps().stream().limit(MAX_FLAGS).toList(),
           Flag.condense(measured.flags(), MAX_FLAGS),
           measured.annotations());
     }

@@ -7,6 +7,7 @@ import io.cistern.account.Meter;
 import io.cistern.column.Nanos;
 import io.cistern.datastream.AnnotationRef;
 import io.cistern.usage.Carried;
+import io.cistern.usage.CatchUp;
 import io.cistern.usage.Flag;
 import io.cistern.usage.MeterSpan;
 import io.cistern.usage.Read;
@@ -29,6 +30,7 @@ final class BasisCodec {
   private static final Schema USE = Fields.inner(BASIS, "uses");
   private static final Schema EDGE = Fields.inner(USE, "start");
   private static final Schema READ = Fields.inner(EDGE, "read");
+  private static final Schema CATCH_UP = Fields.inner(USE, "catch_ups");
   private static final Schema FLAG = Fields.inner(USE, "flags");
   private static final Schema ANNOTATION = Fields.inner(USE, "annotations");
   private static final Schema PART = Fields.inner(BASIS, "parts");
@@ -106,6 +108,9 @@ final class BasisCodec {
         use.estimated(),
         use.readings(),
         Lists.transform(
+            use.catchUps(),
+            one -> Fields.of(CATCH_UP, one.stamp(), one.value(), one.from(), one.to())),
+        Lists.transform(
             use.flags(),
             flag -> Fields.of(FLAG, flag.kind(), flag.from(), flag.to(), flag.count())),
         Lists.transform(
@@ -145,6 +150,11 @@ final class BasisCodec {
                     new Read(read.time("time"), read.decimal("value"), read.truth("interpolated")))
             .toList(),
         new Carried(start.decimal("carried_liters"), end.decimal("carried_liters")),
+        use.list(
+            "catch_ups",
+            one ->
+                new CatchUp(
+                    one.number("stamp"), one.real("value"), one.number("from"), one.number("to"))),
         use.list(
             "flags",
             flag ->

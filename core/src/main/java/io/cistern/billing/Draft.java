@@ -5,9 +5,11 @@ import io.cistern.CisternException;
 import io.cistern.UnavailableException;
 import io.cistern.account.Account;
 import io.cistern.account.Meter;
+import io.cistern.usage.CatchUp;
 import io.cistern.usage.Hold;
 import io.cistern.usage.Measurement;
 import io.cistern.usage.MeterSpan;
+import io.cistern.usage.Rules;
 import io.cistern.usage.Timeline;
 import java.math.BigDecimal;
 import java.time.Duration;
@@ -38,7 +40,9 @@ final class Draft {
   /** What the issued bill used. */
   final Optional<Basis> earlier;
 
-  final Instant termsAsOf;
+  final Rules rules;
+
+  private final Instant termsAsOf;
 
   /** All of the account's meters, whenever they serve. */
   List<Meter> meters = List.of();
@@ -72,6 +76,7 @@ final class Draft {
     this.account =
         kept.map(Basis::account)
             .orElseGet(() -> current.withDefaults(request.tariff(), request.rateClass()));
+    this.rules = kept.map(basis -> plan.rules().over(basis.rules())).orElse(plan.rules());
     this.termsAsOf = kept.map(Basis::termsAsOf).orElse(plan.asOf());
   }
 
@@ -164,7 +169,17 @@ final class Draft {
   /** Takes what the span at a position measured. */
   void add(int position, Measurement measured) {
     uses.put(position, Basis.Use.of(measured));
-    measured.hold().ifPresent(cause -> meterHolds.put(position, cause));
+    List<CatchUp> billed =
+        earlier.isEmpty()
+            ? List.of()
+            : earlier.get().uses().stream()
+                .filter(use -> use.source().readsLike(measured.source()))
+                .flatMap(use -> use.catchUps().stream())
+                .toList();
+    measured
+        .hold()
+        .or(() -> measured.holdAfter(billed))
+        .ifPresent(cause -> meterHolds.put(position, cause));
   }
 
   /** Prices what was measured. A fault of the tariff is a reason even beside those of meters. */
@@ -227,7 +242,7 @@ final class Draft {
   }
 
   private Basis basis(List<Basis.Part> parts) {
-    return new Basis(Basis.EDITION, account, termsAsOf, plan.rules(), List.copyOf(uses()), parts);
+    return new Basis(Basis.EDITION, account, termsAsOf, rules, List.copyOf(uses()), parts);
   }
 
   private Bill toBill(Bill.Status status, Basis basis) {

@@ -7,6 +7,7 @@ import io.cistern.container.Store;
 import io.cistern.usage.Measurement;
 import io.cistern.usage.MeterReader;
 import io.cistern.usage.MeterSpan;
+import io.cistern.usage.Rules;
 import io.cistern.usage.Timeline;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -27,7 +28,7 @@ final class Drafter implements AutoCloseable {
   private final Store store;
   private final RunPlan plan;
   private final Bills ledger;
-  private final MeterReader reader;
+  private final Map<Rules, MeterReader> readers = new HashMap<>();
   private final TariffBook book;
   private final Map<BillingPeriod, List<BillingPeriod>> around = new HashMap<>();
 
@@ -35,7 +36,7 @@ final class Drafter implements AutoCloseable {
     this.store = store;
     this.plan = plan;
     this.ledger = ledger;
-    this.reader = new MeterReader(store, plan.asOf(), plan.rules());
+
     this.book = new TariffBook(store);
   }
 
@@ -79,21 +80,9 @@ final class Drafter implements AutoCloseable {
   }
 
   void measureAndPrice(Collection<Draft> drafts) {
-    List<MeterSpan> spans = new ArrayList<>(drafts.size());
-    List<Consumer<Measurement>> takers = new ArrayList<>(drafts.size());
-    for (Draft draft : drafts) {
-      for (int i = 0; i < draft.spans.size(); i++) {
-        int position = i;
-        spans.add(draft.spans.get(i));
-        takers.add(measured -> draft.add(position, measured));
-      }
-    }
-    for (int start = 0; start < spans.size(); start += 2 * MeterReader.PAGE) {
-      int offset = start;
-      reader.read(
-          spans.subList(start, Math.min(spans.size(), start + 2 * MeterReader.PAGE)),
-          (measured, index) -> takers.get(offset + index).accept(measured));
-    }
+    Multimaps.index(drafts, draft -> draft.rules)
+        .asMap()
+        .forEach((rules, some) -> measure(reader(rules), some));
     drafts.forEach(draft -> draft.price(book));
   }
 
@@ -110,12 +99,34 @@ final class Drafter implements AutoCloseable {
   }
 
   Set<String> sensorsBehind(Meter meter) {
-    return reader.sensorsBehind(meter);
+    return reader(plan.rules()).sensorsBehind(meter);
   }
 
   @Override
   public void close() {
-    reader.close();
+    readers.values().forEach(MeterReader::close);
+  }
+
+  private MeterReader reader(Rules rules) {
+    return readers.computeIfAbsent(rules, unused -> new MeterReader(store, plan.asOf(), rules));
+  }
+
+  private static void measure(MeterReader reader, Collection<Draft> drafts) {
+    List<MeterSpan> spans = new ArrayList<>(drafts.size());
+    List<Consumer<Measurement>> takers = new ArrayList<>(drafts.size());
+    for (Draft draft : drafts) {
+      for (int i = 0; i < draft.spans.size(); i++) {
+        int position = i;
+        spans.add(draft.spans.get(i));
+        takers.add(measured -> draft.add(position, measured));
+      }
+    }
+    for (int start = 0; start < spans.size(); start += 2 * MeterReader.PAGE) {
+      int offset = start;
+      reader.read(
+          spans.subList(start, Math.min(spans.size(), start + 2 * MeterReader.PAGE)),
+          (measured, index) -> takers.get(offset + index).accept(measured));
+    }
   }
 
   /** Looks in the adjoining periods first, where nearly every account has its bill. */

@@ -104,6 +104,10 @@ record Fields(GenericRecord record) {
     return (Long) record.get(name);
   }
 
+  double real(String name) {
+    return (Double) record.get(name);
+  }
+
   boolean truth(String name) {
     return (Boolean) record.get(name);
   }

@@ -128,6 +128,7 @@ final class FormatOne {
         in.count(),
         in.list(read -> new Read(read.time(), read.decimal(), false)),
         Carried.NONE,
+        List.of(),
         in.list(flag -> new Flag(FLAGS.get(flag.count()), flag.time(), flag.time(), flag.count())),
         in.list(note -> new AnnotationRef(note.text(), note.count(), note.text())));
   }

@@ -13,9 +13,9 @@ final class CatchUps {
   /**
    * The time whose water a reading carries.
    *
-   * @param certain false if a busy day could have given that reading too
+   * @param certain false if a busy day, or a new level of use, could have given that reading too
    */
-  record CatchUp(long from, long to, boolean certain) {}
+  record Cover(long from, long to, boolean certain) {}
 
   /** A catch-up is at least this many times the largest ordinary reading. */
   private static final double LIKELY = 1.5;
@@ -30,7 +30,7 @@ final class CatchUps {
   private final IntervalSteps steps;
   private final Reads reads;
   private final BitSet besideGap = new BitSet(0);
-  private final NavigableMap<Long, CatchUp> found;
+  private final NavigableMap<Long, Cover> found;
 
   private CatchUps(IntervalSteps steps) {
     this.steps = steps;
@@ -79,8 +79,17 @@ final class CatchUps {
     }
     boolean steady =
         ordinary.getMax() <= 1.1 * ordinary.getAverage() && Math.abs(value - due) <= 0.1 * due;
-    boolean certain = steady || ordinary.getCount() >= MANY || value > CERTAIN * ordinary.getMax();
-    found.put(reads.times[step], new CatchUp(from, to, certain));
+    // A leak that began during the gap goes on after it.
+    int end = Math.min(reads.size, afterGap + 1 + FEWEST);
+    int first = step == afterGap ? afterGap + 1 : afterGap;
+    if (IntStream.range(first, end)
+        .anyMatch(i -> !besideGap.get(i) && reads.value(i) * LIKELY >= value)) {
+      return false;
+    }
+    boolean certain =
+        first < end
+            && (steady || ordinary.getCount() >= MANY || value > CERTAIN * ordinary.getMax());
+    found.put(reads.times[step], new Cover(from, to, certain));
     return true;
   }
 

@@ -5,7 +5,7 @@ import io.cistern.column.Nanos;
 import java.time.Instant;
 import java.util.BitSet;
 
-/** Tells apart the reads of two registers that followed one another under one sensor id. */
+/** Tells apart the readings of two meters that followed one another under one sensor id. */
 final class Exchanges {
   private Exchanges() {}
 
@@ -25,6 +25,20 @@ final class Exchanges {
       reads = first < 0 ? reads : reads.slice(first, reads.size);
     }
     return reads;
+  }
+
+  /**
+   * Leaves out the history of the meter before, which may be in another unit, but for its last
+   * reading.
+   */
+  static Evidence ownVolumes(Evidence evidence) {
+    MeterSpan source = evidence.source();
+    if (source.start().exchange() != MeterSpan.Exchange.SAME_SENSOR) {
+      return evidence;
+    }
+    Reads reads = evidence.reads();
+    int first = Math.max(0, reads.countBefore(source.link().fromNanos()) - 1);
+    return new Evidence(source, reads.slice(first, reads.size), evidence.scale(), evidence.marks());
   }
 
   /**

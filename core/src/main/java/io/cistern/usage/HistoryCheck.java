@@ -16,6 +16,9 @@ final class HistoryCheck {
   /** For this long, the history of a link may be that of the tenant before. */
   private static final Duration NEW_TENANT = Duration.ofDays(90);
 
+  /** No pipe leaks more than this many times its usual use, but a wrong unit gives a thousand. */
+  private static final int WORST_LEAK = 300;
+
   private final MeterSpan source;
   private final Rules rules;
   private final Steps steps;
@@ -40,17 +43,25 @@ final class HistoryCheck {
     BitSet doubted = (BitSet) left.clone();
     long period = source.periodLength().toNanos();
     long judgedUntil = Long.MIN_VALUE;
-    double usual = 0;
+    Usual usual = new Usual(0, 0, false);
     for (int step = 0; step < steps.size(); step++) {
-      if (steps.liters(step) <= excess || left.get(step) || (confirmable && isConfirmed(step))) {
+      if (steps.liters(step) <= excess || left.get(step)) {
         continue;
       }
       if (steps.start(step) >= judgedUntil) {
-        usual = believableBefore(step, doubted);
+        usual = Usual.before(step, steps, doubted, rules);
         judgedUntil = steps.start(step) + Nanos.PER_DAY;
       }
-      double days = Usual.days(Math.max(period, steps.duration(step, step + 1)));
-      if (steps.liters(step) > rules.get(Rules.Threshold.OUTLIER_TIMES) * usual * days) {
+      double perDay = believable(usual, step);
+      long length = steps.duration(step, step + 1);
+      boolean large =
+          steps.liters(step)
+              > rules.get(Rules.Threshold.OUTLIER_TIMES)
+                  * perDay
+                  * Usual.days(Math.max(period, length));
+      boolean couldLeak =
+          !usual.known() || steps.liters(step) <= WORST_LEAK * perDay * Usual.days(length);
+      if (large && !(confirmable && couldLeak && isConfirmed(step))) {
         doubted.set(step);
         findings.wantEarlier(Reach.YEAR);
         findings.wantLater(Reach.YEAR);
@@ -88,8 +99,8 @@ final class HistoryCheck {
     }
   }
 
-  private double believableBefore(int step, BitSet left) {
-    double own = Usual.believable(Usual.before(step, steps, left, rules).litersPerDay(), rules);
+  private double believable(Usual usual, int step) {
+    double own = Usual.believable(usual.litersPerDay(), rules);
     boolean newTenant =
         source.link().from().plus(NEW_TENANT).isAfter(Nanos.toInstant(steps.start(step)));
     return newTenant ? Math.max(own, rules.get(Rules.Threshold.USUAL_LITERS)) : own;

@@ -50,7 +50,7 @@ final class IntervalCheck {
   }
 
   static Measurement judge(Evidence evidence, Rules rules, Findings findings) {
-    return new IntervalCheck(evidence, rules, findings).measure();
+    return new IntervalCheck(Exchanges.ownVolumes(evidence), rules, findings).measure();
   }
 
   private Measurement measure() {
@@ -100,8 +100,7 @@ final class IntervalCheck {
       findings.hold(history.holdFor(outlier, "the reading at " + when));
     }
     Usual usual = Usual.before(opening.step(), steps, outliers, rules);
-    ShrunkenValues.find(steps, opening, closing, usual)
-        .ifPresent(step -> findings.hold(ShrunkenValues.hold(source.show(steps.start(step)))));
+    ShrunkenValues.check(source, steps, opening, closing, usual, findings);
 
     BitSet marked = evidence.marks().estimates(steps.reads());
     flagInSpan(Flag.Kind.SOURCE_ESTIMATE, steps, marked);
@@ -109,6 +108,9 @@ final class IntervalCheck {
     BitSet likely = steps.catchUps(false);
     flagInSpan(Flag.Kind.LIKELY_CATCH_UP, steps, likely);
     marked.or(likely);
+    if (likely.length() == steps.size() && !likely.isEmpty()) {
+      findings.wantLater(Reach.MONTH);
+    }
     Gaps filled = findings.hold().isEmpty() ? gaps : Gaps.NONE;
     Water water = new Water(steps, source.span(), opening, closing, outliers, marked, filled);
     water.flagInterpolation(findings);
@@ -277,7 +279,7 @@ final class IntervalCheck {
               Hold.Code.MISSING,
               "%d of %d readings are missing or cannot be believed, which is more than %d%%."
                   + " Import or correct them, or check its unit, max_flow and interval, which is"
-                  + " irregular if it only reports when water flows",
+                  + " irregular if it only reports when water flows. If it served only part of the period, date its link",
               missing,
               missing + believed,
               most));

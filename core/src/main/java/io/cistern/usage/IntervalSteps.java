@@ -3,7 +3,9 @@ package io.cistern.usage;
 import io.cistern.column.Nanos;
 import java.math.BigDecimal;
 import java.util.BitSet;
+import java.util.List;
 import java.util.NavigableMap;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,7 +19,7 @@ record IntervalSteps(
     Scale scale,
     Pace pace,
     boolean endStamped,
-    NavigableMap<Long, CatchUps.CatchUp> catchUps)
+    NavigableMap<Long, CatchUps.Cover> catchUps)
     implements Steps {
   private static final long MOST_EARLY = 300 * Nanos.PER_SECOND;
 
@@ -28,13 +30,13 @@ record IntervalSteps(
 
   @Override
   public long start(int step) {
-    CatchUps.CatchUp covered = catchUpAt(step);
+    CatchUps.Cover covered = catchUpAt(step);
     return covered != null ? covered.from() : reads.times[step] - (endStamped ? length(step) : 0);
   }
 
   @Override
   public long end(int step) {
-    CatchUps.CatchUp covered = catchUpAt(step);
+    CatchUps.Cover covered = catchUpAt(step);
     return covered != null ? covered.to() : reads.times[step] + (endStamped ? 0 : length(step));
   }
 
@@ -99,6 +101,27 @@ record IntervalSteps(
     return found;
   }
 
+  /** Returns the catch-ups among the steps from one up to another. */
+  List<CatchUp> catchUpsAmong(int from, int to) {
+    return catchUps.isEmpty()
+        ? List.of()
+        : IntStream.range(from, to)
+            .filter(this::isCatchUp)
+            .mapToObj(
+                step -> new CatchUp(reads.times[step], reads.value(step), start(step), end(step)))
+            .toList();
+  }
+
+  /** Returns whether a catch-up is still there, and the water of its gap has arrived as well. */
+  boolean repeats(CatchUp known) {
+    int step = reads.countBefore(known.stamp());
+    return step < reads.size
+        && reads.times[step] == known.stamp()
+        && reads.value(step) == known.value()
+        && IntStream.range(countBefore(known.from()), countBefore(known.to()))
+            .anyMatch(other -> other != step && reads.value(other) > 0);
+  }
+
   long paceOf(int step) {
     return pace.at(reads.times[step] - (endStamped ? 1 : 0));
   }
@@ -107,7 +130,7 @@ record IntervalSteps(
     return new IntervalSteps(others, scale, pace, endStamped, catchUps);
   }
 
-  private CatchUps.@Nullable CatchUp catchUpAt(int step) {
+  private CatchUps.@Nullable Cover catchUpAt(int step) {
     return catchUps.isEmpty() ? null : catchUps.get(reads.times[step]);
   }
 

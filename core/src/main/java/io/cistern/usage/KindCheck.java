@@ -1,6 +1,7 @@
 package io.cistern.usage;
 
 import io.cistern.column.Nanos;
+import java.util.stream.IntStream;
 
 /** Holds a supposed interval meter whose readings are those of a dial or a day counter. */
 final class KindCheck {
@@ -9,6 +10,8 @@ final class KindCheck {
 
   /** At this many times the default use, even a faint likeness to a dial is worth a question. */
   private static final int LARGE = 30;
+
+  private static final int FEWEST_RISES = 4;
 
   private KindCheck() {}
 
@@ -28,20 +31,27 @@ final class KindCheck {
       end = Math.min(reads.size, end + 1);
     }
     RisesAndFalls shape = new RisesAndFalls(reads, first, end);
+    double perDay =
+        reads.value((first + end) / 2)
+            * evidence.scale().factor()
+            * (end - first)
+            / Usual.days(reads.times[end - 1] - reads.times[first]);
+    double usual = rules.get(Rules.Threshold.USUAL_LITERS);
+    if (turnsIntoDial(evidence, to, LARGE * usual)) {
+      findings.hold(
+          Hold.of(
+              Hold.Code.KIND,
+              "its last readings leap and then keep climbing, as if it now sent its dial. Correct them, or give the sensor two dated links that meet at the change, each with its kind"));
+    }
     if (evidence.source().meter().isKindDeclared()) {
-      if (shape.onlyClimbs(enough)) {
+      if (shape.onlyClimbs(enough) && perDay > rules.get(Rules.Threshold.HIGH_TIMES) * usual) {
         findings.hold(dial(""));
       }
       return;
     }
     // A dial or a counter in an empty house shows what it is only in other months.
     RisesAndFalls wider = shape.moves() < enough ? new RisesAndFalls(reads, 0, reads.size) : shape;
-    double perDay =
-        reads.value((first + end) / 2)
-            * evidence.scale().factor()
-            * (end - first)
-            / Usual.days(reads.times[end - 1] - reads.times[first]);
-    boolean large = perDay > (double) LARGE * rules.get(Rules.Threshold.USUAL_LITERS);
+    boolean large = perDay > LARGE * usual;
     if (large && shape.moves() < enough) {
       findings.wantEarlier(Reach.YEAR);
     }
@@ -55,6 +65,26 @@ final class KindCheck {
                   + " with volumes or with the running total and set its kind with meters import,"
                   + " to interval if each is a volume"));
     }
+  }
+
+  /** Returns whether the readings before an index end in a large leap and some slight rises. */
+  private static boolean turnsIntoDial(Evidence evidence, int end, double large) {
+    Reads reads = evidence.reads();
+    int leap = end - 1;
+    while (leap > 0
+        && reads.value(leap) >= reads.value(leap - 1)
+        && reads.value(leap) <= 1.1 * reads.value(leap - 1)) {
+      leap--;
+    }
+    if (leap <= 0 || reads.value(leap) < 10 * reads.value(leap - 1)) {
+      return false;
+    }
+    long rises =
+        IntStream.range(leap + 1, end).filter(i -> reads.value(i) > reads.value(i - 1)).count();
+    long time = reads.times[end - 1] - reads.times[leap];
+    return rises >= FEWEST_RISES
+        && time >= Nanos.PER_DAY
+        && reads.roughSum(leap, end) * evidence.scale().factor() / Usual.days(time) > large;
   }
 
   private static Hold dial(String otherwise) {

@@ -74,6 +74,25 @@ public final class Measurement {
     return boundaries;
   }
 
+  /** Returns the readings that it takes to carry the water of a gap. */
+  public List<CatchUp> catchUps() {
+    return water == null ? List.of() : water.catchUps();
+  }
+
+  /** Returns why it cannot be billed if one of some earlier catch-ups now counts water twice. */
+  public Optional<Hold> holdAfter(List<CatchUp> earlier) {
+    return earlier.stream()
+        .filter(known -> water != null && water.repeats(known))
+        .findFirst()
+        .map(
+            known ->
+                Hold.of(
+                        Hold.Code.EXTRA_READINGS,
+                        "the reading at %s carried the water of a gap, whose own readings have now arrived as well. Import the value of its own interval in its place",
+                        source.show(known.stamp()))
+                    .about(source.meter()));
+  }
+
   public Carried carried() {
     return carried;
   }

@@ -4,19 +4,20 @@ import io.cistern.column.Nanos;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /**
  * Nets an interval meter's negative readings against their rebounds. Intervals are often the
  * differences of a register, where one wrong read gives a pair such as -15000 and 15020.
  */
 final class Rebounds {
-  /** How long after a negative reading its rebound may come. */
+  /** How far from a large negative reading its rebound may be. */
   static final long LATEST = 3 * Nanos.PER_DAY;
 
   /** A negative reading, and the rebound that it was taken off. */
   record Pair(long negativeAt, long reboundAt, BigDecimal value) {}
 
-  /** How many readings before a negative one its rebound may be. */
+  /** How many readings before a small one its rebound may be. */
   private static final int EARLIEST = 2;
 
   private static final int COMPARED = 24;
@@ -69,7 +70,19 @@ final class Rebounds {
     // An ordinary reading further off could be taken for the rebound of a small negative one.
     int end =
         size > 2 * ordinary ? reads.countBefore(reads.times[negative] + LATEST + 1) : negative;
-    for (int i = first; i < Math.min(reads.size, Math.max(end, negative + 2)); i++) {
+    IntStream beside = IntStream.range(first, Math.min(reads.size, Math.max(end, negative + 2)));
+    // A spike further back has not been judged yet, and is no measure of what is ordinary.
+    int earliest = Math.min(first, reads.countBefore(reads.times[negative] - LATEST));
+    double longAgo = earliest > 0 ? largest(reads, earliest - COMPARED, earliest) : ordinary;
+    if (!net(negative, beside, ordinary) && size > 2 * longAgo) {
+      net(negative, IntStream.range(earliest, first), longAgo);
+    }
+  }
+
+  /** Nets a negative reading against the first of some others that is its rebound, if one is. */
+  private boolean net(int negative, IntStream candidates, double ordinary) {
+    double size = -reads.value(negative);
+    for (int i : candidates.toArray()) {
       double rest = reads.value(i) - size;
       if (rest >= 0
           && rest <= Math.max(3 * ordinary, size / 2)
@@ -80,9 +93,10 @@ final class Rebounds {
         pairs.add(new Pair(reads.times[negative], reads.times[i], value));
         reads.set(i, reads.decimal(i).add(value).doubleValue());
         reads.set(negative, 0);
-        return;
+        return true;
       }
     }
+    return false;
   }
 
   private static double largest(Reads reads, int from, int to) {

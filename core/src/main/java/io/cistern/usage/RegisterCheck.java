@@ -6,6 +6,7 @@ import io.cistern.text.Decimals;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.time.Instant;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
@@ -132,6 +133,7 @@ final class RegisterCheck {
 
     holdForCounter(open, close);
     holdForBreak(open, close);
+    holdForNewScale(open, close);
     if (opening.isEmpty() && Math.abs(dial.liters(0)) > dial.reverse) {
       findings.hold(
           Hold.of(
@@ -146,10 +148,12 @@ final class RegisterCheck {
       findings.hold(
           Hold.of(
               Hold.Code.NO_CLOSING_READ,
-              "it has no read that can be believed near %s or after; its last is at %s. Import a"
-                  + " later read, or end its link with meters import",
+              "it has no read that can be believed near %s or after; its last is at %s. Import %s",
               source.show(to),
-              source.show(dial.reads.times[lastInside])));
+              source.show(dial.reads.times[lastInside]),
+              source.endsLink()
+                  ? "the read that was taken when its link ended"
+                  : "a later read, or end its link with meters import"));
     }
     if (liters.signum() < 0) {
       findings.hold(
@@ -189,16 +193,22 @@ final class RegisterCheck {
    * A day counter falls to about 0 again and again, and an interval meter's values go up and down.
    */
   private void holdForCounter(Cut open, Cut close) {
-    long resets =
+    int[] falls =
         IntStream.concat(unknown.stream(), reversed.stream())
             .filter(step -> step >= open.step() && step < close.nextStep())
-            .filter(step -> dial.liters(step + 1) <= dial.liters(step) / 2)
-            .count();
+            .filter(step -> dial.liters(step + 1) <= 0.99 * dial.liters(step))
+            .toArray();
+    long resets =
+        Arrays.stream(falls).filter(step -> dial.liters(step + 1) <= dial.liters(step) / 2).count();
+    double fallen = -Arrays.stream(falls).mapToDouble(steps::liters).sum();
+    boolean upAndDown = falls.length >= 2 && fallen > steps.roughSum(open.step(), close.step());
     int first = all.countBefore(from);
     int end = all.countBefore(to);
     BitSet given = ignored.get(first, end);
     long runs = given.stream().filter(read -> !given.get(read + 1)).count();
-    if (resets >= 2 || (runs >= WITNESSES && 3L * given.cardinality() > 2L * (end - first))) {
+    if (resets >= 2
+        || upAndDown
+        || (runs >= WITNESSES && 3L * given.cardinality() > 2L * (end - first))) {
       findings.hold(
           Hold.of(
               Hold.Code.DAY_COUNTER,
@@ -239,9 +249,10 @@ final class RegisterCheck {
       findings.hold(
           Hold.of(
               above ? Hold.Code.ROLLOVER : Hold.Code.MAX_FLOW,
-              "its register jumped %s and has not returned. If that is right, set its %s with"
+              "its register jumped %s, %s, and has not returned. If that is right, raise its %s with"
                   + " meters import; if not, correct the read. %s",
               change,
+              above ? "which is more than its dial can show" : "faster than water can flow",
               above ? "wraps_at" : "max_flow",
               exchange));
     } else if (dial.hidesTurn(step, step + 1)) {
@@ -253,6 +264,35 @@ final class RegisterCheck {
               change));
     } else {
       findings.hold(history.holdFor(step, "the step " + change));
+    }
+  }
+
+  /**
+   * A dial whose value and pace both leapt by a power of ten is the same dial, misread ever since.
+   */
+  private void holdForNewScale(Cut open, Cut close) {
+    if (close.step() <= open.step()) {
+      return;
+    }
+    double perDay =
+        steps.roughSum(open.step(), close.step())
+            / Usual.days(steps.duration(open.step(), close.step()));
+    if (perDay > 0
+        && (perDay < ShrunkenValues.TINY
+            || perDay
+                > (double) rules.get(Rules.Threshold.HIGH_TIMES)
+                    * rules.get(Rules.Threshold.USUAL_LITERS))) {
+      findings.wantEarlier(Reach.YEAR);
+    }
+    int step = unknown.previousSetBit(open.step() - 1);
+    if (step < 0 || perDay <= 0 || steps.end(step) <= source.link().fromNanos()) {
+      return;
+    }
+    double leap = Math.log10(dial.liters(step + 1) / dial.liters(step));
+    double power = Math.rint(leap);
+    double pace = Math.log10(perDay / Usual.before(step, steps, unknown, rules).litersPerDay());
+    if (power != 0 && Math.abs(leap - power) < 0.05 && Math.abs(pace - power) < 0.5) {
+      findings.hold(ShrunkenValues.hold("reads have", source.show(steps.end(step))));
     }
   }
 

@@ -10,6 +10,7 @@ import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.EnumMap;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -79,6 +80,16 @@ public final class Rules {
   /** Takes thresholds by their {@link Threshold#key}. The others have their defaults. */
   public static Rules of(Map<String, Integer> byKey) {
     return new Rules(threshold -> Optional.ofNullable(byKey.get(threshold.key())));
+  }
+
+  /** Returns these rules with another's changes in the thresholds that they leave as they are. */
+  public Rules over(Rules other) {
+    if (other.changes.isEmpty()) {
+      return this;
+    }
+    Map<String, Integer> both = new HashMap<>(other.changes);
+    both.putAll(changes);
+    return of(both);
   }
 
   /** Returns the thresholds that differ from their defaults, by {@link Threshold#key}. */

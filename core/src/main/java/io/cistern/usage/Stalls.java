@@ -41,7 +41,7 @@ final class Stalls {
         while (next < reads.size && amount.applyAsDouble(next) == 0) {
           next++;
         }
-        if (next < reads.size && endsInCatchUp(used + 1, next, reads.times, amount)) {
+        if (next < reads.size && endsInCatchUp(used + 1, next, reads, amount)) {
           stalled.set(used + 1, next);
         }
       }
@@ -52,7 +52,8 @@ final class Stalls {
 
   /** Compares the amount at {@code end} with those of the month before the stall. */
   private static boolean endsInCatchUp(
-      int first, int end, long[] times, IntToDoubleFunction amount) {
+      int first, int end, Reads reads, IntToDoubleFunction amount) {
+    long[] times = reads.times;
     long stalledAt = times[first - 1];
     long since = stalledAt - Reach.MONTH.length().toNanos();
     double reported = amount.applyAsDouble(end);
@@ -68,6 +69,8 @@ final class Stalls {
     }
     long seen = stalledAt - times[i];
     double due = sum * (double) (times[end] - stalledAt) / (double) Math.max(1, seen);
+    // A leak that began meanwhile goes on after it.
+    largest = end + 1 < reads.size ? Math.max(largest, amount.applyAsDouble(end + 1)) : largest;
     return seen >= Nanos.PER_DAY && reported > LONE * largest && CatchUps.fits(reported, due);
   }
 }

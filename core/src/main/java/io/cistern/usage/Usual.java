@@ -10,8 +10,9 @@ import java.util.BitSet;
  *
  * @param litersPerDay the setting {@code usual.liters} if it has no history
  * @param lately what it used in a day of its latest month alone
+ * @param known whether it has any history
  */
-record Usual(double litersPerDay, double lately) {
+record Usual(double litersPerDay, double lately, boolean known) {
   private static final int MONTHS = 13;
   private static final long MONTH = Reach.MONTH.length().toNanos();
 
@@ -37,11 +38,11 @@ record Usual(double litersPerDay, double lately) {
     }
     if (count == 0) {
       int standard = rules.get(Rules.Threshold.USUAL_LITERS);
-      return new Usual(standard, standard);
+      return new Usual(standard, standard, false);
     }
     double lately = rates[0];
     Arrays.sort(rates, 0, count);
-    return new Usual(Math.max(lately, rates[count * 3 / 4]), lately);
+    return new Usual(Math.max(lately, rates[count * 3 / 4]), lately, true);
   }
 
   /** Returns the days of a time, where less than one counts as one. */

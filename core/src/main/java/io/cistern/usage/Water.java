@@ -57,6 +57,16 @@ final class Water {
     this.whole = opening.litersTo(closing, steps);
   }
 
+  List<CatchUp> catchUps() {
+    return steps instanceof IntervalSteps intervals
+        ? intervals.catchUpsAmong(opening.step(), closing.nextStep())
+        : List.of();
+  }
+
+  boolean repeats(CatchUp known) {
+    return steps instanceof IntervalSteps intervals && intervals.repeats(known);
+  }
+
   /** Returns a part of an amount, to the millilitre. */
   static BigDecimal share(BigDecimal liters, long part, long of) {
     return liters

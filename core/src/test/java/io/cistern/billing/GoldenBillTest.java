@@ -12,6 +12,7 @@ import io.cistern.account.Meter;
 import io.cistern.datastream.AnnotationRef;
 import io.cistern.formula.Rational;
 import io.cistern.usage.Carried;
+import io.cistern.usage.CatchUp;
 import io.cistern.usage.Flag;
 import io.cistern.usage.MeterSpan;
 import io.cistern.usage.Read;
@@ -59,6 +60,7 @@ class GoldenBillTest {
                 new Read(TIME, BigDecimal.TEN, false),
                 new Read(TIME.plusNanos(1), new BigDecimal("22.5"), format == 2)),
             format == 1 ? Carried.NONE : new Carried(new BigDecimal("-10"), new BigDecimal("0.5")),
+            format == 1 ? List.of() : List.of(new CatchUp(3, 70.5, 1, 4)),
             List.of(new Flag(Flag.Kind.ROLLOVER, TIME, TIME.plusSeconds(9), 2)),
             List.of(new AnnotationRef("drift", 2, "Läuft")));
     Basis.Part part =

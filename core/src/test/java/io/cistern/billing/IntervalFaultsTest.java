@@ -19,6 +19,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** Interval meters whose readings are not quite one for each slot. Most use 10 L an hour. */
 class IntervalFaultsTest {
   private static final Duration HOUR = Duration.ofHours(1);
+  private static final Duration DAY = Duration.ofDays(1);
   private static final BillingPeriod THREE_DAYS = Utility.days("2026-06-01", "2026-06-04");
 
   private final Utility town = new Utility();
@@ -164,6 +165,60 @@ class IntervalFaultsTest {
     town.monthly("m", "2026-04-01", 17_000, 19_000, 18_000, 18_500);
     assertThat(town.briefs("2026-06"))
         .containsExactly("A estimated 12000 L 120.00", "B estimated 6000 L 60.00");
+  }
+
+  @Test
+  void leakThatBeganDuringGapIsNoCatchUp() {
+    town.steady("m", "2026-05-01", "2026-06-08", DAY, 600);
+    town.steady("m", "2026-06-20", "2026-07-01", DAY, 7000);
+    assertThat(town.bill("2026-06").reasonCode()).isEqualTo("missing");
+  }
+
+  @Test
+  void gapThatIsFilledAfterItsCatchUpIsHeldUntilThatIsCorrected() {
+    town.steady("m", "2026-05-01", "2026-06-10", DAY, 600);
+    town.steady("m", "2026-06-21", "2026-07-01", DAY, 600);
+    town.read("m", "2026-06-20", 6600);
+    assertThat(town.briefs("2026-06")).containsExactly("A billed 18000 L 180.00");
+    town.steady("m", "2026-06-10", "2026-06-20", DAY, 600);
+    assertThat(town.bill("2026-06").reasonCode()).isEqualTo("extra_readings");
+    town.read("m", "2026-06-20", 600);
+    assertThat(town.briefs("2026-06")).containsExactly("A billed 18000 L 180.00");
+  }
+
+  @Test
+  void switchToCubicMetersIsHeldUntilLinksDeclareIt() {
+    town.steady("m", "2026-03-15", "2026-06-29", DAY, 600);
+    town.steady("m", "2026-06-29", "2026-09-01", DAY, 0.6);
+    assertThat(town.bill("2026-06").reason()).contains("another scale since 2026-06-29");
+    assertThat(town.bill("2026-08").reasonCode()).isEqualTo("unit");
+    town.meters("m account_id=A to=2026-06-29 unit=L", "m account_id=A from=2026-06-29 unit=m3");
+    assertThat(town.briefs("2026-06")).containsExactly("A billed 18000 L 180.00");
+    assertThat(town.briefs("2026-07")).containsExactly("A billed 18600 L 186.00");
+  }
+
+  @Test
+  void weekAtThousandTimesTheUseIsNoLeak() {
+    town.steady("m", "2026-05-01", "2026-07-01", DAY, 400);
+    town.steady("m", "2026-06-10", "2026-06-17", DAY, 400_000);
+    assertThat(town.bill("2026-06").reasonCode()).isEqualTo("outlier");
+  }
+
+  @Test
+  void meterThatStartsSendingItsDialIsHeldButSlowRampIsBilled() {
+    town.meters("m kind=interval");
+    town.dial("m", "2026-05-01", "2026-06-24", 300, 5);
+    town.dial("m", "2026-06-25", "2026-06-30", 51_000, 600);
+    assertThat(town.bill("2026-05").status()).isEqualTo(Bill.Status.BILLED);
+    assertThat(town.bill("2026-06").reasonCode()).isEqualTo("kind");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"-14400,15600", "15600,-14400"})
+  void reboundThreeDaysAwayIsNetted(double first, double second) {
+    town.steady("m", "2026-06-01", "2026-07-01", DAY, 600);
+    town.readsAt("m", "2026-06-10", first, "2026-06-13", second);
+    assertThat(town.briefs("2026-06")).containsExactly("A billed 18000 L 180.00");
   }
 
   private String brief() {

@@ -116,6 +116,7 @@ class RebillingTest {
             reads,
             Carried.NONE,
             List.of(),
+            List.of(),
             List.of());
     Optional<BigDecimal> total = Optional.of(new BigDecimal("92.00"));
     ByteBuffer evidence =

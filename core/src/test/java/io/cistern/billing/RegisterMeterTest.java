@@ -5,7 +5,11 @@ import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import com.google.common.base.Splitter;
 import com.google.common.base.Strings;
+import io.cistern.Settings;
 import io.cistern.column.Nanos;
+import io.cistern.storage.MemoryStorage;
+import io.cistern.store.MemoryStores;
+import io.cistern.store.StorageStore;
 import io.cistern.text.Times;
 import java.io.IOException;
 import java.math.BigDecimal;
@@ -14,8 +18,11 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.YearMonth;
 import java.time.ZoneId;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -95,6 +102,42 @@ class RegisterMeterTest {
     town.monthly("m", "2026-05-01", 1000, 1018, read);
     assertThat(town.briefs("2026-05")).containsExactly("A billed 18000 L 180.00");
     assertThat(town.bill("2026-06").reasonCode()).isEqualTo(code);
+  }
+
+  @ParameterizedTest
+  @ValueSource(doubles = {10, 0.001})
+  void dialOnAnotherScaleStaysHeld(double scale) {
+    town.dial("m", "2026-01-01", "2026-06-09", 46_000, 600);
+    town.dial("m", "2026-06-10", "2026-09-01", 142_000 * scale, 600 * scale);
+    assertThat(town.bill("2026-06").isHeld()).isTrue();
+    assertThat(Stream.of("2026-07", "2026-08").map(town::bill))
+        .extracting(Bill::reasonCode)
+        .containsOnly("unit");
+  }
+
+  @Test
+  void volumesThatAreDeclaredAsDialAreHeld() {
+    town.hourly(
+        "m",
+        "2026-06-01",
+        IntStream.range(0, 73).mapToDouble(hour -> 20 + hour * 5 % 13).toArray());
+    assertThat(town.bill(THREE_DAYS).reasonCode()).isEqualTo("day_counter");
+  }
+
+  @Test
+  void thresholdThatLetOutlierPassLastsForThatBill() {
+    MemoryStorage storage = new MemoryStorage();
+    Map<String, String> settings = new HashMap<>(MemoryStores.NO_WAITING.asMap());
+    Utility usual = new Utility(new StorageStore(storage, new Settings(settings)));
+    settings.put("cistern.validation.outlier.times", "50");
+    Utility lenient = new Utility(new StorageStore(storage, new Settings(settings)));
+    usual.account("A", "m");
+    usual.meters("m kind=register unit=m3");
+    usual.monthly("m", "2026-04-01", 982, 1000, 1018, 1168, 1186);
+    assertThat(usual.briefs("2026-06")).containsExactly("A held");
+    assertThat(lenient.briefs("2026-06")).containsExactly("A billed 150000 L 1500.00");
+    assertThat(usual.run("2026-06").committed()).isEmpty();
+    assertThat(usual.briefs("2026-07")).containsExactly("A billed 18000 L 180.00");
   }
 
   @Test
