@@ -1,11 +1,14 @@
 package io.cistern.hbase;
 
+import com.google.common.base.Stopwatch;
 import io.cistern.container.Store;
 import io.cistern.series.SeriesTable;
 import java.io.IOException;
 import java.time.Duration;
 import org.apache.hadoop.hbase.NotServingRegionException;
 import org.apache.hadoop.hbase.TableName;
+import org.apache.hadoop.hbase.TableNotFoundException;
+import org.apache.hadoop.hbase.UnknownRegionException;
 import org.apache.hadoop.hbase.client.Admin;
 import org.apache.hadoop.hbase.client.CompactionState;
 import org.apache.hadoop.hbase.client.NoServerForRegionException;
@@ -17,6 +20,8 @@ import org.apache.hadoop.hbase.client.RegionInfo;
  */
 public final class Compaction {
   private static final Duration POLL = Duration.ofMillis(100);
+
+  private static final Duration PATIENCE = Duration.ofSeconds(30);
 
   private Compaction() {}
 
@@ -66,9 +71,25 @@ public final class Compaction {
     awaitIdle(() -> admin.getCompactionState(table));
   }
 
+  /**
+   * HBase cannot tell a compaction's state while a region is moving or down, so that is waited out.
+   */
   private static void awaitIdle(Failures.Call<CompactionState> state)
       throws IOException, InterruptedException {
-    while (state.run() != CompactionState.NONE) {
+    Stopwatch unanswered = Stopwatch.createStarted();
+    while (true) {
+      try {
+        if (state.run() == CompactionState.NONE) {
+          return;
+        }
+        unanswered.reset().start();
+      } catch (UnknownRegionException | TableNotFoundException gone) {
+        throw gone;
+      } catch (IOException | RuntimeException e) {
+        if (unanswered.elapsed().compareTo(PATIENCE) > 0) {
+          throw new IOException("a region stays offline, so the table cannot be compacted yet", e);
+        }
+      }
       Thread.sleep(POLL.toMillis());
     }
   }

@@ -25,7 +25,7 @@ record Settling(ClockTable table, String self, Duration window, Duration patienc
    * A look that takes longer counts as this much silence. While the server or this process is
    * stalled, others cannot be heard.
    */
-  private static final long MOST_SILENCE_PER_LOOK = TimeUnit.MILLISECONDS.toNanos(100);
+  static final long MOST_SILENCE_PER_LOOK = TimeUnit.MILLISECONDS.toNanos(100);
 
   /**
    * Returns once every client has finished its writes up to a stamp.

@@ -69,8 +69,8 @@ final class StoreClock implements AutoCloseable {
     final long stamp;
     final Use use;
 
-    /** After it got no answer: for how many more heartbeats it counts as in flight. */
-    volatile long beatsLeft = -1;
+    /** After it got no answer: for how many more nanoseconds it counts as in flight. */
+    volatile long nanosLeft = -1;
 
     Write(long stamp, Use use) {
       this.stamp = stamp;
@@ -97,6 +97,7 @@ final class StoreClock implements AutoCloseable {
   private @Nullable Failure failure;
   private @Nullable Writer published;
   private long editions;
+  private long lastBeat = System.nanoTime();
 
   /**
    * Creates a client's clock. It sends nothing until it is used.
@@ -121,10 +122,10 @@ final class StoreClock implements AutoCloseable {
     try {
       return work.apply(write.stamp);
     } catch (OutcomeUnknownException e) {
-      write.beatsLeft = window.dividedBy(HEARTBEAT);
+      write.nanosLeft = window.toNanos();
       throw e;
     } finally {
-      if (write.beatsLeft < 0) {
+      if (write.nanosLeft < 0) {
         inFlight.remove(write);
       }
     }
@@ -245,7 +246,10 @@ final class StoreClock implements AutoCloseable {
         withdraw();
       } else {
         table.publish(nextEdition(Long.MAX_VALUE, Use.READ));
-        inFlight.removeIf(write -> write.beatsLeft >= 0 && countDown(write));
+        long now = System.nanoTime();
+        long passed = Math.min(now - lastBeat, Settling.MOST_SILENCE_PER_LOOK);
+        lastBeat = now;
+        inFlight.removeIf(write -> write.nanosLeft >= 0 && countDown(write, passed));
       }
     } catch (CisternException e) {
       noteFailure(e);
@@ -258,9 +262,12 @@ final class StoreClock implements AutoCloseable {
     }
   }
 
-  private static boolean countDown(Write write) {
-    long left = write.beatsLeft;
-    write.beatsLeft = Math.max(0, left - 1);
+  /**
+   * Time in which the server does not answer is not counted, since the write may be waiting too.
+   */
+  private static boolean countDown(Write write, long passed) {
+    long left = write.nanosLeft;
+    write.nanosLeft = Math.max(0, left - passed);
     return left == 0;
   }
 
