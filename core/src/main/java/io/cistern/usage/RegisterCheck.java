@@ -6,7 +6,6 @@ import io.cistern.text.Decimals;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.time.Instant;
-import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
@@ -131,30 +130,16 @@ final class RegisterCheck {
     Water water = new Water(steps, source.span(), open, close, unknown, marked, Gaps.NONE);
     BigDecimal liters = water.total();
 
-    holdForCounter(open, close);
-    holdForBreak(open, close);
-    holdForNewScale(open, close);
-    if (opening.isEmpty() && Math.abs(dial.liters(0)) > dial.reverse) {
-      findings.hold(
-          Hold.of(
-              Hold.Code.NO_OPENING_READ,
-              "it has no read near %s or before; its first is %s at %s. Import the opening read,"
-                  + " or start its link then with meters import",
-              source.show(from),
-              value(0),
-              source.show(dial.reads.times[0])));
-    }
-    if (closing.isEmpty()) {
-      findings.hold(
-          Hold.of(
-              Hold.Code.NO_CLOSING_READ,
-              "it has no read that can be believed near %s or after; its last is at %s. Import %s",
-              source.show(to),
-              source.show(dial.reads.times[lastInside]),
-              source.endsLink()
-                  ? "the read that was taken when its link ended"
-                  : "a later read, or end its link with meters import"));
-    }
+    RegisterHolds holds = new RegisterHolds(source, rules, dial, steps, unknown, findings);
+    holds.forCounter(
+        open,
+        close,
+        reversed,
+        ignored.get(all.countBefore(from), all.countBefore(to)),
+        all.countBefore(to) - all.countBefore(from));
+    holds.forBreak(open, close, history);
+    holds.forNewScale(open, close);
+    holds.forMissingReads(opening.isEmpty(), closing.isEmpty());
     if (liters.signum() < 0) {
       findings.hold(
           Hold.of(
@@ -189,113 +174,6 @@ final class RegisterCheck {
     }
   }
 
-  /**
-   * A day counter falls to about 0 again and again, and an interval meter's values go up and down.
-   */
-  private void holdForCounter(Cut open, Cut close) {
-    int[] falls =
-        IntStream.concat(unknown.stream(), reversed.stream())
-            .filter(step -> step >= open.step() && step < close.nextStep())
-            .filter(step -> dial.liters(step + 1) <= 0.99 * dial.liters(step))
-            .toArray();
-    long resets =
-        Arrays.stream(falls).filter(step -> dial.liters(step + 1) <= dial.liters(step) / 2).count();
-    double fallen = -Arrays.stream(falls).mapToDouble(steps::liters).sum();
-    boolean upAndDown = falls.length >= 2 && fallen > steps.roughSum(open.step(), close.step());
-    int first = all.countBefore(from);
-    int end = all.countBefore(to);
-    BitSet given = ignored.get(first, end);
-    long runs = given.stream().filter(read -> !given.get(read + 1)).count();
-    if (resets >= 2
-        || upAndDown
-        || (runs >= WITNESSES && 3L * given.cardinality() > 2L * (end - first))) {
-      findings.hold(
-          Hold.of(
-              Hold.Code.DAY_COUNTER,
-              "its register falls again and again, as a day counter or an interval meter does."
-                  + " Give it a column with the running total, or set its kind to interval with"
-                  + " meters import"));
-    }
-  }
-
-  private void holdForBreak(Cut open, Cut close) {
-    int step = unknown.nextSetBit(open.step());
-    if (step < 0 || step >= close.nextStep()) {
-      // A register that has stood still since an earlier break is dead, not idle.
-      step = unknown.previousSetBit(open.step() - 1);
-      if (step < 0
-          || !Nanos.toInstant(steps.end(step)).isAfter(source.link().from())
-          || steps.roughSum(step + 1, steps.size()) != 0) {
-        return;
-      }
-    }
-    String change =
-        "from %s to %s at %s".formatted(value(step), value(step + 1), source.show(steps.end(step)));
-    String exchange =
-        "If it is a new meter, give the sensor two dated links that meet when it was put in";
-    if (dial.rise(step, step + 1) < 0) {
-      boolean wraps = source.meter().wrapsAt().isPresent();
-      findings.hold(
-          Hold.of(
-              wraps ? Hold.Code.ROLLOVER : Hold.Code.REGISTER_FELL,
-              "its register fell %s and has not returned%s. If a read is wrong, correct it or"
-                  + " import the next. %s%s",
-              change,
-              wraps ? ", and a rollover would be too much water" : "",
-              exchange,
-              wraps ? "" : ". If it rolled over, set its wraps_at"));
-    } else if (dial.isImpossible(step, step + 1)) {
-      boolean above = dial.isAboveWrap(step + 1);
-      findings.hold(
-          Hold.of(
-              above ? Hold.Code.ROLLOVER : Hold.Code.MAX_FLOW,
-              "its register jumped %s, %s, and has not returned. If that is right, raise its %s with"
-                  + " meters import; if not, correct the read. %s",
-              change,
-              above ? "which is more than its dial can show" : "faster than water can flow",
-              above ? "wraps_at" : "max_flow",
-              exchange));
-    } else if (dial.hidesTurn(step, step + 1)) {
-      findings.hold(
-          Hold.of(
-              Hold.Code.ROLLOVER,
-              "its register went %s after so long that it may have gone round unseen. Import a"
-                  + " read in between",
-              change));
-    } else {
-      findings.hold(history.holdFor(step, "the step " + change));
-    }
-  }
-
-  /**
-   * A dial whose value and pace both leapt by a power of ten is the same dial, misread ever since.
-   */
-  private void holdForNewScale(Cut open, Cut close) {
-    if (close.step() <= open.step()) {
-      return;
-    }
-    double perDay =
-        steps.roughSum(open.step(), close.step())
-            / Usual.days(steps.duration(open.step(), close.step()));
-    if (perDay > 0
-        && (perDay < ShrunkenValues.TINY
-            || perDay
-                > (double) rules.get(Rules.Threshold.HIGH_TIMES)
-                    * rules.get(Rules.Threshold.USUAL_LITERS))) {
-      findings.wantEarlier(Reach.YEAR);
-    }
-    int step = unknown.previousSetBit(open.step() - 1);
-    if (step < 0 || perDay <= 0 || steps.end(step) <= source.link().fromNanos()) {
-      return;
-    }
-    double leap = Math.log10(dial.liters(step + 1) / dial.liters(step));
-    double power = Math.rint(leap);
-    double pace = Math.log10(perDay / Usual.before(step, steps, unknown, rules).litersPerDay());
-    if (power != 0 && Math.abs(leap - power) < 0.05 && Math.abs(pace - power) < 0.5) {
-      findings.hold(ShrunkenValues.hold("reads have", source.show(steps.end(step))));
-    }
-  }
-
   private void flag(Cut open, Cut close, Water water) {
     long first = Math.min(from, dial.reads.times[open.step()]);
     long last = Math.max(to, dial.reads.times[close.nextStep()]);
@@ -325,9 +203,5 @@ final class RegisterCheck {
     }
     Instant time = Nanos.toInstant(dial.reads.times[cut.step()] + cut.into());
     return new Read(time, value.stripTrailingZeros(), cut.dividesStep());
-  }
-
-  private String value(int read) {
-    return Decimals.plain(dial.reads.decimal(read));
   }
 }
