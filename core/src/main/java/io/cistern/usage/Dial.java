@@ -60,7 +60,10 @@ final class Dial {
           ? 1
           : 0;
     }
-    return wrap > ROOMY * reverse
+    // A first read of 0 is one that was not taken, not one just past a rollover.
+    boolean taken = before > 0 || reads.value(before) != 0;
+    return taken
+            && wrap > ROOMY * reverse
             && rise > wrap / 2
             && (rise - wrap >= -reverse
                 || (isOrdinary(wrap - rise, before, after) && !isOrdinary(rise, before, after)))

@@ -56,8 +56,8 @@ final class Exchanges {
     for (int read = 1; read < dial.reads.size; read++) {
       long distance = Math.max(0, Math.max(times[read - 1] - edge, edge - times[read]));
       double rise = dial.plainRise(read - 1, read);
-      // A fall that could be a rollover is the exchange only if no other step is.
-      long rank = distance + (dial.turns(read - 1, read) > 0 ? rules.linkWindow() + 1 : 0);
+      // A rise, or a fall that could be a rollover, is the exchange only if no other step is.
+      long rank = distance + (dial.rise(read - 1, read) > 0 ? rules.linkWindow() + 1 : 0);
       if (distance <= rules.linkWindow()
           && rank < nearest
           && (rise < -dial.reverse

@@ -90,9 +90,11 @@ final class IntervalCheck {
     holdForMissing(gaps, count, closing.nextStep() - opening.step());
 
     HistoryCheck history = new HistoryCheck(source, rules, steps, findings);
-    // A few huge values in a row are what a dial gives too.
+    // A few huge values in a row, or many of the same, are what a dial gives too.
     boolean confirmable =
-        meter.isKindDeclared() || count > rules.get(Rules.Threshold.EQUAL_SPACINGS);
+        meter.isKindDeclared()
+            || (count > rules.get(Rules.Threshold.EQUAL_SPACINGS)
+                && IntStream.range(first, end).anyMatch(i -> raw.liters(i) != raw.liters(first)));
     BitSet outliers = modest ? new BitSet(0) : history.outliers(new BitSet(0), confirmable);
     int outlier = outliers.nextSetBit(opening.step());
     if (outlier >= 0 && outlier < closing.nextStep()) {

@@ -52,10 +52,15 @@ final class KindCheck {
     // A dial or a counter in an empty house shows what it is only in other months.
     RisesAndFalls wider = shape.moves() < enough ? new RisesAndFalls(reads, 0, reads.size) : shape;
     boolean large = perDay > LARGE * usual;
-    if (large && shape.moves() < enough) {
+    boolean stillAndHigh =
+        shape.moves() < enough && perDay > rules.get(Rules.Threshold.HIGH_TIMES) * usual;
+    if (stillAndHigh) {
       findings.wantEarlier(Reach.YEAR);
     }
-    if (shape.isDial() || (large && (shape.creeps() || wider.creeps()))) {
+    if (shape.isDial()
+        || (shape.mostlyClimbs() && !shape.startsAgainOften())
+        || (stillAndHigh && wider.mostlyClimbs())
+        || (large && (shape.creeps() || wider.creeps()))) {
       findings.hold(dial(", or to interval if each is a volume"));
     } else if (shape.isCounter() || (shape.moves() > 0 && wider.isCounter())) {
       findings.hold(

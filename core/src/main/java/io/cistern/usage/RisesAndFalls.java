@@ -16,6 +16,7 @@ final class RisesAndFalls {
   /** A change is slight if it is within this share of the value. */
   private static final double SLIGHT = 0.02;
 
+  private static final int MOSTLY = 30;
   private static final long ABOUT_A_DAY = 20 * Nanos.PER_HOUR;
   private static final long WEEK = 7 * Nanos.PER_DAY;
 
@@ -79,6 +80,11 @@ final class RisesAndFalls {
 
   boolean onlyClimbs(int times) {
     return falls == 0 && rises >= times;
+  }
+
+  /** Returns whether they climb far more often than a day's pattern of use could. */
+  boolean mostlyClimbs() {
+    return rises >= MOSTLY * Math.max(1, falls);
   }
 
   boolean isDial() {

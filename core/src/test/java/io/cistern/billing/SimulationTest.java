@@ -109,7 +109,9 @@ class SimulationTest {
           if (house.deceives(to, town.delivered) && !isNearTruth(house, from, to, bill.liters())) {
             counts.add(when + " billed wrongly, on readings that show no fault");
           } else {
-            expect(isNearTruth(house, from, to, bill.liters()), house, "is wrong, " + seen);
+            boolean near = isNearTruth(house, from, to, bill.liters());
+            counts.add(when + " billed wrongly otherwise", near ? 0 : 1);
+            expect(near, house, "is wrong, " + seen);
           }
         }
       }
