@@ -17,6 +17,10 @@ final class RisesAndFalls {
   private static final double SLIGHT = 0.02;
 
   private static final int MOSTLY = 30;
+
+  /** With fewer rises than this, a few days of use after a holiday may climb as steadily. */
+  private static final int BEYOND_CHANCE = 16;
+
   private static final long ABOUT_A_DAY = 20 * Nanos.PER_HOUR;
   private static final long WEEK = 7 * Nanos.PER_DAY;
 
@@ -99,10 +103,10 @@ final class RisesAndFalls {
           IntStream.range(first, end - half)
               .filter(i -> reads.value(i + half) > reads.value(i))
               .count();
-      return 10 * higher >= 9L * (end - half - first);
+      return rises >= BEYOND_CHANCE && 10 * higher >= 9L * (end - half - first);
     }
     boolean gentle = reads.value(end - 1) <= 1.5 * reads.value(first);
-    return (rises >= LEAST_RISES && reads.value(first + half) > 0)
+    return (rises >= LEAST_RISES && reads.value(first + half / 2) > 0)
         || (rises >= 2 && rises == steps)
         || (2 * rises >= steps && gentle);
   }
@@ -119,8 +123,13 @@ final class RisesAndFalls {
     }
     boolean keeps = repeats >= falls && peaks.size() > 1 && 2 * rises >= 3 * falls;
     long above = IntStream.range(first, end).filter(i -> reads.value(i) > 0).count();
-    return keeps
-        || (rises >= RISES_PER_FALL * falls && 10 * resets >= 8 * falls && 2 * above > end - first);
+    boolean severalEachDay =
+        reads.times[end - 1] - reads.times[first] < (end - first) * ABOUT_A_DAY / 2;
+    return (keeps && severalEachDay)
+        || (rises >= BEYOND_CHANCE
+            && rises >= RISES_PER_FALL * falls
+            && 10 * resets >= 8 * falls
+            && 2 * above > end - first);
   }
 
   boolean startsAgainOften() {

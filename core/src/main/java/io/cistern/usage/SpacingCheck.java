@@ -44,6 +44,8 @@ final class SpacingCheck {
     boolean tooMany =
         pace.isConstant() && end - first > CROWDED * (double) span / (double) pace.at(0) + 2;
     if (extra.isPresent() || tooMany) {
+      // They may be the first of a quicker pace.
+      findings.wantLater(Reach.MONTH);
       findings.hold(
           Hold.of(
               Hold.Code.EXTRA_READINGS,
