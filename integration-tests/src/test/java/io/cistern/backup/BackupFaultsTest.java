@@ -15,10 +15,14 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 import org.apache.hadoop.hbase.client.Admin;
 import org.apache.hadoop.hbase.client.SnapshotDescription;
+import org.apache.hadoop.hbase.io.hfile.CacheConfig;
+import org.apache.hadoop.hbase.io.hfile.HFile;
+import org.apache.hadoop.hbase.io.hfile.HFileScanner;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
@@ -29,6 +33,13 @@ import org.junit.jupiter.api.io.TempDir;
 @Timeout(300)
 class BackupFaultsTest {
   record Reading(@RowKey Instant time, double liters) {}
+
+  /**
+   * The length of a data file's trailer, and a distance from its end at which it has only padding.
+   */
+  private static final int TRAILER = 4096;
+
+  private static final int TRAILER_PADDING = 1000;
 
   private static Store store;
   private static Admin admin;
@@ -66,6 +77,15 @@ class BackupFaultsTest {
         assertThatIOException().isThrownBy(() -> BackupCheck.run(root, termination));
         Files.write(file, sound);
       }
+      Path list = backup.resolve("SHA256SUMS");
+      List<String> lines = Files.readAllLines(list);
+      Files.delete(list);
+      Files.write(list, lines.stream().filter(line -> !line.contains("/series/")).toList());
+      assertThatIOException()
+          .isThrownBy(() -> BackupCheck.run(root, termination))
+          .withMessageContaining("it lacks");
+      Files.delete(list);
+      Files.write(list, lines);
       BackupCheck.run(root, termination);
     }
     assertRowKeyDamageIsRefused(backup);
@@ -83,6 +103,52 @@ class BackupFaultsTest {
     assertThat(cli.run("verify").ok().err())
         .contains("Nothing is wrong")
         .doesNotContain(" 0 bills");
+
+    // Every namespace that is restored from one backup shares its data files.
+    Path file =
+        files(backup.resolve("archive")).stream()
+            .filter(
+                one ->
+                    one.toString().contains("/series/")
+                        && !one.getFileName().toString().startsWith("."))
+            .findFirst()
+            .orElseThrow();
+    byte[] sound = Files.readAllBytes(file);
+    replace(file, flipped(sound, (sound.length - TRAILER_PADDING) * 8));
+    assertThat(Cli.onNewStore().run("restore", backup).expect(1).err())
+        .contains(file.getFileName().toString(), "damaged");
+    cli.run("verify").ok();
+    assertNoTrailerThatPassesMisleadsHBase(backup, file, sound);
+  }
+
+  private static void assertNoTrailerThatPassesMisleadsHBase(Path backup, Path file, byte[] sound)
+      throws IOException {
+    Root root = Root.ofBackup(HBaseStorage.of(store), backup.toString());
+    org.apache.hadoop.fs.Path path = new org.apache.hadoop.fs.Path(file.toUri());
+    replace(file, sound);
+    List<String> cells = cellsOf(root, path);
+    try (Termination termination = new Termination()) {
+      for (int bit = (sound.length - TRAILER) * 8; bit < (sound.length - TRAILER + 64) * 8; bit++) {
+        replace(file, flipped(sound, bit));
+        if (DataFileCheck.passes(root, path, termination)) {
+          assertThat(cellsOf(root, path)).as("bit %d", bit).isEqualTo(cells);
+        }
+      }
+    }
+  }
+
+  private static List<String> cellsOf(Root root, org.apache.hadoop.fs.Path file)
+      throws IOException {
+    List<String> cells = new ArrayList<>();
+    try (HFile.Reader reader =
+            HFile.createReader(
+                root.files(), file, CacheConfig.DISABLED, true, root.configuration());
+        HFileScanner scanner = reader.getScanner(root.configuration(), false, true)) {
+      for (boolean more = scanner.seekTo(); more; more = scanner.next()) {
+        cells.add(scanner.getCell().toString());
+      }
+    }
+    return cells;
   }
 
   private static Cli assertRowKeyDamageIsRefused(Path backup) throws IOException {

@@ -40,7 +40,7 @@ public final class Backup {
       for (Manifest.Entry entry : entries) {
         // A checksum of the copy would vouch for damage that the store's file has already.
         for (Path file : copier.copy(entry.snapshot(), entry.snapshot())) {
-          DataFileCheck.run(target.root().files(), file, termination);
+          DataFileCheck.run(target.root(), file, termination);
         }
       }
       Manifest manifest = new Manifest(Manifest.VERSION, taken, entries);

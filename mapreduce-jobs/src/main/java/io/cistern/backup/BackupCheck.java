@@ -45,7 +45,7 @@ final class BackupCheck {
     }
     for (Path file : backup.filesBelow(backup.archive())) {
       if (named.contains(file)) {
-        DataFileCheck.run(backup.files(), file, termination);
+        DataFileCheck.run(backup, file, termination);
       } else if (StoreFileInfo.isHFile(file)) {
         throw new IOException("it is damaged: no table names the data file " + file.getName());
       }

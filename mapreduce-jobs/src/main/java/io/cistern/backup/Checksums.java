@@ -9,10 +9,15 @@ import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.hbase.regionserver.StoreFileInfo;
+import org.apache.hadoop.hbase.snapshot.SnapshotDescriptionUtils;
+import org.apache.hadoop.hbase.snapshot.SnapshotManifest;
 
 /** A backup's list of the SHA-256 of every other file, in the format of {@code sha256sum}. */
 final class Checksums {
@@ -54,6 +59,7 @@ final class Checksums {
       throw new IOException(FILE + " is damaged");
     }
     List<String> lines = Splitter.on('\n').splitToList(text.substring(0, text.length() - 1));
+    Set<Path> listed = new HashSet<>();
     for (String line : lines) {
       Matcher parts = LINE.matcher(line);
       if (!parts.matches()) {
@@ -61,6 +67,16 @@ final class Checksums {
       }
       if (!sha256(open(backup, parts.group(2)), termination).equals(parts.group(1))) {
         throw new IOException(parts.group(2) + " is damaged: it does not match " + FILE);
+      }
+      listed.add(new Path(backup.path(), parts.group(2)));
+    }
+    for (Path file : backup.filesBelow(backup.path())) {
+      boolean used =
+          StoreFileInfo.isHFile(file)
+              || file.getName().equals(SnapshotManifest.DATA_MANIFEST_NAME)
+              || file.getName().equals(SnapshotDescriptionUtils.SNAPSHOTINFO_FILE);
+      if (used && !listed.contains(file)) {
+        throw new IOException(FILE + " is damaged: it lacks " + file.getName());
       }
     }
   }

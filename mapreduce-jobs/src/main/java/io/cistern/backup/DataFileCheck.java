@@ -1,17 +1,22 @@
 package io.cistern.backup;
 
+import com.google.common.collect.EnumMultiset;
+import com.google.common.collect.Multiset;
 import java.io.EOFException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import org.apache.hadoop.fs.ChecksumException;
 import org.apache.hadoop.fs.FSDataInputStream;
-import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.hbase.HConstants;
 import org.apache.hadoop.hbase.io.hfile.BlockType;
+import org.apache.hadoop.hbase.io.hfile.CacheConfig;
+import org.apache.hadoop.hbase.io.hfile.CorruptHFileException;
 import org.apache.hadoop.hbase.io.hfile.FixedFileTrailer;
+import org.apache.hadoop.hbase.io.hfile.HFile;
 import org.apache.hadoop.hbase.util.ChecksumType;
 import org.apache.hadoop.util.DataChecksum;
+import org.apache.hbase.thirdparty.com.google.protobuf.InvalidProtocolBufferException;
 
 /**
  * Checks each block of an HFile against the checksums that HBase wrote after it. HBase's own reader
@@ -26,15 +31,29 @@ final class DataFileCheck {
 
   private DataFileCheck() {}
 
-  static void run(FileSystem files, Path file, Termination termination) throws IOException {
-    String damaged = "the data file " + file.getName() + " is damaged";
-    long length = files.getFileStatus(file).getLen();
-    try (FSDataInputStream in = files.open(file)) {
+  static void run(Root root, Path file, Termination termination) throws IOException {
+    if (!passes(root, file, termination)) {
+      throw new IOException("the data file " + file.getName() + " is damaged");
+    }
+  }
+
+  static boolean passes(Root root, Path file, Termination termination) throws IOException {
+    long length = root.files().getFileStatus(file).getLen();
+    try (FSDataInputStream in = root.files().open(file)) {
       if (!isSound(in, length, termination)) {
-        throw new IOException(damaged);
+        return false;
       }
-    } catch (ChecksumException | EOFException | RuntimeException e) {
-      throw new IOException(damaged, e);
+      // A file that HBase cannot open would keep its region, and then the whole store, from
+      // starting.
+      HFile.createReader(root.files(), file, CacheConfig.DISABLED, true, root.configuration())
+          .close();
+      return true;
+    } catch (ChecksumException
+        | EOFException
+        | CorruptHFileException
+        | InvalidProtocolBufferException
+        | RuntimeException e) {
+      return false;
     }
   }
 
@@ -44,6 +63,7 @@ final class DataFileCheck {
     long end = length - trailer.getTrailerSize();
     long firstData = -1;
     long lastData = -1;
+    Multiset<BlockType> blocks = EnumMultiset.create(BlockType.class);
     byte[] header = new byte[HConstants.HFILEBLOCK_HEADER_SIZE];
     for (long at = 0; at < end; ) {
       termination.check();
@@ -57,14 +77,21 @@ final class DataFileCheck {
       if (!matchesChecksums(ByteBuffer.wrap(block))) {
         return false;
       }
-      if (BlockType.parse(block, 0, BlockType.MAGIC_LENGTH).isData()) {
+      BlockType type = BlockType.parse(block, 0, BlockType.MAGIC_LENGTH);
+      blocks.add(type.isData() ? BlockType.DATA : type);
+      if (type.isData()) {
         firstData = firstData < 0 ? at : firstData;
         lastData = at;
       }
       at += size;
     }
-    // The trailer has no checksum, and a scan ends where it says that the data ends.
-    return trailer.getFirstDataBlockOffset() == firstData
+    BlockType indexed =
+        blocks.contains(BlockType.LEAF_INDEX) ? BlockType.LEAF_INDEX : BlockType.DATA;
+    boolean deep = blocks.contains(BlockType.INTERMEDIATE_INDEX);
+    // The trailer has no checksum, yet it says where the data ends and how large the indexes are.
+    return trailer.getMetaIndexCount() == blocks.count(BlockType.META)
+        && (deep || trailer.getDataIndexCount() == blocks.count(indexed))
+        && trailer.getFirstDataBlockOffset() == firstData
         && trailer.getLastDataBlockOffset() == lastData;
   }
 

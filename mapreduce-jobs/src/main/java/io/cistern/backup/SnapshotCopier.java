@@ -36,7 +36,7 @@ final class SnapshotCopier {
       HFileLink source = from.resolve(link);
       Path target = to.resolve(link).getArchivePath();
       // A table that was restored earlier may be reading the very same file.
-      if (!to.files().exists(target) || !isSame(source, target)) {
+      if (!to.files().exists(target) || needsReplacing(source, target)) {
         copy(source.open(from.files()), target);
       }
       copies.add(target);
@@ -65,6 +65,20 @@ final class SnapshotCopier {
     } finally {
       to.files().delete(draft, true);
     }
+  }
+
+  /** A data file never changes, so two of one name differ only if one is damaged or cut short. */
+  private boolean needsReplacing(HFileLink source, Path target) throws IOException {
+    if (isSame(source, target)) {
+      return false;
+    }
+    if (DataFileCheck.passes(to, target, termination)) {
+      throw new IOException(
+          "its data file "
+              + target.getName()
+              + " differs from the store's sound one of that name, which other tables may use. The backup is probably damaged");
+    }
+    return true;
   }
 
   private boolean isSame(HFileLink source, Path target) throws IOException {
