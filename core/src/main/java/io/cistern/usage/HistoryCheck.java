@@ -87,9 +87,13 @@ final class HistoryCheck {
   void flag(BigDecimal liters, Usual usual) {
     long from = source.span().fromNanos();
     long to = source.span().toNanos();
-    double expected = usual.litersPerDay() * Usual.days(to - from);
+    double least = Usual.least(rules) * Usual.days(to - from);
+    double expected = Math.max(least, usual.litersPerDay() * Usual.days(to - from));
     double used = liters.doubleValue();
-    if (used > rules.get(Rules.Threshold.HIGH_TIMES) * expected && used > expected + excess) {
+    if (isHigh(used, least) || used == 0) {
+      findings.wantEarlier(Reach.MONTH);
+    }
+    if (isHigh(used, expected)) {
       findings.flag(Flag.Kind.HIGH, from, to, 0);
       findings.wantEarlier(Reach.YEAR);
     } else if (liters.signum() == 0
@@ -97,6 +101,10 @@ final class HistoryCheck {
         && 2 * (to - from) >= source.periodLength().toNanos()) {
       findings.flag(Flag.Kind.ZERO, from, to, 0);
     }
+  }
+
+  private boolean isHigh(double used, double expected) {
+    return used > rules.get(Rules.Threshold.HIGH_TIMES) * expected && used > expected + excess;
   }
 
   private double believable(Usual usual, int step) {

@@ -37,7 +37,7 @@ final class Inquiry {
   private Reads reads = Reads.NONE;
   private int keptBefore;
   private int keptAfter;
-  private Reach earlier = Reach.MONTH;
+  private Reach earlier;
   private Reach later;
   private List<TimeRange> wanted;
   private Findings findings = new Findings();
@@ -47,7 +47,8 @@ final class Inquiry {
     this.index = index;
     this.source = source;
     this.span = source.span();
-    this.later = source.meter().isRegister() ? Reach.MONTH : Reach.NONE;
+    this.earlier = source.meter().isRegister() ? Reach.MONTH : Reach.NONE;
+    this.later = earlier;
     this.wanted = List.of(new TimeRange(start(earlier), end(later)));
   }
 

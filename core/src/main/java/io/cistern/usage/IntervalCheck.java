@@ -119,6 +119,15 @@ final class IntervalCheck {
     if (findings.hold().isEmpty()) {
       history.flag(water.total(), usual);
     }
+    boolean plain =
+        modest
+            && pace.isUnbroken()
+            && gaps.isEmpty()
+            && findings.hold().isEmpty()
+            && steps.reads().isWhole();
+    if (!plain || !PlainStart.holds(steps, from)) {
+      findings.wantEarlier(Reach.MONTH);
+    }
     Carried carried = new Carried(carried(steps, opening, from), carried(steps, closing, to));
     return new Measurement(source, water, count, findings, List.of(), carried);
   }

@@ -50,10 +50,14 @@ final class KindCheck {
       return;
     }
     // A dial or a counter in an empty house shows what it is only in other months.
-    RisesAndFalls wider = shape.moves() < enough ? new RisesAndFalls(reads, 0, reads.size) : shape;
+    if (shape.saysLittle(enough)) {
+      findings.wantEarlier(Reach.MONTH);
+    }
+    RisesAndFalls wider =
+        shape.saysLittle(enough) ? new RisesAndFalls(reads, 0, reads.size) : shape;
     boolean large = perDay > LARGE * usual;
     boolean stillAndHigh =
-        shape.moves() < enough && perDay > rules.get(Rules.Threshold.HIGH_TIMES) * usual;
+        shape.saysLittle(enough) && perDay > rules.get(Rules.Threshold.HIGH_TIMES) * usual;
     if (stillAndHigh) {
       findings.wantEarlier(Reach.YEAR);
     }

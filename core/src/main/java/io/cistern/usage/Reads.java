@@ -116,6 +116,17 @@ final class Reads {
     return signs >= 0;
   }
 
+  /**
+   * Returns the largest value from one index up to another, as far as there are any; at least 0.
+   */
+  double largest(int from, int to) {
+    double largest = 0;
+    for (int i = Math.max(0, from); i < Math.min(size, to); i++) {
+      largest = value(i) > largest ? value(i) : largest;
+    }
+    return largest;
+  }
+
   boolean neverFalls() {
     for (int i = 1; i < size; i++) {
       if (value(i) < value(i - 1)) {

@@ -57,7 +57,7 @@ final class Rebounds {
   /** Returns whether one of the last readings is so large that a negative one may follow it. */
   static boolean mayAwaitNegative(Reads reads, int end) {
     int first = Math.max(0, end - EARLIEST);
-    return largest(reads, first, end) > 2 * largest(reads, first - COMPARED, first);
+    return reads.largest(first, end) > 2 * reads.largest(first - COMPARED, first);
   }
 
   private void net(int negative) {
@@ -65,15 +65,15 @@ final class Rebounds {
     int first = Math.max(0, negative - EARLIEST);
     double ordinary =
         first > 0
-            ? largest(reads, first - COMPARED, first)
-            : largest(reads, negative + 2, negative + 2 + COMPARED);
+            ? reads.largest(first - COMPARED, first)
+            : reads.largest(negative + 2, negative + 2 + COMPARED);
     // An ordinary reading further off could be taken for the rebound of a small negative one.
     int end =
         size > 2 * ordinary ? reads.countBefore(reads.times[negative] + LATEST + 1) : negative;
     IntStream beside = IntStream.range(first, Math.min(reads.size, Math.max(end, negative + 2)));
     // A spike further back has not been judged yet, and is no measure of what is ordinary.
     int earliest = Math.min(first, reads.countBefore(reads.times[negative] - LATEST));
-    double longAgo = earliest > 0 ? largest(reads, earliest - COMPARED, earliest) : ordinary;
+    double longAgo = earliest > 0 ? reads.largest(earliest - COMPARED, earliest) : ordinary;
     if (!net(negative, beside, ordinary) && size > 2 * longAgo) {
       net(negative, IntStream.range(earliest, first), longAgo);
     }
@@ -97,13 +97,5 @@ final class Rebounds {
       }
     }
     return false;
-  }
-
-  private static double largest(Reads reads, int from, int to) {
-    double largest = 0;
-    for (int i = Math.max(0, from); i < Math.min(reads.size, to); i++) {
-      largest = reads.value(i) > largest ? reads.value(i) : largest;
-    }
-    return largest;
   }
 }

@@ -54,7 +54,7 @@ final class RisesAndFalls {
         end - first > 1 && (reads.times[end - 1] - reads.times[first]) / (end - first - 1) >= WEEK;
     double last = reads.value(first);
     long lastFall = Long.MIN_VALUE / 2;
-    for (int i = first + 1; i < end && falls - dailyFalls <= 8 + rises / RISES_PER_FALL; i++) {
+    for (int i = first + 1; i < end && !arePlainlyVolumes(); i++) {
       double value = reads.value(i);
       // Among reads that are taken by hand, a 0 is one that could not be taken.
       if (Double.isNaN(value) || (seldom && value == 0)) {
@@ -76,6 +76,15 @@ final class RisesAndFalls {
       }
       last = value;
     }
+  }
+
+  /** Returns whether they move too seldom to show what they are. */
+  boolean saysLittle(int enough) {
+    return moves() < enough && !arePlainlyVolumes();
+  }
+
+  private boolean arePlainlyVolumes() {
+    return falls - dailyFalls > 8 + rises / RISES_PER_FALL;
   }
 
   int moves() {

@@ -29,7 +29,7 @@ final class ShrunkenValues {
               Math.max(first + 1, steps.countBefore(steps.start(first) + Nanos.PER_DAY)));
       double perDay = steps.roughSum(first, end) / Usual.days(steps.duration(first, end));
       int decimals = perDay > 0 && perDay < TINY ? decimals(steps, first, end) : 0;
-      if (decimals > 0 && usual.litersPerDay() < TINY) {
+      if (decimals > 0 && (!usual.known() || usual.litersPerDay() < TINY)) {
         findings.wantEarlier(Reach.YEAR);
       }
       // A dripping tap gives whole litres or tenths, so those must match the old use closely.

@@ -56,6 +56,11 @@ record Usual(double litersPerDay, double lately, boolean known) {
    */
   static double believable(double litersPerDay, Rules rules) {
     double standard = rules.get(Rules.Threshold.USUAL_LITERS);
-    return litersPerDay < standard / 10 ? standard : Math.max(litersPerDay, standard / 4);
+    return litersPerDay < standard / 10 ? standard : Math.max(litersPerDay, least(rules));
+  }
+
+  /** Returns the least daily use that a meter is measured against. */
+  static double least(Rules rules) {
+    return rules.get(Rules.Threshold.USUAL_LITERS) / 4.0;
   }
 }
