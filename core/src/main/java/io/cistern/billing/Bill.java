@@ -19,7 +19,8 @@ import org.jspecify.annotations.Nullable;
  *     the bill that still stands
  * @param revision counts from 1. A hold has that of the bill that still stands, or 0
  * @param adjustment the total less that of the revision before; 0 for the first
- * @param reasonCode the label of the {@link Hold.Code} of its first reason, or empty
+ * @param reasonCode the label of the {@link io.cistern.usage.Hold.Code} of its first reason, or
+ *     empty
  * @param reason why it is held and what to do, or empty
  * @param flags the kinds of thing that validation and annotations found
  * @param asOf the last arrival time that it saw

@@ -2,8 +2,8 @@ package io.cistern.backup;
 
 import com.google.common.collect.EnumMultiset;
 import com.google.common.collect.Multiset;
-import java.io.EOFException;
 import java.io.IOException;
+import java.io.InterruptedIOException;
 import java.nio.ByteBuffer;
 import org.apache.hadoop.fs.ChecksumException;
 import org.apache.hadoop.fs.FSDataInputStream;
@@ -11,12 +11,11 @@ import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.hbase.HConstants;
 import org.apache.hadoop.hbase.io.hfile.BlockType;
 import org.apache.hadoop.hbase.io.hfile.CacheConfig;
-import org.apache.hadoop.hbase.io.hfile.CorruptHFileException;
 import org.apache.hadoop.hbase.io.hfile.FixedFileTrailer;
 import org.apache.hadoop.hbase.io.hfile.HFile;
+import org.apache.hadoop.hbase.io.hfile.HFileScanner;
 import org.apache.hadoop.hbase.util.ChecksumType;
 import org.apache.hadoop.util.DataChecksum;
-import org.apache.hbase.thirdparty.com.google.protobuf.InvalidProtocolBufferException;
 
 /**
  * Checks each block of an HFile against the checksums that HBase wrote after it. HBase's own reader
@@ -40,20 +39,30 @@ final class DataFileCheck {
   static boolean passes(Root root, Path file, Termination termination) throws IOException {
     long length = root.files().getFileStatus(file).getLen();
     try (FSDataInputStream in = root.files().open(file)) {
-      if (!isSound(in, length, termination)) {
-        return false;
-      }
-      // A file that HBase cannot open would keep its region, and then the whole store, from
-      // starting.
-      HFile.createReader(root.files(), file, CacheConfig.DISABLED, true, root.configuration())
-          .close();
-      return true;
-    } catch (ChecksumException
-        | EOFException
-        | CorruptHFileException
-        | InvalidProtocolBufferException
-        | RuntimeException e) {
+      return isSound(in, length, termination) && readsWhole(root, file, termination);
+    } catch (InterruptedIOException ending) {
+      throw ending;
+    } catch (IOException | RuntimeException e) {
+      // HBase reports a trailer that it cannot parse as a plain IOException.
       return false;
+    }
+  }
+
+  /**
+   * A file that HBase cannot open would keep its region, and then the whole store, from starting.
+   */
+  private static boolean readsWhole(Root root, Path file, Termination termination)
+      throws IOException {
+    try (HFile.Reader reader =
+            HFile.createReader(
+                root.files(), file, CacheConfig.DISABLED, true, root.configuration());
+        HFileScanner scanner = reader.getScanner(root.configuration(), false, true)) {
+      long cells = 0;
+      for (boolean more = scanner.seekTo(); more; more = scanner.next()) {
+        termination.check();
+        cells++;
+      }
+      return cells == reader.getEntries();
     }
   }
 
@@ -89,7 +98,8 @@ final class DataFileCheck {
         blocks.contains(BlockType.LEAF_INDEX) ? BlockType.LEAF_INDEX : BlockType.DATA;
     boolean deep = blocks.contains(BlockType.INTERMEDIATE_INDEX);
     // The trailer has no checksum, yet it says where the data ends and how large the indexes are.
-    return trailer.getMetaIndexCount() == blocks.count(BlockType.META)
+    return (trailer.getEntryCount() > 0) == blocks.contains(BlockType.DATA)
+        && trailer.getMetaIndexCount() == blocks.count(BlockType.META)
         && (deep || trailer.getDataIndexCount() == blocks.count(indexed))
         && trailer.getFirstDataBlockOffset() == firstData
         && trailer.getLastDataBlockOffset() == lastData;
