@@ -44,6 +44,12 @@ final class ClockTable {
   private static final int MOST_ATTEMPTS = 10;
 
   /**
+   * HBase acknowledges every edit up to the one that it has just synced, in whichever way that one
+   * asked for. A mere flush here could therefore acknowledge a reading that is not yet on disk.
+   */
+  private static final Durability SYNCED = Durability.FSYNC_WAL;
+
+  /**
    * One step of the counter.
    *
    * @param wall the server's own clock, which is behind the stamp after it has stepped back
@@ -89,12 +95,12 @@ final class ClockTable {
   }
 
   /** Steps the counter, and publishes the writer in the same atomic change. */
-  Tick tick(Optional<Writer> writer, Durability durability) {
+  Tick tick(Optional<Writer> writer) {
     List<Mutation> steps = new ArrayList<>();
     steps.add(new Increment(STAMPS_ROW).addColumn(FAMILY, COUNTER, 1));
     steps.add(readWall(STAMPS_ROW));
     writer.map(ClockTable::put).ifPresent(steps::add);
-    steps.forEach(step -> step.setDurability(durability));
+    steps.forEach(step -> step.setDurability(SYNCED));
     return send(
         table -> {
           for (int attempt = 0; attempt < MOST_ATTEMPTS; attempt++) {
@@ -122,7 +128,7 @@ final class ClockTable {
   }
 
   void publish(Writer writer) {
-    apply(put(writer).setDurability(Durability.SYNC_WAL));
+    apply(put(writer).setDurability(SYNCED));
   }
 
   /** Deletes a writer's cell up to this edition. A later edition stays, or comes back. */
@@ -130,7 +136,7 @@ final class ClockTable {
     Delete delete = new Delete(STAMPS_ROW).addColumns(FAMILY, column(writer), writer.edition());
     send(
         table -> {
-          table.delete(delete.setDurability(Durability.SYNC_WAL));
+          table.delete(delete.setDurability(SYNCED));
           return delete;
         });
   }
@@ -161,7 +167,7 @@ final class ClockTable {
         new Put(STAMPS_ROW)
             .addColumn(FAMILY, COUNTER, stamp, Bytes.toBytes(0L))
             .addColumn(FAMILY, CAUGHT_UP, stamp, new byte[0])
-            .setDurability(Durability.FSYNC_WAL));
+            .setDurability(SYNCED));
   }
 
   /** With a time range that holds no version, an increment is stamped with the clock alone. */

@@ -21,7 +21,6 @@ import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.LongFunction;
 import java.util.function.LongSupplier;
 import java.util.function.Predicate;
-import org.apache.hadoop.hbase.client.Durability;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -186,8 +185,7 @@ final class StoreClock implements AutoCloseable {
         writer = Optional.of(nextEdition(last.stamp(), use));
       }
       long asked = System.nanoTime();
-      // A write's own sync follows, but nothing else would make an as-of time outlast a power cut.
-      Tick tick = table.tick(writer, use == Use.READ ? Durability.FSYNC_WAL : Durability.SYNC_WAL);
+      Tick tick = table.tick(writer);
       pause(tick);
       last = tick;
       grant = new Grant(tick.stamp(), use, asked);
