@@ -76,8 +76,8 @@ public final class MiniCluster {
     conf.setInt(HConstants.ZOOKEEPER_TICK_TIME, 30_000);
     conf.setInt(HConstants.ZK_SESSION_TIMEOUT, 600_000);
     // Cistern syncs the log to disk on every write, so its peers must too.
-conf.setBoolean("hbase.wal.hsync", true);
-// No compaction may start by the clock during another system's run, or be throttled.
+    conf.setBoolean("hbase.wal.hsync", true);
+    // No compaction may start by the clock during another system's run, or be throttled.
     conf.setLong(HConstants.MAJOR_COMPACTION_PERIOD, 0);
     conf.set(
         "hbase.regionserver.throughput.controller",
