@@ -178,11 +178,13 @@ public final class MemoryStorage implements Storage {
               .latest(change.family(), change.qualifier());
       applied[i] = Arrays.equals(current.map(Cell::value).orElse(new byte[0]), change.expected());
       if (applied[i]) {
-        // HBase never stamps a conditional change before the cell that it checked.
-        apply(
-            table(name),
-            change.change(),
-            Math.max(stamp(), current.map(Cell::timestamp).orElse(0L)));
+        // The store's clock stamps a conditional change later than the cell that it checked.
+        long earliest = current.map(cell -> cell.timestamp() + 1).orElse(0L);
+        if (stamp() < earliest) {
+          endMillisecond();
+        }
+        lastStamp = Math.max(stamp(), earliest);
+        apply(table(name), change.change(), lastStamp);
       }
     }
     return applied;
@@ -200,9 +202,13 @@ public final class MemoryStorage implements Storage {
       settled = Math.max(Math.max(lastStamp, settled), now());
       time = settled;
     }
-    // Let that millisecond end, so that the stamps do not run ahead of the clock.
-    Uninterruptibles.sleepUninterruptibly(Duration.ofMillis(1));
+    endMillisecond();
     return time;
+  }
+
+  /** Keeps the stamps from running ahead of the clock. */
+  private static void endMillisecond() {
+    Uninterruptibles.sleepUninterruptibly(Duration.ofMillis(1));
   }
 
   private long stamp() {

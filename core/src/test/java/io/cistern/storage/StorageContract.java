@@ -124,6 +124,14 @@ public abstract class StorageContract {
   }
 
   @Test
+  protected void eachConditionalChangeKeepsAVersionOfItsOwnHoweverQuicklyItFollows() {
+    for (int i = 1; i <= 20; i++) {
+      assertThat(swap(i == 1 ? "" : "" + (i - 1), "" + i)).isTrue();
+      assertThat(read("r", ALL)).hasSize(Math.min(i, 2));
+    }
+  }
+
+  @Test
   protected void conditionalChangesAreJudgedOneByOne() {
     put("2", cell("a", "q", 1, "taken"));
     List<ConditionalChange> changes =
