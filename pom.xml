@@ -19,6 +19,12 @@
   <modules>
     <module>format</module>
     <module>core</module>
+    <module>datastream</module>
+    <module>mysql-source</module>
+    <module>influxdb-source</module>
+    <module>files</module>
+    <module>billing</module>
+    <module>town</module>
     <module>hbase-adapter</module>
     <module>embedded-hbase</module>
     <module>mapreduce-jobs</module>
@@ -72,6 +78,48 @@
         <groupId>io.cistern</groupId>
         <artifactId>cistern-core</artifactId>
         <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.cistern</groupId>
+        <artifactId>cistern-datastream</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.cistern</groupId>
+        <artifactId>cistern-mysql-source</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.cistern</groupId>
+        <artifactId>cistern-influxdb-source</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.cistern</groupId>
+        <artifactId>cistern-files</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.cistern</groupId>
+        <artifactId>cistern-billing</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.cistern</groupId>
+        <artifactId>cistern-town</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.cistern</groupId>
+        <artifactId>cistern-core</artifactId>
+        <version>${project.version}</version>
+        <type>test-jar</type>
+      </dependency>
+      <dependency>
+        <groupId>io.cistern</groupId>
+        <artifactId>cistern-files</artifactId>
+        <version>${project.version}</version>
+        <type>test-jar</type>
       </dependency>
       <dependency>
         <groupId>io.cistern</groupId>
@@ -204,6 +252,11 @@
         <version>1.7.36</version>
       </dependency>
       <dependency>
+        <groupId>org.slf4j</groupId>
+        <artifactId>slf4j-nop</artifactId>
+        <version>1.7.36</version>
+      </dependency>
+      <dependency>
         <groupId>org.apache.commons</groupId>
         <artifactId>commons-compress</artifactId>
         <version>1.28.0</version>
@@ -257,6 +310,20 @@
         <plugin>
           <artifactId>maven-compiler-plugin</artifactId>
           <version>3.14.1</version>
+        </plugin>
+        <plugin>
+          <groupId>org.antlr</groupId>
+          <artifactId>antlr4-maven-plugin</artifactId>
+          <version>${antlr.version}</version>
+          <configuration>
+            <visitor>true</visitor>
+            <listener>false</listener>
+          </configuration>
+          <executions>
+            <execution>
+              <goals><goal>antlr4</goal></goals>
+            </execution>
+          </executions>
         </plugin>
         <plugin>
           <artifactId>maven-resources-plugin</artifactId>

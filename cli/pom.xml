@@ -25,6 +25,20 @@
       <artifactId>cistern-server</artifactId>
     </dependency>
     <dependency>
+      <groupId>io.cistern</groupId>
+      <artifactId>cistern-town</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.cistern</groupId>
+      <artifactId>cistern-mysql-source</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.cistern</groupId>
+      <artifactId>cistern-influxdb-source</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
       <groupId>org.apache.hbase</groupId>
       <artifactId>hbase-mapreduce</artifactId>
     </dependency>

@@ -9,7 +9,7 @@
   </parent>
 
   <artifactId>cistern-core</artifactId>
-  <description>Containers, queries, datastreams, file readers, tariffs and bills. No HBase, no Hadoop.</description>
+  <description>The key-container store: collections, time series and TQL. No HBase, no Hadoop.</description>
 
   <properties>
     <cistern.documentationPhase>package</cistern.documentationPhase>
@@ -47,16 +47,7 @@
     </dependency>
     <dependency>
       <groupId>com.fasterxml.jackson.datatype</groupId>
-      <artifactId>jackson-datatype-jdk8</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>com.fasterxml.jackson.datatype</groupId>
       <artifactId>jackson-datatype-jsr310</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>org.snakeyaml</groupId>
-      <artifactId>snakeyaml-engine</artifactId>
-      <version>2.10</version>
     </dependency>
     <dependency>
       <groupId>org.antlr</groupId>
@@ -64,55 +55,9 @@
       <version>${antlr.version}</version>
     </dependency>
     <dependency>
-      <groupId>de.siegmar</groupId>
-      <artifactId>fastcsv</artifactId>
-      <version>4.4.0</version>
-    </dependency>
-    <dependency>
-      <groupId>ch.randelshofer</groupId>
-      <artifactId>fastdoubleparser</artifactId>
-      <version>2.0.1</version>
-    </dependency>
-    <dependency>
-      <groupId>org.dhatim</groupId>
-      <artifactId>fastexcel-reader</artifactId>
-      <version>0.20.2</version>
-    </dependency>
-    <dependency>
-      <groupId>com.fasterxml</groupId>
-      <artifactId>aalto-xml</artifactId>
-      <version>1.4.0</version>
-    </dependency>
-    <dependency>
-      <groupId>commons-io</groupId>
-      <artifactId>commons-io</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>tech.units</groupId>
-      <artifactId>indriya</artifactId>
-      <version>2.2.4</version>
-    </dependency>
-    <!-- Indriya's classes carry its annotations, and the compiler warns if it cannot read them. -->
-    <dependency>
-      <groupId>org.apiguardian</groupId>
-      <artifactId>apiguardian-api</artifactId>
-      <version>1.1.2</version>
-      <scope>provided</scope>
-    </dependency>
-    <dependency>
       <groupId>org.locationtech.jts</groupId>
       <artifactId>jts-core</artifactId>
       <version>1.20.0</version>
-    </dependency>
-    <dependency>
-      <groupId>org.mariadb.jdbc</groupId>
-      <artifactId>mariadb-java-client</artifactId>
-      <version>3.5.7</version>
-    </dependency>
-    <dependency>
-      <groupId>com.zaxxer</groupId>
-      <artifactId>HikariCP</artifactId>
-      <version>7.0.2</version>
     </dependency>
     <dependency>
       <groupId>com.h2database</groupId>
@@ -121,15 +66,8 @@
       <scope>test</scope>
     </dependency>
     <dependency>
-      <groupId>org.dhatim</groupId>
-      <artifactId>fastexcel</artifactId>
-      <version>0.20.2</version>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-nop</artifactId>
-      <version>1.7.36</version>
       <scope>test</scope>
     </dependency>
   </dependencies>
@@ -139,22 +77,14 @@
       <plugin>
         <groupId>org.antlr</groupId>
         <artifactId>antlr4-maven-plugin</artifactId>
-        <version>${antlr.version}</version>
-        <configuration>
-          <visitor>true</visitor>
-          <listener>false</listener>
-        </configuration>
-        <executions>
-          <execution>
-            <goals><goal>antlr4</goal></goals>
-          </execution>
-        </executions>
       </plugin>
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
         <executions>
           <execution>
             <goals><goal>test-jar</goal></goals>
+            <!-- Other modules ask for this jar even in a build that skips the tests. -->
+            <configuration><skip>false</skip></configuration>
           </execution>
         </executions>
       </plugin>

@@ -25,7 +25,6 @@
     <dependency>
       <groupId>io.cistern</groupId>
       <artifactId>cistern-core</artifactId>
-      <version>${project.version}</version>
       <type>test-jar</type>
       <scope>test</scope>
     </dependency>

@@ -20,6 +20,10 @@
       <groupId>io.cistern</groupId>
       <artifactId>cistern-hbase-adapter</artifactId>
     </dependency>
+    <dependency>
+      <groupId>io.cistern</groupId>
+      <artifactId>cistern-billing</artifactId>
+    </dependency>
     <!-- Only backups and bulk loads need it, and it brings HBase's server with it. -->
     <dependency>
       <groupId>org.apache.hbase</groupId>

@@ -14,7 +14,7 @@
   <dependencies>
     <dependency>
       <groupId>io.cistern</groupId>
-      <artifactId>cistern-core</artifactId>
+      <artifactId>cistern-billing</artifactId>
     </dependency>
     <dependency>
       <groupId>io.undertow</groupId>
@@ -35,6 +35,22 @@
       <groupId>org.webjars.npm</groupId>
       <artifactId>uplot</artifactId>
       <version>1.6.30</version>
+    </dependency>
+    <dependency>
+      <groupId>io.cistern</groupId>
+      <artifactId>cistern-town</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.cistern</groupId>
+      <artifactId>cistern-core</artifactId>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-nop</artifactId>
+      <scope>test</scope>
     </dependency>
   </dependencies>
 </project>

@@ -5,7 +5,7 @@ import io.cistern.benchmark.report.Work;
 import io.cistern.benchmark.system.CisternStore;
 import io.cistern.benchmark.system.Workload;
 import io.cistern.hbase.HBaseStorage;
-import io.cistern.series.SeriesTable;
+import io.cistern.internal.series.SeriesTable;
 import io.cistern.town.Town;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -35,7 +35,8 @@ record SnapshotScans(Bench bench, Workload town, CisternStore own, HBaseStorage 
     try (Subject subject = new Subject(bench, Product.CISTERN, town);
         CisternStore own = bench.cistern(town.name(), town)) {
       subject.compacted().months();
-      SnapshotScans scans = new SnapshotScans(bench, town, own, HBaseStorage.of(own.store()));
+      SnapshotScans scans =
+          new SnapshotScans(bench, town, own, own.store().unwrap(HBaseStorage.class));
       scans.time("from a snapshot", scans::fromSnapshot);
       scans.time(Measurement.CISTERN, scans::fromServers);
     }

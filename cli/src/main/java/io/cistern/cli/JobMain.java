@@ -1,5 +1,6 @@
 package io.cistern.cli;
 
+import io.cistern.cli.frame.Console;
 import io.cistern.hbase.Cistern;
 import java.util.Set;
 import org.apache.hadoop.conf.Configured;

@@ -2,13 +2,40 @@ package io.cistern.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.cistern.cli.billing.BillingCommands;
-import io.cistern.cli.host.HostCommands;
-import io.cistern.cli.ingest.IngestCommands;
-import io.cistern.cli.query.QueryCommands;
-import io.cistern.cli.tariff.TariffCommands;
-import io.cistern.cli.upkeep.UpkeepCommands;
-import io.cistern.cli.web.WebCommands;
+import io.cistern.cli.analysis.LeaksCommand;
+import io.cistern.cli.analysis.UsageCommand;
+import io.cistern.cli.billing.BillCommand;
+import io.cistern.cli.billing.BillsCommand;
+import io.cistern.cli.billing.ExplainCommand;
+import io.cistern.cli.billing.InvoiceCommand;
+import io.cistern.cli.billing.WhatIfCommand;
+import io.cistern.cli.datastream.AnnotationGroup;
+import io.cistern.cli.datastream.DatapointsCommand;
+import io.cistern.cli.datastream.DatastreamGroup;
+import io.cistern.cli.demo.DemoCommand;
+import io.cistern.cli.demo.GenerateCommand;
+import io.cistern.cli.files.ExportCommand;
+import io.cistern.cli.files.ImportCommand;
+import io.cistern.cli.files.ImportsCommand;
+import io.cistern.cli.files.RecordImportCommand;
+import io.cistern.cli.frame.Console;
+import io.cistern.cli.frame.Failures;
+import io.cistern.cli.frame.Invocation;
+import io.cistern.cli.frame.LogFile;
+import io.cistern.cli.frame.ResultStream;
+import io.cistern.cli.hbaseshell.HBaseShellCommand;
+import io.cistern.cli.host.ServeCommand;
+import io.cistern.cli.host.StartCommand;
+import io.cistern.cli.host.StatusCommand;
+import io.cistern.cli.host.StopCommand;
+import io.cistern.cli.query.ContainersCommand;
+import io.cistern.cli.query.QueryCommand;
+import io.cistern.cli.query.ShellCommand;
+import io.cistern.cli.tariff.TariffGroup;
+import io.cistern.cli.upkeep.BackupCommand;
+import io.cistern.cli.upkeep.PackCommand;
+import io.cistern.cli.upkeep.RestoreCommand;
+import io.cistern.cli.upkeep.VerifyCommand;
 import io.cistern.hbase.Cistern;
 import java.io.PrintWriter;
 import java.io.Writer;
@@ -23,15 +50,39 @@ import picocli.CommandLine.Model.CommandSpec;
 /** The entry point of the {@code cistern} command. */
 public final class Main {
   /** In the order that the help lists them. */
-  private static final List<List<Class<?>>> AREAS =
+  private static final List<Class<?>> COMMANDS =
       List.of(
-          WebCommands.ALL,
-          IngestCommands.ALL,
-          TariffCommands.ALL,
-          BillingCommands.ALL,
-          QueryCommands.ALL,
-          HostCommands.ALL,
-          UpkeepCommands.ALL);
+          DemoCommand.class,
+          GenerateCommand.class,
+          ServeCommand.class,
+          ImportCommand.class,
+          ImportsCommand.class,
+          RecordImportCommand.AccountsGroup.class,
+          RecordImportCommand.MetersGroup.class,
+          ExportCommand.class,
+          TariffGroup.class,
+          DatastreamGroup.class,
+          AnnotationGroup.class,
+          DatapointsCommand.class,
+          BillCommand.class,
+          BillsCommand.class,
+          ExplainCommand.class,
+          InvoiceCommand.class,
+          WhatIfCommand.class,
+          UsageCommand.class,
+          LeaksCommand.class,
+          QueryCommand.class,
+          ContainersCommand.class,
+          ShellCommand.class,
+          HBaseShellCommand.class,
+          StartCommand.class,
+          StopCommand.class,
+          StatusCommand.class,
+          BackupCommand.class,
+          RestoreCommand.class,
+          CompletionCommand.class,
+          PackCommand.class,
+          VerifyCommand.class);
 
   private Main() {}
 
@@ -59,7 +110,7 @@ public final class Main {
     PrintWriter out = new PrintWriter(new ResultStream(console.out()), false, UTF_8);
     PrintWriter err = new PrintWriter(console.err(), true, UTF_8);
     Failures failures = new Failures(err);
-    Invocation invocation = new Invocation(console, defaultStore, out, err);
+    Invocation invocation = new Invocation(Main::run, console, defaultStore, out, err);
     // Results end before the store closes: a command further down a pipe may be using this store.
     try (invocation;
         out) {
@@ -77,29 +128,29 @@ public final class Main {
   }
 
   /** Returns the parser with every option of every command, as shell completion needs it. */
-  public static CommandLine completeParser(Console console) {
+  static CommandLine completeParser(Console console) {
     PrintWriter unused = new PrintWriter(Writer.nullWriter());
     return parser(
-        new Invocation(console, Cistern::builder, unused, unused), name -> true, name -> true);
+        new Invocation(Main::run, console, Cistern::builder, unused, unused),
+        name -> true,
+        name -> true);
   }
 
   /** Inspecting a command loads the classes of its options, so the others get only their names. */
   private static CommandLine parser(
       Invocation invocation, Predicate<String> offered, Predicate<String> mayBeCalled) {
     CommandLine root = new CommandLine(invocation);
-    for (List<Class<?>> area : AREAS) {
-      for (Class<?> type : area) {
-        Command command = type.getAnnotation(Command.class);
-        if (!offered.test(command.name())) {
-          continue;
-        }
-        if (mayBeCalled.test(command.name())) {
-          root.addSubcommand(type);
-        } else {
-          CommandSpec listed = CommandSpec.create().name(command.name());
-          listed.usageMessage().description(command.description()).hidden(command.hidden());
-          root.addSubcommand(listed);
-        }
+    for (Class<?> type : COMMANDS) {
+      Command command = type.getAnnotation(Command.class);
+      if (!offered.test(command.name())) {
+        continue;
+      }
+      if (mayBeCalled.test(command.name())) {
+        root.addSubcommand(type);
+      } else {
+        CommandSpec listed = CommandSpec.create().name(command.name());
+        listed.usageMessage().description(command.description()).hidden(command.hidden());
+        root.addSubcommand(listed);
       }
     }
     return root.setCaseInsensitiveEnumValuesAllowed(true).setExpandAtFiles(false);

@@ -1,5 +1,7 @@
 package io.cistern.cli;
 
+import io.cistern.cli.frame.Console;
+import io.cistern.cli.frame.LogFile;
 import io.cistern.container.Store;
 import io.cistern.hbase.Cistern;
 import java.io.InputStream;

@@ -1,5 +1,5 @@
 /**
- * The {@code cistern} command. This package is the frame: shared options, output, errors and exit
- * statuses. The commands are in a package for each area, and only parse, call and print.
+ * The {@code cistern} command. {@code Main} lists the commands, which are in a package for each
+ * subject and only parse, call and print.
  */
 package io.cistern.cli;

@@ -10,6 +10,7 @@ import io.cistern.column.Batch;
 import io.cistern.column.ColumnType;
 import io.cistern.column.Nanos;
 import io.cistern.column.Vector;
+import io.cistern.internal.number.Numbers;
 import java.time.Duration;
 import java.util.Iterator;
 import java.util.List;

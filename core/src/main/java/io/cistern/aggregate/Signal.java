@@ -6,6 +6,7 @@ import io.cistern.TimeRange;
 import io.cistern.column.Batch;
 import io.cistern.column.Nanos;
 import io.cistern.column.Vector;
+import io.cistern.internal.number.Numbers;
 import java.time.Duration;
 import java.util.stream.IntStream;
 

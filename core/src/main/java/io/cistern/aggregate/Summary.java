@@ -4,6 +4,8 @@ import com.google.common.base.Preconditions;
 import io.cistern.Cursor;
 import io.cistern.column.Batch;
 import io.cistern.column.Vector;
+import io.cistern.internal.number.DecimalSum;
+import io.cistern.internal.number.Numbers;
 import java.math.BigDecimal;
 import java.util.Collection;
 import java.util.EnumSet;

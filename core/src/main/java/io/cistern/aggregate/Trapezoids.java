@@ -1,5 +1,6 @@
 package io.cistern.aggregate;
 
+import io.cistern.internal.number.Numbers;
 import java.util.DoubleSummaryStatistics;
 
 /** The time-weighted mean of values that come in time order, either way. */

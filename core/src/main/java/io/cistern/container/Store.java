@@ -75,6 +75,14 @@ public interface Store extends AutoCloseable {
 
   Settings settings();
 
+  /**
+   * Returns a layer beneath the store, for Cistern's own jobs and tools, as JDBC's {@code unwrap}
+   * does. A class that wraps a store passes the call on.
+   *
+   * @throws io.cistern.CisternException if the store has no layer of that type
+   */
+  <T> T unwrap(Class<T> layer);
+
   @Override
   void close();
 }

@@ -10,9 +10,9 @@ import com.google.common.primitives.Ints;
 import com.google.common.primitives.Shorts;
 import com.google.common.primitives.SignedBytes;
 import io.cistern.column.ColumnType;
-import io.cistern.query.term.LikePattern;
-import io.cistern.query.term.Term;
-import io.cistern.query.term.ValueOrder;
+import io.cistern.internal.query.term.LikePattern;
+import io.cistern.internal.query.term.Term;
+import io.cistern.internal.query.term.ValueOrder;
 import java.util.List;
 
 /** Finds the values of one column for which conditions can be true, so a scan can skip the rest. */

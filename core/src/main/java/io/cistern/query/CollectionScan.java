@@ -4,7 +4,6 @@ import com.google.common.collect.Lists;
 import com.google.common.collect.Range;
 import io.cistern.Cursor;
 import io.cistern.Order;
-import io.cistern.billing.Bills;
 import io.cistern.column.ColumnType;
 import io.cistern.column.Wkt;
 import io.cistern.container.Column;
@@ -14,9 +13,10 @@ import io.cistern.container.KeyRange;
 import io.cistern.container.Row;
 import io.cistern.container.RowCollection;
 import io.cistern.container.Schema;
-import io.cistern.mapping.Values;
-import io.cistern.query.term.Rows;
-import io.cistern.query.term.Term;
+import io.cistern.internal.mapping.Values;
+import io.cistern.internal.query.term.Rows;
+import io.cistern.internal.query.term.Term;
+import io.cistern.internal.store.Engine;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -78,7 +78,7 @@ final class CollectionScan extends Scan {
     return choose(info)
         .open()
         .apply(table.asOf().map(present::asOf).orElse(present), order)
-        .filter(Bills.committedIn(table.store(), info))
+        .filter(table.store().unwrap(Engine.class).visibleRows(info.name()))
         .map(
             row -> {
               rowsRead++;

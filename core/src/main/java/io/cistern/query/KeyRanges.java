@@ -5,7 +5,7 @@ import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Range;
 import io.cistern.container.Key;
 import io.cistern.container.KeyRange;
-import io.cistern.mapping.Values;
+import io.cistern.internal.mapping.Values;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

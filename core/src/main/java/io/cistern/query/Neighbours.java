@@ -8,7 +8,7 @@ import io.cistern.TimeRange;
 import io.cistern.column.Batch;
 import io.cistern.container.Bucket;
 import io.cistern.container.ContainerInfo;
-import io.cistern.query.term.Rows;
+import io.cistern.internal.query.term.Rows;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;

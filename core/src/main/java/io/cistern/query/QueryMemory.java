@@ -3,7 +3,7 @@ package io.cistern.query;
 import io.cistern.Settings;
 import io.cistern.UnavailableException;
 import io.cistern.column.Wkt;
-import io.cistern.query.syntax.Place;
+import io.cistern.internal.query.syntax.Place;
 import java.lang.ref.Cleaner;
 import java.util.List;
 import java.util.Locale;

@@ -4,7 +4,7 @@ import io.cistern.column.Batch;
 import io.cistern.column.Nanos;
 import io.cistern.column.Vector;
 import io.cistern.container.Schema;
-import io.cistern.query.term.Rows;
+import io.cistern.internal.query.term.Rows;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;

@@ -2,7 +2,7 @@ package io.cistern.wide;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.cistern.storage.Cell;
+import io.cistern.internal.storage.Cell;
 import java.time.Instant;
 
 /**

@@ -2,7 +2,7 @@ package io.cistern.wide;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.cistern.storage.StoredRow;
+import io.cistern.internal.storage.StoredRow;
 import java.util.List;
 import java.util.Optional;
 

@@ -3,11 +3,11 @@ package io.cistern.wide;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.collect.Lists;
-import io.cistern.storage.Cell;
-import io.cistern.storage.CellQuery;
-import io.cistern.storage.RowChange;
-import io.cistern.storage.StoredRow;
-import io.cistern.storage.TableSpec;
+import io.cistern.internal.storage.Cell;
+import io.cistern.internal.storage.CellQuery;
+import io.cistern.internal.storage.RowChange;
+import io.cistern.internal.storage.StoredRow;
+import io.cistern.internal.storage.TableSpec;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;

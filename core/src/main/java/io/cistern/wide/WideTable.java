@@ -9,17 +9,16 @@ import io.cistern.NotFoundException;
 import io.cistern.Order;
 import io.cistern.container.ContainerInfo;
 import io.cistern.container.Store;
-import io.cistern.mapping.Values;
-import io.cistern.storage.Cell;
-import io.cistern.storage.CellQuery;
-import io.cistern.storage.RowChange;
-import io.cistern.storage.RowRange;
-import io.cistern.storage.RowScan;
-import io.cistern.storage.Storage;
-import io.cistern.storage.StoredRow;
-import io.cistern.storage.TableSpec;
-import io.cistern.storage.WriteSpacing;
-import io.cistern.store.StorageStore;
+import io.cistern.internal.mapping.Values;
+import io.cistern.internal.storage.Cell;
+import io.cistern.internal.storage.CellQuery;
+import io.cistern.internal.storage.RowChange;
+import io.cistern.internal.storage.RowRange;
+import io.cistern.internal.storage.RowScan;
+import io.cistern.internal.storage.Storage;
+import io.cistern.internal.storage.StoredRow;
+import io.cistern.internal.storage.TableSpec;
+import io.cistern.internal.storage.WriteSpacing;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -40,7 +39,7 @@ public final class WideTable {
 
   private WideTable(Store store, String name) {
     TableSpec.checkUsersOwn(name);
-    this.storage = StorageStore.storageOf(store);
+    this.storage = store.unwrap(Storage.class);
     this.name = name;
   }
 

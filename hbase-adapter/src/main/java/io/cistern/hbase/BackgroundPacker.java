@@ -6,10 +6,10 @@ import com.google.common.base.Ascii;
 import com.google.common.util.concurrent.Uninterruptibles;
 import io.cistern.Settings;
 import io.cistern.container.Store;
-import io.cistern.series.Packer;
-import io.cistern.series.SeriesTable;
-import io.cistern.series.Sweep;
-import io.cistern.store.StorageStore;
+import io.cistern.internal.series.Packer;
+import io.cistern.internal.series.SeriesTable;
+import io.cistern.internal.series.Sweep;
+import io.cistern.internal.store.Engine;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -60,13 +60,13 @@ public final class BackgroundPacker implements AutoCloseable {
 
   private BackgroundPacker(Store store) {
     Settings settings = store.settings();
-    this.sweep = StorageStore.of(store).series().sweep();
-    this.packer = StorageStore.of(store).series().packer();
+    this.sweep = store.unwrap(Engine.class).series().sweep();
+    this.packer = store.unwrap(Engine.class).series().packer();
     this.interval = settings.get(INTERVAL, Duration::parse).orElse(DEFAULT_INTERVAL);
     this.minSegments = settings.get(MIN_SEGMENTS, Integer::valueOf).orElse(DEFAULT_MIN_SEGMENTS);
     this.debt =
         compacts(settings)
-            ? Optional.of(HBaseStorage.of(store))
+            ? Optional.of(store.unwrap(HBaseStorage.class))
                 .map(
                     storage ->
                         new CompactionDebt(

@@ -4,7 +4,7 @@ import io.cistern.Settings;
 import io.cistern.container.Store;
 import io.cistern.hbase.folder.Attachment;
 import io.cistern.hbase.folder.DataFolder;
-import io.cistern.store.StorageStore;
+import io.cistern.internal.store.StorageStore;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.Map;

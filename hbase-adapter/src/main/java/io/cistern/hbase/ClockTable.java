@@ -3,7 +3,7 @@ package io.cistern.hbase;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.cistern.NotFoundException;
-import io.cistern.storage.TableSpec;
+import io.cistern.internal.storage.TableSpec;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;

@@ -2,7 +2,7 @@ package io.cistern.hbase;
 
 import com.google.common.base.Stopwatch;
 import io.cistern.container.Store;
-import io.cistern.series.SeriesTable;
+import io.cistern.internal.series.SeriesTable;
 import java.io.IOException;
 import java.time.Duration;
 import org.apache.hadoop.hbase.NotServingRegionException;
@@ -27,7 +27,7 @@ public final class Compaction {
 
   /** Flushes and major-compacts the table of readings, and returns when that is done. */
   public static void run(Store store) {
-    HBaseStorage storage = HBaseStorage.of(store);
+    HBaseStorage storage = store.unwrap(HBaseStorage.class);
     TableName table = storage.tableName(SeriesTable.NAME);
     Failures.writing(
         table,

@@ -1,24 +1,22 @@
 package io.cistern.hbase;
 
-import io.cistern.CisternException;
 import io.cistern.Cursor;
 import io.cistern.Settings;
-import io.cistern.catalog.Catalog;
-import io.cistern.collection.CollectionStore;
-import io.cistern.container.Store;
 import io.cistern.hbase.folder.Attachment;
 import io.cistern.hbase.folder.DataFolder;
-import io.cistern.series.SeriesTable;
-import io.cistern.storage.Cell;
-import io.cistern.storage.CellQuery;
-import io.cistern.storage.ConditionalChange;
-import io.cistern.storage.RowChange;
-import io.cistern.storage.RowRange;
-import io.cistern.storage.RowScan;
-import io.cistern.storage.Storage;
-import io.cistern.storage.StoredRow;
-import io.cistern.storage.TableSpec;
-import io.cistern.store.StorageStore;
+import io.cistern.internal.catalog.Catalog;
+import io.cistern.internal.collection.CollectionStore;
+import io.cistern.internal.series.SeriesTable;
+import io.cistern.internal.storage.Cell;
+import io.cistern.internal.storage.CellQuery;
+import io.cistern.internal.storage.ConditionalChange;
+import io.cistern.internal.storage.RowChange;
+import io.cistern.internal.storage.RowRange;
+import io.cistern.internal.storage.RowScan;
+import io.cistern.internal.storage.Storage;
+import io.cistern.internal.storage.StoredRow;
+import io.cistern.internal.storage.TableSpec;
+import io.cistern.internal.store.StorageStore;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -64,14 +62,6 @@ public final class HBaseStorage implements Storage {
                     HConstants.HBASE_CLIENT_OPERATION_TIMEOUT,
                     HConstants.DEFAULT_HBASE_CLIENT_OPERATION_TIMEOUT));
     clock = new StoreClock(clockTable, this::newestStamp, window, patience);
-  }
-
-  /** Returns the storage beneath a store that {@link Cistern} opened. */
-  public static HBaseStorage of(Store store) {
-    if (StorageStore.storageOf(store) instanceof HBaseStorage storage) {
-      return storage;
-    }
-    throw new CisternException("Cannot reach HBase through this store: it is not on HBase");
   }
 
   /** Returns the shared connection. Do not close it. */

@@ -4,11 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.collect.Lists;
 import io.cistern.Cursor;
-import io.cistern.storage.Cell;
-import io.cistern.storage.CellQuery;
-import io.cistern.storage.RowRange;
-import io.cistern.storage.RowScan;
-import io.cistern.storage.StoredRow;
+import io.cistern.internal.storage.Cell;
+import io.cistern.internal.storage.CellQuery;
+import io.cistern.internal.storage.RowRange;
+import io.cistern.internal.storage.RowScan;
+import io.cistern.internal.storage.StoredRow;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,10 +1,10 @@
 package io.cistern.hbase;
 
 import com.google.common.collect.AbstractIterator;
-import io.cistern.storage.Cell;
-import io.cistern.storage.RowRange;
-import io.cistern.storage.RowScan;
-import io.cistern.storage.StoredRow;
+import io.cistern.internal.storage.Cell;
+import io.cistern.internal.storage.RowRange;
+import io.cistern.internal.storage.RowScan;
+import io.cistern.internal.storage.StoredRow;
 import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;

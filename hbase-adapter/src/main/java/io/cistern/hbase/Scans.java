@@ -4,9 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.collect.Lists;
 import io.cistern.Order;
-import io.cistern.storage.CellQuery;
-import io.cistern.storage.RowRange;
-import io.cistern.storage.RowScan;
+import io.cistern.internal.storage.CellQuery;
+import io.cistern.internal.storage.RowRange;
+import io.cistern.internal.storage.RowScan;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;

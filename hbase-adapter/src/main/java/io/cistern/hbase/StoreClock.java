@@ -8,7 +8,7 @@ import io.cistern.StorageException;
 import io.cistern.UnavailableException;
 import io.cistern.hbase.ClockTable.Tick;
 import io.cistern.hbase.ClockTable.Writer;
-import io.cistern.storage.Tokens;
+import io.cistern.internal.storage.Tokens;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.Set;

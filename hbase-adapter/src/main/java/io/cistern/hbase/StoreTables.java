@@ -2,9 +2,9 @@ package io.cistern.hbase;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterables;
-import io.cistern.catalog.Catalog;
 import io.cistern.container.Store;
-import io.cistern.series.SeriesTable;
+import io.cistern.internal.catalog.Catalog;
+import io.cistern.internal.series.SeriesTable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -28,7 +28,7 @@ public final class StoreTables {
    * refer to readings, and everything to the catalog.
    */
   public static List<String> of(Store store) {
-    HBaseStorage storage = HBaseStorage.of(store);
+    HBaseStorage storage = store.unwrap(HBaseStorage.class);
     Set<String> tables = new TreeSet<>();
     Failures.reading(
             storage.tableName(Catalog.TABLE.name()),
@@ -54,7 +54,7 @@ public final class StoreTables {
   }
 
   public static Extent extent(Store store, String table) {
-    HBaseStorage storage = HBaseStorage.of(store);
+    HBaseStorage storage = store.unwrap(HBaseStorage.class);
     TableName name = storage.tableName(table);
     return Failures.reading(
         name,

@@ -2,8 +2,8 @@ package io.cistern.hbase;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.cistern.series.SeriesTable;
-import io.cistern.storage.TableSpec;
+import io.cistern.internal.series.SeriesTable;
+import io.cistern.internal.storage.TableSpec;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Arrays;

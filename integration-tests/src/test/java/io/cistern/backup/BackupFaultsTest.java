@@ -50,7 +50,7 @@ class BackupFaultsTest {
   static void fill() throws IOException {
     store = SharedCluster.newStore();
     store.putTimeSeries("READING_a", Reading.class).put(new Reading(Instant.EPOCH, 1));
-    admin = HBaseStorage.of(store).connection().getAdmin();
+    admin = store.unwrap(HBaseStorage.class).connection().getAdmin();
   }
 
   @AfterAll
@@ -63,7 +63,7 @@ class BackupFaultsTest {
   void aFlippedBitInAnyFileOfABackupIsAnError() throws Exception {
     Path backup = folder.resolve("backup");
     Backup.take(store, backup.toString());
-    Root root = Root.ofBackup(HBaseStorage.of(store), backup.toString());
+    Root root = Root.ofBackup(store.unwrap(HBaseStorage.class), backup.toString());
     try (Termination termination = new Termination()) {
       for (Path file : files(backup)) {
         byte[] sound = Files.readAllBytes(file);
@@ -123,7 +123,7 @@ class BackupFaultsTest {
 
   private static void assertNoTrailerThatPassesMisleadsHBase(Path backup, Path file, byte[] sound)
       throws IOException {
-    Root root = Root.ofBackup(HBaseStorage.of(store), backup.toString());
+    Root root = Root.ofBackup(store.unwrap(HBaseStorage.class), backup.toString());
     org.apache.hadoop.fs.Path path = new org.apache.hadoop.fs.Path(file.toUri());
     replace(file, sound);
     List<String> cells = cellsOf(root, path);
@@ -194,8 +194,8 @@ class BackupFaultsTest {
     try (Snapshots running = new Snapshots(admin)) {
       assertThat(snapshots()).isEmpty();
       String inUse = running.newName();
-      admin.snapshot(inUse, HBaseStorage.of(store).tableName("series"));
-      admin.snapshot("cistern-by-hand", HBaseStorage.of(store).tableName("series"));
+      admin.snapshot(inUse, store.unwrap(HBaseStorage.class).tableName("series"));
+      admin.snapshot("cistern-by-hand", store.unwrap(HBaseStorage.class).tableName("series"));
 
       Backup.take(store, folder.resolve("next").toString());
       assertThat(snapshots()).containsExactlyInAnyOrder(inUse, "cistern-by-hand");
@@ -220,7 +220,10 @@ class BackupFaultsTest {
   private static List<String> snapshots() throws IOException {
     return admin.listSnapshots().stream()
         .filter(
-            s -> s.getTableName().getNamespaceAsString().equals(HBaseStorage.of(store).namespace()))
+            s ->
+                s.getTableName()
+                    .getNamespaceAsString()
+                    .equals(store.unwrap(HBaseStorage.class).namespace()))
         .map(SnapshotDescription::getName)
         .toList();
   }

@@ -83,10 +83,10 @@ class BackupTest {
   void aRegionThatWasJustSplitAndAStoreThatWasJustRestoredBackUpWhole() throws Exception {
     Instant beforeCorrection;
     try (Store store = SharedCluster.newStore();
-        Admin admin = HBaseStorage.of(store).connection().getAdmin()) {
+        Admin admin = store.unwrap(HBaseStorage.class).connection().getAdmin()) {
       beforeCorrection = fill(store);
       store.putTimeSeries("READING_z", Reading.class).put(new Reading(Instant.EPOCH, 3));
-      TableName series = HBaseStorage.of(store).tableName("series");
+      TableName series = store.unwrap(HBaseStorage.class).tableName("series");
       // Without compactions, both halves go on referring to their parent's file.
       admin.modifyTable(
           TableDescriptorBuilder.newBuilder(admin.getDescriptor(series))

@@ -168,8 +168,9 @@ class ImportExportTest {
             .mapToObj(i -> format + i % 8 + "," + (1773360000 + i) + "," + i / 8.0 + "\n")
             .collect(Collectors.joining());
     CLI.withInput("sensor,time,liters\n" + rows).run("import", "-").ok();
-    FileSystem hdfs = FileSystem.get(HBaseStorage.of(STORE).configuration());
-    String parts = hdfs.getUri() + "/" + HBaseStorage.of(STORE).namespace() + "-" + format + "/";
+    FileSystem hdfs = FileSystem.get(STORE.unwrap(HBaseStorage.class).configuration());
+    String parts =
+        hdfs.getUri() + "/" + STORE.unwrap(HBaseStorage.class).namespace() + "-" + format + "/";
     assertThat(parts).startsWith("hdfs://");
     Path joined = folder.resolve("all." + format + ".gz");
     CLI.run(

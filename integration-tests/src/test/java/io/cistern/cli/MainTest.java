@@ -3,6 +3,7 @@ package io.cistern.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.cistern.cli.frame.Console;
 import io.cistern.hbase.Cistern;
 import io.cistern.testing.Cli;
 import io.cistern.testing.MiniCluster;

@@ -3,7 +3,6 @@ package io.cistern.cluster;
 import io.cistern.CisternException;
 import io.cistern.container.ContainerInfo;
 import io.cistern.job.StoreMapper;
-import io.cistern.query.term.Context;
 import java.util.List;
 import org.apache.hadoop.io.NullWritable;
 

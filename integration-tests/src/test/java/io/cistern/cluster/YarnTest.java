@@ -6,9 +6,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.cistern.container.Store;
 import io.cistern.hbase.Cistern;
+import io.cistern.internal.series.SeriesTable;
 import io.cistern.job.StoreJob;
 import io.cistern.job.StoreMapper;
-import io.cistern.series.SeriesTable;
 import io.cistern.testing.Checkout;
 import io.cistern.testing.Cli;
 import io.cistern.testing.MiniCluster;

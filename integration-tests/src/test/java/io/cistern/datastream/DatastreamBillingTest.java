@@ -4,10 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.base.Splitter;
 import com.google.common.collect.Maps;
+import io.cistern.internal.number.Decimals;
 import io.cistern.testing.Cli;
 import io.cistern.testing.Outcome;
 import io.cistern.testing.SharedCluster;
-import io.cistern.text.Decimals;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.file.Files;

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.cistern.container.Store;
 import io.cistern.hbase.HBaseStorage;
-import io.cistern.series.SeriesTable;
+import io.cistern.internal.series.SeriesTable;
 import io.cistern.testing.Cli;
 import io.cistern.testing.Outcome;
 import io.cistern.testing.SharedCluster;
@@ -22,7 +22,7 @@ class OutageTest {
   @Test
   void anAnnotatedMeterThatHBaseCannotServeFailsTheRunAndHoldsNobody() throws IOException {
     try (Store store = SharedCluster.newStore();
-        Admin admin = HBaseStorage.of(store).connection().getAdmin()) {
+        Admin admin = store.unwrap(HBaseStorage.class).connection().getAdmin()) {
       Cli cli = Cli.on(store);
       StringBuilder readings = new StringBuilder("sensor,timestamp,liters\n");
       for (int day = 1; day <= 30; day++) {
@@ -37,7 +37,7 @@ class OutageTest {
               "put",
               file("{id: a, datastreams: ['READING_m1#liters'], evaluate: v * 2}"))
           .ok();
-      TableName series = HBaseStorage.of(store).tableName(SeriesTable.NAME);
+      TableName series = store.unwrap(HBaseStorage.class).tableName(SeriesTable.NAME);
 
       admin.disableTable(series);
       Outcome failed = bill(cli);

@@ -83,7 +83,7 @@ class DamagedFilesTest {
   /** The readings are noise, so that the row's key lies far from the end of its file. */
   private static void fill(EmbeddedStore embedded) throws IOException {
     try (Store store = embedded.open();
-        Admin admin = HBaseStorage.of(store).connection().getAdmin()) {
+        Admin admin = store.unwrap(HBaseStorage.class).connection().getAdmin()) {
       Random noise = new Random(1);
       store
           .putTimeSeries("READING_flushed", Reading.class)
@@ -91,7 +91,7 @@ class DamagedFilesTest {
               IntStream.range(0, 10_000)
                   .mapToObj(i -> new Reading(Instant.ofEpochSecond(i * 900L), noise.nextDouble()))
                   .toList());
-      admin.flush(HBaseStorage.of(store).tableName("series"));
+      admin.flush(store.unwrap(HBaseStorage.class).tableName("series"));
       store.putTimeSeries("READING_logged", Reading.class).put(new Reading(Instant.EPOCH, 7.25));
     }
   }

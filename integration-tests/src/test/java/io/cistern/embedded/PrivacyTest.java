@@ -120,7 +120,7 @@ class PrivacyTest {
     assertThat(host.info().commandLine().orElseThrow())
         .contains("start --foreground")
         .doesNotContain("sesame");
-    try (Admin admin = HBaseStorage.of(store).connection().getAdmin()) {
+    try (Admin admin = store.unwrap(HBaseStorage.class).connection().getAdmin()) {
       assertThat(admin.listNamespaces()).contains("water").doesNotContain("cistern");
     }
   }
@@ -132,7 +132,7 @@ class PrivacyTest {
     assertThat(permissions(embedded.data())).isEqualTo("rwx------");
     assertThat(permissions(backup)).isEqualTo("rwx------");
 
-    Configuration configuration = HBaseStorage.of(store).configuration();
+    Configuration configuration = store.unwrap(HBaseStorage.class).configuration();
     Path keyFile = Path.of(configuration.get(Handshake.KEY_FILE));
     assertThat(permissions(keyFile)).isEqualTo("rw-------");
     byte[] key = Files.readAllBytes(keyFile);

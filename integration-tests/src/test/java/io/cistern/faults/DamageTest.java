@@ -4,18 +4,17 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.hash.Hashing;
-import io.cistern.catalog.Purge;
 import io.cistern.container.KeyRange;
 import io.cistern.container.Row;
 import io.cistern.container.RowCollection;
 import io.cistern.container.Store;
-import io.cistern.series.SeriesTable;
-import io.cistern.storage.Cell;
-import io.cistern.storage.CellQuery;
-import io.cistern.storage.RowChange;
-import io.cistern.storage.RowRange;
-import io.cistern.storage.Storage;
-import io.cistern.store.StorageStore;
+import io.cistern.internal.catalog.Purge;
+import io.cistern.internal.series.SeriesTable;
+import io.cistern.internal.storage.Cell;
+import io.cistern.internal.storage.CellQuery;
+import io.cistern.internal.storage.RowChange;
+import io.cistern.internal.storage.RowRange;
+import io.cistern.internal.storage.Storage;
 import io.cistern.testing.Cli;
 import io.cistern.testing.SharedCluster;
 import java.io.IOException;
@@ -39,7 +38,7 @@ class DamageTest {
   @BeforeAll
   static void load() throws IOException {
     store = SharedCluster.newStore();
-    storage = StorageStore.storageOf(store);
+    storage = store.unwrap(Storage.class);
     cli = Cli.on(store);
     month = Month.write(folder, 0, 4);
     month.addAccounts(cli);

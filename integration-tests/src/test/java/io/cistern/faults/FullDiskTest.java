@@ -6,7 +6,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import io.cistern.container.Store;
 import io.cistern.hbase.HBaseStorage;
 import io.cistern.hbase.folder.DataFolder;
-import io.cistern.series.SeriesTable;
+import io.cistern.internal.series.SeriesTable;
 import io.cistern.server.Listener;
 import io.cistern.server.Server;
 import io.cistern.server.http.Tokens;
@@ -68,7 +68,7 @@ class FullDiskTest {
       assertThat(health(host)).isEqualTo(503);
       // HBase's own writes are not refused beforehand, so this one meets the end of the disk.
       try (Store store = host.open(NAMESPACE)) {
-        HBaseStorage storage = HBaseStorage.of(store);
+        HBaseStorage storage = store.unwrap(HBaseStorage.class);
         Future<?> flush =
             ForkJoinPool.commonPool()
                 .submit(

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.cistern.container.Store;
 import io.cistern.hbase.Cistern;
-import io.cistern.store.StorageStore;
+import io.cistern.internal.store.StorageStore;
 import io.cistern.testing.Cli;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -27,7 +27,18 @@ import org.junit.jupiter.api.io.TempDir;
 @Tag("slow")
 class LibraryTest {
   private static final List<String> LIBRARIES =
-      List.of("format", "core", "hbase-adapter", "embedded-hbase", "mapreduce-jobs");
+      List.of(
+          "format",
+          "core",
+          "datastream",
+          "mysql-source",
+          "influxdb-source",
+          "files",
+          "billing",
+          "town",
+          "hbase-adapter",
+          "embedded-hbase",
+          "mapreduce-jobs");
   private static final String POM =
       """
       <project>

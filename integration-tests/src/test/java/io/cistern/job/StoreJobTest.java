@@ -10,7 +10,6 @@ import io.cistern.container.ContainerInfo;
 import io.cistern.container.RowKey;
 import io.cistern.container.Store;
 import io.cistern.hbase.Cistern;
-import io.cistern.query.term.Context;
 import io.cistern.testing.SharedCluster;
 import java.io.IOException;
 import java.nio.file.Path;

@@ -1,6 +1,5 @@
 package io.cistern.job;
 
-import io.cistern.query.term.Context;
 import org.apache.hadoop.io.LongWritable;
 import org.apache.hadoop.io.Text;
 

@@ -15,11 +15,11 @@ import io.cistern.container.Store;
 import io.cistern.container.TimeSeries;
 import io.cistern.container.Version;
 import io.cistern.hbase.HBaseStorage;
-import io.cistern.series.SeriesStore;
-import io.cistern.series.SeriesTable;
-import io.cistern.storage.Storage;
-import io.cistern.store.MemoryStores;
-import io.cistern.store.StorageStore;
+import io.cistern.internal.series.SeriesStore;
+import io.cistern.internal.series.SeriesTable;
+import io.cistern.internal.storage.Storage;
+import io.cistern.internal.store.Engine;
+import io.cistern.internal.store.MemoryStores;
 import io.cistern.testing.Cli;
 import io.cistern.testing.Outcome;
 import io.cistern.testing.SharedCluster;
@@ -62,7 +62,8 @@ class HBaseShellTest {
       packAndBulkLoad(store);
       TimeSeries<Reading> fast = store.putTimeSeries("shortened", Reading.class);
       fast.putAll(List.of(new Reading(FIRST, 21.0, 71.0), new Reading(SECOND, 22.0, null)));
-      StorageStore.of(store)
+      store
+          .unwrap(Engine.class)
           .catalog()
           .alter("shortened", old -> old.withRowsNoLongerThan(Bucket.HOUR));
       fast.putAll(List.of(new Reading(FIRST, 23.0, null), new Reading(SECOND, 24.0, null)));
@@ -83,7 +84,7 @@ class HBaseShellTest {
           cistern_readings 'READING_absent'
           puts 'not ' + 'reached'
           """
-              .replace("NS", HBaseStorage.of(store).namespace());
+              .replace("NS", store.unwrap(HBaseStorage.class).namespace());
 
       Outcome outcome =
           Cli.on(store).run("hbase-shell", Files.writeString(folder.resolve("a b.rb"), script));
@@ -115,7 +116,7 @@ class HBaseShellTest {
   }
 
   private static void packAndBulkLoad(Store store) {
-    Storage storage = StorageStore.storageOf(store);
+    Storage storage = store.unwrap(Storage.class);
     TimeSeries<Reading> series = store.putTimeSeries("loaded", Reading.class);
     series.put(new Reading(FIRST, 1.0, null));
     series.put(new Reading(FIRST, 2.0, null));

@@ -6,8 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.cistern.Settings;
 import io.cistern.container.Store;
-import io.cistern.storage.MemoryStorage;
-import io.cistern.store.StorageStore;
+import io.cistern.internal.storage.MemoryStorage;
+import io.cistern.internal.store.StorageStore;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.Socket;

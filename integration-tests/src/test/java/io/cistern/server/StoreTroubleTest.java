@@ -31,7 +31,7 @@ class StoreTroubleTest {
         Server server = Client.serve(store)) {
       Client client = Client.of(server);
       Admin admin = SharedCluster.hbase().getAdmin();
-      TableName series = HBaseStorage.of(store).tableName("series");
+      TableName series = store.unwrap(HBaseStorage.class).tableName("series");
       Tripwire.install(admin, series);
       client.store("/write", LINE);
 

@@ -1,6 +1,8 @@
 package io.cistern.store;
 
 import com.google.common.base.Suppliers;
+import io.cistern.internal.store.StoreFixture;
+import io.cistern.internal.store.WholeContract;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.AfterAll;
 

@@ -9,7 +9,7 @@ import io.cistern.container.Row;
 import io.cistern.container.RowKey;
 import io.cistern.container.Schema;
 import io.cistern.container.Store;
-import io.cistern.mapping.RowMapping;
+import io.cistern.internal.mapping.RowMapping;
 import io.cistern.testing.SharedCluster;
 import java.time.Instant;
 import java.util.List;

@@ -3,9 +3,9 @@ package io.cistern.store;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.cistern.hbase.HBaseStorage;
-import io.cistern.storage.CellQuery;
-import io.cistern.storage.RowRange;
-import io.cistern.storage.RowScan;
+import io.cistern.internal.storage.CellQuery;
+import io.cistern.internal.storage.RowRange;
+import io.cistern.internal.storage.RowScan;
 import io.cistern.testing.SharedCluster;
 import java.io.IOException;
 import java.io.UncheckedIOException;

@@ -13,8 +13,9 @@ import io.cistern.container.RowKey;
 import io.cistern.container.Store;
 import io.cistern.container.TimeSeries;
 import io.cistern.hbase.HBaseStorage;
-import io.cistern.mapping.RowMapping;
-import io.cistern.series.SeriesTable;
+import io.cistern.internal.mapping.RowMapping;
+import io.cistern.internal.series.SeriesTable;
+import io.cistern.internal.store.Engine;
 import io.cistern.testing.SharedCluster;
 import java.time.Duration;
 import java.time.Instant;
@@ -75,13 +76,14 @@ class SlowReaderTest {
             .toList();
     series.putAll(all.stream().filter(reading -> reading.liters() % 2 == 0).toList());
     series.putAll(all.stream().filter(reading -> reading.liters() % 2 == 1).toList());
-    Regions regions = new Regions(HBaseStorage.of(store), SeriesTable.NAME);
+    Regions regions = new Regions(store.unwrap(HBaseStorage.class), SeriesTable.NAME);
     regions.flush();
 
     List<Reading> read = new ArrayList<>();
     try (Cursor<Reading> slow = series.scan(TimeRange.ALL, order)) {
       read.add(slow.next());
-      assertThat(StorageStore.of(store).series().packer().packAll(SeriesTable.rowsOf(name)).rows())
+      assertThat(
+              store.unwrap(Engine.class).series().packer().packAll(SeriesTable.rowsOf(name)).rows())
           .isEqualTo(200);
       switch (fault) {
         case LEASE_ENDS -> endLeases();
@@ -111,7 +113,7 @@ class SlowReaderTest {
   }
 
   private static void reopen(String container) throws Exception {
-    HBaseStorage storage = HBaseStorage.of(store);
+    HBaseStorage storage = store.unwrap(HBaseStorage.class);
     try (Admin admin = storage.connection().getAdmin()) {
       for (RegionInfo region : admin.getRegions(storage.tableName(SeriesTable.NAME))) {
         if (region.containsRow((container + "#").getBytes(UTF_8))) {

@@ -10,10 +10,12 @@ import io.cistern.container.RowKey;
 import io.cistern.container.Store;
 import io.cistern.container.TimeSeries;
 import io.cistern.hbase.HBaseStorage;
-import io.cistern.storage.Cell;
-import io.cistern.storage.CellQuery;
-import io.cistern.storage.RowChange;
-import io.cistern.storage.RowRange;
+import io.cistern.internal.storage.Cell;
+import io.cistern.internal.storage.CellQuery;
+import io.cistern.internal.storage.RowChange;
+import io.cistern.internal.storage.RowRange;
+import io.cistern.internal.store.Engine;
+import io.cistern.internal.store.StorageStore;
 import io.cistern.testing.SharedCluster;
 import java.io.IOException;
 import java.time.Duration;
@@ -56,7 +58,7 @@ class VersionOrderTest {
     String namespace = SharedCluster.newNamespace();
     store = SharedCluster.open(namespace);
     other = SharedCluster.open(namespace);
-    storage = HBaseStorage.of(store);
+    storage = store.unwrap(HBaseStorage.class);
     Mischief.install(storage, TABLES.toArray(String[]::new));
     store.putCollection("VALVES", Valve.class);
   }
@@ -83,7 +85,7 @@ class VersionOrderTest {
     series.put(new Reading(NOON, 999));
 
     assertThat(liters(series)).containsExactly(999.0, 5.0);
-    StorageStore.of(store).series().packer().packAll(RowRange.ALL);
+    store.unwrap(Engine.class).series().packer().packAll(RowRange.ALL);
     assertThat(liters(series)).containsExactly(999.0, 5.0);
     assertThat(series.get(NOON)).contains(new Reading(NOON, 5));
   }
@@ -194,7 +196,7 @@ class VersionOrderTest {
   @Test
   void theClockStartsAfterCellsThatAnEarlierReleaseStampedInTheFuture() {
     try (Store old = SharedCluster.newStore()) {
-      HBaseStorage tables = HBaseStorage.of(old);
+      HBaseStorage tables = old.unwrap(HBaseStorage.class);
       long future = System.currentTimeMillis() + Duration.ofHours(1).toMillis();
       try (Table series = tables.connection().getTable(tables.tableName("series"))) {
         series.put(

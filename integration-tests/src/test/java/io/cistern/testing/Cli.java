@@ -2,8 +2,8 @@ package io.cistern.testing;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.cistern.cli.Console;
 import io.cistern.cli.Main;
+import io.cistern.cli.frame.Console;
 import io.cistern.container.Store;
 import io.cistern.hbase.HBaseStorage;
 import java.io.ByteArrayInputStream;
@@ -42,7 +42,7 @@ public final class Cli {
 
   /** Returns the command line on a store of the shared cluster that is open already. */
   public static Cli on(Store store) {
-    return SharedCluster.get().cli(HBaseStorage.of(store).namespace());
+    return SharedCluster.get().cli(store.unwrap(HBaseStorage.class).namespace());
   }
 
   public Cli withVariable(String name, String value) {

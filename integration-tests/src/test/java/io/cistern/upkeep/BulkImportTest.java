@@ -12,7 +12,7 @@ import io.cistern.container.Store;
 import io.cistern.container.TimeSeries;
 import io.cistern.hbase.HBaseStorage;
 import io.cistern.ingest.ImportLog;
-import io.cistern.series.SeriesTable;
+import io.cistern.internal.series.SeriesTable;
 import io.cistern.testing.Cli;
 import io.cistern.testing.Outcome;
 import io.cistern.testing.SharedCluster;
@@ -69,7 +69,7 @@ class BulkImportTest {
 
       assertThat(cli.run(call).ok().out()).contains("readings.csv,40320,40320,0,0");
 
-      HBaseStorage storage = HBaseStorage.of(empty);
+      HBaseStorage storage = empty.unwrap(HBaseStorage.class);
       byte[][] starts =
           storage.connection().getRegionLocator(storage.tableName(SeriesTable.NAME)).getStartKeys();
       assertThat(Stream.of(starts).skip(1).map(key -> new String(key, UTF_8)))

@@ -15,13 +15,14 @@ import io.cistern.container.TimeSeries;
 import io.cistern.container.Version;
 import io.cistern.hbase.BackgroundPacker;
 import io.cistern.hbase.HBaseStorage;
-import io.cistern.series.SeriesTable;
-import io.cistern.storage.Cell;
-import io.cistern.storage.CellQuery;
-import io.cistern.storage.RowChange;
-import io.cistern.storage.RowScan;
-import io.cistern.storage.StoredRow;
-import io.cistern.store.StorageStore;
+import io.cistern.internal.series.SeriesTable;
+import io.cistern.internal.storage.Cell;
+import io.cistern.internal.storage.CellQuery;
+import io.cistern.internal.storage.RowChange;
+import io.cistern.internal.storage.RowScan;
+import io.cistern.internal.storage.Storage;
+import io.cistern.internal.storage.StoredRow;
+import io.cistern.internal.store.StorageStore;
 import io.cistern.testing.Cli;
 import io.cistern.testing.Outcome;
 import io.cistern.testing.SharedCluster;
@@ -97,7 +98,8 @@ class PackTest {
     StoredRow row = storedRows("HURT_a").get(0);
     Cell cell = row.cells().get(0);
     Cell damaged = new Cell(cell.family(), cell.qualifier(), cell.timestamp(), new byte[] {99, 1});
-    StorageStore.storageOf(store)
+    store
+        .unwrap(Storage.class)
         .write(SeriesTable.NAME, List.of(RowChange.put(row.key(), List.of(damaged))));
 
     var outcome = pack("HURT_").expect(3);
@@ -169,14 +171,14 @@ class PackTest {
 
   private static List<StoredRow> storedRows(Store in, String container) {
     CellQuery segments = CellQuery.LATEST.inFamilies(SeriesTable.READINGS);
-    return StorageStore.storageOf(in)
+    return in.unwrap(Storage.class)
         .scan(SeriesTable.NAME, RowScan.of(List.of(SeriesTable.rowsOf(container)), segments))
         .toList();
   }
 
   /** Counts all that HBase still holds, with deleted cells and their markers. */
   private static int cellsWithDeleted(String container) throws IOException {
-    HBaseStorage storage = HBaseStorage.of(store);
+    HBaseStorage storage = store.unwrap(HBaseStorage.class);
     var scan =
         new org.apache.hadoop.hbase.client.Scan()
             .setStartStopRowForPrefixScan(SeriesTable.rowsOf(container).start())

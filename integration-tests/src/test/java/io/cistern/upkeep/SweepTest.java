@@ -15,18 +15,19 @@ import io.cistern.container.Store;
 import io.cistern.container.TimeSeries;
 import io.cistern.hbase.BackgroundPacker;
 import io.cistern.hbase.HBaseStorage;
-import io.cistern.mapping.RowMapping;
-import io.cistern.series.Packer;
-import io.cistern.series.SeriesTable;
-import io.cistern.series.Sweep;
-import io.cistern.storage.CellQuery;
-import io.cistern.storage.ForwardingStorage;
-import io.cistern.storage.MemoryStorage;
-import io.cistern.storage.RowRange;
-import io.cistern.storage.RowScan;
-import io.cistern.storage.Storage;
-import io.cistern.storage.StoredRow;
-import io.cistern.store.StorageStore;
+import io.cistern.internal.mapping.RowMapping;
+import io.cistern.internal.series.Packer;
+import io.cistern.internal.series.SeriesTable;
+import io.cistern.internal.series.Sweep;
+import io.cistern.internal.storage.CellQuery;
+import io.cistern.internal.storage.ForwardingStorage;
+import io.cistern.internal.storage.MemoryStorage;
+import io.cistern.internal.storage.RowRange;
+import io.cistern.internal.storage.RowScan;
+import io.cistern.internal.storage.Storage;
+import io.cistern.internal.storage.StoredRow;
+import io.cistern.internal.store.Engine;
+import io.cistern.internal.store.StorageStore;
 import io.cistern.testing.SharedCluster;
 import java.io.IOException;
 import java.time.Duration;
@@ -76,7 +77,7 @@ class SweepTest {
       try (BackgroundPacker packer = BackgroundPacker.start(store)) {
         for (int round = 0; round < 2; round++) {
           store.timeSeries("M0", Reading.class).put(new Reading(NOW.plusSeconds(200 + round), 1));
-          awaitOneSegment(StorageStore.storageOf(store), "M0#2026-03");
+          awaitOneSegment(store.unwrap(Storage.class), "M0#2026-03");
         }
       }
       assertThat(region(store).getStore(new byte[] {'r'}).getStorefiles()).contains(history);
@@ -126,8 +127,8 @@ class SweepTest {
 
   /** Feeds each meter 30 readings, and counts the blocks that a new process's sweep asks for. */
   private static long blocksReadBySweep(Store store, int firstSecond) throws IOException {
-    Packer packer = StorageStore.of(store).series().packer();
-    StorageStore.of(store).series().sweep().thorough(packer::pack);
+    Packer packer = store.unwrap(Engine.class).series().packer();
+    store.unwrap(Engine.class).series().sweep().thorough(packer::pack);
     region(store).flush(true);
     region(store).compact(true);
     for (int second = firstSecond; second < firstSecond + 30; second++) {
@@ -136,7 +137,7 @@ class SweepTest {
     }
     region(store).flush(true);
 
-    Sweep sweep = StorageStore.of(store).series().sweep();
+    Sweep sweep = store.unwrap(Engine.class).series().sweep();
     AtomicLong packed = new AtomicLong();
     long before = blockRequests();
     sweep.thorough((rows, settled) -> packed.addAndGet(packer.pack(rows, settled).rows()));
@@ -158,7 +159,7 @@ class SweepTest {
   private static HRegion region(Store store) {
     return SharedCluster.hbase()
         .getMiniHBaseCluster()
-        .getRegions(HBaseStorage.of(store).tableName(SeriesTable.NAME))
+        .getRegions(store.unwrap(HBaseStorage.class).tableName(SeriesTable.NAME))
         .get(0);
   }
 

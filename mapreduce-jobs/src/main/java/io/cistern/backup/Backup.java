@@ -22,7 +22,7 @@ public final class Backup {
    * @param folder a local path or a Hadoop URI, absent or empty. It becomes private to its owner
    */
   public static Manifest take(Store store, String folder) {
-    HBaseStorage storage = HBaseStorage.of(store);
+    HBaseStorage storage = store.unwrap(HBaseStorage.class);
     try (Termination termination = new Termination();
         Admin admin = storage.connection().getAdmin();
         Snapshots snapshots = new Snapshots(admin);
@@ -53,7 +53,7 @@ public final class Backup {
 
   /** Deletes the snapshots that a killed backup or restore left. Each of those does this too. */
   public static void deleteAbandonedSnapshots(Store store) {
-    try (Admin admin = HBaseStorage.of(store).connection().getAdmin()) {
+    try (Admin admin = store.unwrap(HBaseStorage.class).connection().getAdmin()) {
       Snapshots.deleteAbandoned(admin);
     } catch (IOException e) {
       throw failure("Cannot list the snapshots", e);

@@ -2,7 +2,7 @@ package io.cistern.backup;
 
 import com.fasterxml.jackson.core.JacksonException;
 import com.fasterxml.jackson.databind.JsonNode;
-import io.cistern.text.Json;
+import io.cistern.internal.text.Json;
 import java.io.CharConversionException;
 import java.io.FileNotFoundException;
 import java.io.IOException;

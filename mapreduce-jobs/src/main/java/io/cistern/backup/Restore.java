@@ -2,9 +2,9 @@ package io.cistern.backup;
 
 import io.cistern.container.Store;
 import io.cistern.hbase.HBaseStorage;
-import io.cistern.storage.CellQuery;
-import io.cistern.storage.RowRange;
-import io.cistern.storage.RowScan;
+import io.cistern.internal.storage.CellQuery;
+import io.cistern.internal.storage.RowRange;
+import io.cistern.internal.storage.RowScan;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -24,7 +24,7 @@ public final class Restore {
    * @param folder a local path or a Hadoop URI
    */
   public static Manifest into(Store store, String folder) {
-    HBaseStorage storage = HBaseStorage.of(store);
+    HBaseStorage storage = store.unwrap(HBaseStorage.class);
     try (Termination termination = new Termination();
         Admin admin = storage.connection().getAdmin();
         Snapshots snapshots = new Snapshots(admin)) {

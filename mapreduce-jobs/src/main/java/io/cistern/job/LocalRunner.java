@@ -39,7 +39,8 @@ final class LocalRunner implements Runner {
     this.store = store;
     // Hadoop splits its list of local folders at commas, which a data folder's name may have.
     Optional<java.nio.file.Path> parent =
-        HBaseStorage.of(store)
+        store
+            .unwrap(HBaseStorage.class)
             .dataFolder()
             .map(DataFolder::scratch)
             .filter(path -> path.toString().matches("[^,:%]*"));

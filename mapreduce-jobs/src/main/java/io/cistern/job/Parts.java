@@ -1,6 +1,5 @@
 package io.cistern.job;
 
-import io.cistern.job.transfer.HadoopInput;
 import io.cistern.table.Input;
 import java.io.FileNotFoundException;
 import java.io.IOException;

@@ -45,7 +45,7 @@ public final class StoreJob implements AutoCloseable {
   }
 
   private static StoreJob create(Store store, String name, boolean mayUseYarn) {
-    HBaseStorage storage = HBaseStorage.of(store);
+    HBaseStorage storage = store.unwrap(HBaseStorage.class);
     try {
       Job job = Job.getInstance(storage.configuration(), "cistern " + name);
       Secrets.moveToCredentials(job);

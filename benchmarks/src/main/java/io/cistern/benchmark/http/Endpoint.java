@@ -1,8 +1,8 @@
 package io.cistern.benchmark.http;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.cistern.internal.text.Json;
 import io.cistern.server.http.Tokens;
-import io.cistern.text.Json;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.HttpURLConnection;

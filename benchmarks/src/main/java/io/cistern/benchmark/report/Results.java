@@ -1,6 +1,6 @@
 package io.cistern.benchmark.report;
 
-import io.cistern.text.Json;
+import io.cistern.internal.text.Json;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,7 +1,6 @@
 package io.cistern.benchmark.system;
 
 import com.google.common.base.Preconditions;
-import io.cistern.query.term.Context;
 import java.io.IOException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;

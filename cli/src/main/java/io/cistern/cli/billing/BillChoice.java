@@ -3,6 +3,7 @@ package io.cistern.cli.billing;
 import io.cistern.NotFoundException;
 import io.cistern.billing.Bill;
 import io.cistern.billing.Bills;
+import io.cistern.cli.frame.PeriodOptions;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the one bill of an account that a command is about. */

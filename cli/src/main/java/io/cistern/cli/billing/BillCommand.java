@@ -3,7 +3,7 @@ package io.cistern.cli.billing;
 import io.cistern.billing.Bill;
 import io.cistern.billing.BillRequest;
 import io.cistern.billing.BillRun;
-import io.cistern.cli.ExitStatus;
+import io.cistern.cli.frame.ExitStatus;
 import io.cistern.job.billing.BillFiles;
 import io.cistern.output.RecordWriter;
 import java.util.Optional;
@@ -12,7 +12,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
 @Command(name = "bill", description = "Bill a period, or revise what has changed in it.")
-final class BillCommand extends RunCommand {
+public final class BillCommand extends RunCommand {
   @Option(names = "--dry-run", description = "Show what would be billed, and issue nothing.")
   private boolean dryRun;
 

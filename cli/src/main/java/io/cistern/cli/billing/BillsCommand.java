@@ -6,8 +6,9 @@ import io.cistern.billing.BillingPeriod;
 import io.cistern.billing.Bills;
 import io.cistern.billing.Run;
 import io.cistern.billing.Totals;
-import io.cistern.cli.CisternCommand;
-import io.cistern.cli.ExitStatus;
+import io.cistern.cli.frame.CisternCommand;
+import io.cistern.cli.frame.ExitStatus;
+import io.cistern.cli.frame.PeriodOptions;
 import io.cistern.output.RecordWriter;
 import java.util.Comparator;
 import java.util.List;
@@ -17,7 +18,7 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(name = "bills", description = "List the bills of earlier runs, or the runs themselves.")
-final class BillsCommand extends CisternCommand {
+public final class BillsCommand extends CisternCommand {
   @Mixin private PeriodOptions dates = new PeriodOptions();
 
   @Option(names = "--account", paramLabel = "ID", description = "Only this account's bills.")

@@ -4,8 +4,9 @@ import io.cistern.CisternException;
 import io.cistern.billing.Bill;
 import io.cistern.billing.Bills;
 import io.cistern.billing.Explanation;
-import io.cistern.cli.CisternCommand;
-import io.cistern.cli.ExitStatus;
+import io.cistern.cli.frame.CisternCommand;
+import io.cistern.cli.frame.ExitStatus;
+import io.cistern.cli.frame.PeriodOptions;
 import io.cistern.output.Format;
 import io.cistern.output.RecordWriter;
 import io.cistern.output.TerminalText;
@@ -18,7 +19,7 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(name = "explain", description = "Follow one bill from reads to cents, and recalculate it.")
-final class ExplainCommand extends CisternCommand {
+public final class ExplainCommand extends CisternCommand {
   @Parameters(paramLabel = "ACCOUNT", description = "Its latest period, unless one is named.")
   private String account = "";
 

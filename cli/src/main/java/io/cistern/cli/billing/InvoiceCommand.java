@@ -12,8 +12,9 @@ import io.cistern.billing.BillingPeriod;
 import io.cistern.billing.Bills;
 import io.cistern.billing.Explanation;
 import io.cistern.billing.Invoice;
-import io.cistern.cli.CisternCommand;
-import io.cistern.cli.ExitStatus;
+import io.cistern.cli.frame.CisternCommand;
+import io.cistern.cli.frame.ExitStatus;
+import io.cistern.cli.frame.PeriodOptions;
 import io.cistern.usage.MeterReader;
 import java.io.IOException;
 import java.io.Writer;
@@ -29,7 +30,7 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(name = "invoice", description = "Write printable HTML invoices.")
-final class InvoiceCommand extends CisternCommand {
+public final class InvoiceCommand extends CisternCommand {
   private static final int MAX_NAME = 150;
   private static final PercentEscaper FILE_NAMES = new PercentEscaper("-_", false);
 

@@ -7,7 +7,7 @@ import io.cistern.billing.BillRequest;
 import io.cistern.billing.BillRun;
 import io.cistern.billing.Comparison;
 import io.cistern.billing.WhatIf;
-import io.cistern.cli.ExitStatus;
+import io.cistern.cli.frame.ExitStatus;
 import io.cistern.output.RecordWriter;
 import io.cistern.tariff.Tariff;
 import io.cistern.tariff.Tariffs;
@@ -19,7 +19,7 @@ import picocli.CommandLine.Parameters;
 @Command(
     name = "what-if",
     description = "Price a period under a proposed tariff, and issue nothing.")
-final class WhatIfCommand extends RunCommand {
+public final class WhatIfCommand extends RunCommand {
   @Parameters(paramLabel = "FILE", description = "The proposed tariff, as OWRS.")
   private Path file = Path.of("");
 

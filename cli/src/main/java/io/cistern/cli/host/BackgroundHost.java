@@ -1,8 +1,7 @@
 package io.cistern.cli.host;
 
 import io.cistern.CisternException;
-import io.cistern.cli.Main;
-import io.cistern.cli.SettingVariables;
+import io.cistern.cli.frame.SettingVariables;
 import io.cistern.hbase.folder.DataFolder;
 import java.io.File;
 import java.io.IOException;
@@ -79,7 +78,7 @@ final class BackgroundHost {
         .filter(NOT_INHERITED.asPredicate().negate())
         .forEach(command::add);
     command.add("-Dcistern.log.file=" + folder.path().resolve("hbase.log"));
-    command.addAll(List.of(Main.class.getName(), "start", "--foreground"));
+    command.addAll(List.of("io.cistern.cli.Main", "start", "--foreground"));
     command.add("--data=" + folder.path());
     return command;
   }

@@ -2,8 +2,8 @@ package io.cistern.cli.host;
 
 import io.cistern.CisternException;
 import io.cistern.backup.Backup;
-import io.cistern.cli.CisternCommand;
-import io.cistern.cli.ExitStatus;
+import io.cistern.cli.frame.CisternCommand;
+import io.cistern.cli.frame.ExitStatus;
 import io.cistern.container.Store;
 import io.cistern.hbase.BackgroundPacker;
 import io.cistern.hbase.folder.Attachment;
@@ -15,7 +15,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
 @Command(name = "start", description = "Keep the embedded store running, so commands are quick.")
-final class StartCommand extends CisternCommand {
+public final class StartCommand extends CisternCommand {
   @Option(
       names = "--foreground",
       description = "Stays in this process until it is stopped, as a service manager expects.")

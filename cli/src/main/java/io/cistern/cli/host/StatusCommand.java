@@ -8,17 +8,17 @@ import io.cistern.Cursor;
 import io.cistern.billing.Bills;
 import io.cistern.billing.Run;
 import io.cistern.billing.Totals;
-import io.cistern.cli.CisternCommand;
-import io.cistern.cli.ExitStatus;
+import io.cistern.cli.frame.CisternCommand;
+import io.cistern.cli.frame.ExitStatus;
 import io.cistern.container.ContainerInfo;
 import io.cistern.container.Store;
 import io.cistern.hbase.HBaseStorage;
 import io.cistern.hbase.StoreTables;
 import io.cistern.hbase.folder.DataFolder;
+import io.cistern.internal.storage.RowRange;
+import io.cistern.internal.store.Engine;
 import io.cistern.output.Format;
 import io.cistern.output.RecordWriter;
-import io.cistern.storage.RowRange;
-import io.cistern.store.StorageStore;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -28,7 +28,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
 @Command(name = "status", description = "Show whether the store runs, its size and the last runs.")
-final class StatusCommand extends CisternCommand {
+public final class StatusCommand extends CisternCommand {
   private static final int RUNS_SHOWN = 3;
 
   @Option(names = "--brief", description = "Only says whether it runs, without starting it.")
@@ -44,7 +44,7 @@ final class StatusCommand extends CisternCommand {
       items.put("state", host.isPresent() ? "running" : "stopped");
       host.ifPresent(running -> items.put("process", running.endpoint().pid()));
     } else {
-      items.put("namespace", HBaseStorage.of(store()).namespace());
+      items.put("namespace", store().unwrap(HBaseStorage.class).namespace());
       items.put("state", "running");
     }
     if (!brief && folder.map(DataFolder::exists).orElse(true)) {
@@ -75,7 +75,7 @@ final class StatusCommand extends CisternCommand {
                   extent.regions() == 1 ? "" : "s"));
     }
     try (Cursor<byte[]> rows =
-        StorageStore.of(store).series().packer().pending(List.of(RowRange.ALL), 1)) {
+        store.unwrap(Engine.class).series().packer().pending(List.of(RowRange.ALL), 1)) {
       items.put("rows to pack", Iterators.size(rows));
     }
     for (Run run : Lists.reverse(new Bills(store).lastRuns(RUNS_SHOWN))) {

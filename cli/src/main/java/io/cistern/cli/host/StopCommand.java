@@ -1,15 +1,15 @@
 package io.cistern.cli.host;
 
 import io.cistern.CisternException;
-import io.cistern.cli.CisternCommand;
-import io.cistern.cli.ExitStatus;
+import io.cistern.cli.frame.CisternCommand;
+import io.cistern.cli.frame.ExitStatus;
 import io.cistern.hbase.folder.DataFolder;
 import java.time.Duration;
 import java.util.Optional;
 import picocli.CommandLine.Command;
 
 @Command(name = "stop", description = "Stop the embedded store that 'start' keeps running.")
-final class StopCommand extends CisternCommand {
+public final class StopCommand extends CisternCommand {
   private static final Duration TIMEOUT = Duration.ofMinutes(3);
   private static final Duration POLL = Duration.ofMillis(25);
 

@@ -1,2 +1,2 @@
-/** Commands about a store as a whole: start, stop, status, backup and restore. */
+/** Commands that run for a long time, or tell what runs: start, stop, status and serve. */
 package io.cistern.cli.host;

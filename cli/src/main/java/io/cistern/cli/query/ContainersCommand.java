@@ -1,7 +1,7 @@
 package io.cistern.cli.query;
 
-import io.cistern.cli.CisternCommand;
-import io.cistern.cli.ExitStatus;
+import io.cistern.cli.frame.CisternCommand;
+import io.cistern.cli.frame.ExitStatus;
 import io.cistern.container.ContainerInfo;
 import java.util.List;
 import picocli.CommandLine.Command;
@@ -17,7 +17,7 @@ import picocli.CommandLine.Parameters;
       ContainersCommand.Describe.class,
       ContainersCommand.Drop.class
     })
-final class ContainersCommand extends CisternCommand {
+public final class ContainersCommand extends CisternCommand {
   private static final String PREFIX_HELP =
       "List only the names that begin with this, in any case.";
 

@@ -18,7 +18,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** What the commands and the shell print about containers and queries. */
-final class Listings {
+public final class Listings {
   /** Starts a result with the given columns. */
   @FunctionalInterface
   interface Output {
@@ -58,7 +58,7 @@ final class Listings {
     }
   }
 
-  static ContainerInfo require(Store store, String name) {
+  public static ContainerInfo require(Store store, String name) {
     return store
         .containers()
         .find(name)

@@ -1,8 +1,8 @@
 package io.cistern.cli.query;
 
 import com.google.common.collect.Iterables;
-import io.cistern.cli.CisternCommand;
-import io.cistern.cli.ExitStatus;
+import io.cistern.cli.frame.CisternCommand;
+import io.cistern.cli.frame.ExitStatus;
 import io.cistern.query.Query;
 import java.math.BigDecimal;
 import java.util.HashMap;
@@ -14,7 +14,7 @@ import picocli.CommandLine.Parameters;
 
 /** Runs one TQL query. */
 @Command(name = "query", description = "Run a TQL query.")
-final class QueryCommand extends CisternCommand {
+public final class QueryCommand extends CisternCommand {
   @Parameters(paramLabel = "TQL", description = "Such as \"SELECT SUM(liters) FROM READING_m42\".")
   private String text;
 

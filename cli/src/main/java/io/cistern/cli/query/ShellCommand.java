@@ -1,13 +1,13 @@
 package io.cistern.cli.query;
 
-import io.cistern.cli.CisternCommand;
-import io.cistern.cli.ExitStatus;
+import io.cistern.cli.frame.CisternCommand;
+import io.cistern.cli.frame.ExitStatus;
 import java.io.IOException;
 import picocli.CommandLine.Command;
 
 /** Reads key-value verbs and TQL, typed or from standard input. */
 @Command(name = "shell", description = "Run key-value verbs and TQL, typed or from standard input.")
-final class ShellCommand extends CisternCommand {
+public final class ShellCommand extends CisternCommand {
   @Override
   @SuppressWarnings("SystemConsoleNull") // on Java 17 it is null unless both ends are a terminal
   protected ExitStatus run() throws IOException {

@@ -1,6 +1,6 @@
 package io.cistern.cli.query;
 
-import io.cistern.query.syntax.StatementReader;
+import io.cistern.internal.query.syntax.StatementReader;
 import org.jline.reader.EOFError;
 import org.jline.reader.ParsedLine;
 import org.jline.reader.impl.DefaultParser;

@@ -1,7 +1,7 @@
 package io.cistern.cli.query;
 
 import io.cistern.CisternException;
-import io.cistern.cli.Console;
+import io.cistern.cli.frame.Console;
 import io.cistern.container.Store;
 import java.io.IOException;
 import java.nio.file.Files;

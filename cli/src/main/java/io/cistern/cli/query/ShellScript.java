@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.CharMatcher;
 import io.cistern.CisternException;
-import io.cistern.query.syntax.StatementReader;
+import io.cistern.internal.query.syntax.StatementReader;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;

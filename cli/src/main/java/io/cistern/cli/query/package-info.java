@@ -1,2 +1,2 @@
-/** Commands that look into containers: queries, shells and analyses. */
+/** Commands that look into containers: queries, listings and the TQL shell. */
 package io.cistern.cli.query;

@@ -1,7 +1,7 @@
 package io.cistern.cli.tariff;
 
-import io.cistern.cli.CisternCommand;
-import io.cistern.cli.ExitStatus;
+import io.cistern.cli.frame.CisternCommand;
+import io.cistern.cli.frame.ExitStatus;
 import io.cistern.formula.Rational;
 import io.cistern.output.RecordWriter;
 import io.cistern.tariff.Cases;

@@ -2,8 +2,8 @@ package io.cistern.cli.tariff;
 
 import com.google.common.collect.Lists;
 import io.cistern.NotFoundException;
-import io.cistern.cli.CisternCommand;
-import io.cistern.cli.ExitStatus;
+import io.cistern.cli.frame.CisternCommand;
+import io.cistern.cli.frame.ExitStatus;
 import io.cistern.output.RecordWriter;
 import io.cistern.tariff.ClassReport;
 import io.cistern.tariff.Tariff;
@@ -30,7 +30,7 @@ import picocli.CommandLine.Parameters;
       TariffGroup.Show.class,
       QuoteCommand.class
     })
-final class TariffGroup {
+public final class TariffGroup {
   private TariffGroup() {}
 
   /** A command that shows how a tariff was understood. */

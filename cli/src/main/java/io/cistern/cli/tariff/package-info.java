@@ -1,2 +1,2 @@
-/** Commands for tariffs, datastreams and annotations. */
+/** Commands that add, check and try tariffs. */
 package io.cistern.cli.tariff;

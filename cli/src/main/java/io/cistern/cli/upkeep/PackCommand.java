@@ -1,9 +1,9 @@
 package io.cistern.cli.upkeep;
 
 import io.cistern.NotFoundException;
-import io.cistern.cli.CisternCommand;
-import io.cistern.cli.ExitStatus;
-import io.cistern.cli.Progress;
+import io.cistern.cli.frame.CisternCommand;
+import io.cistern.cli.frame.ExitStatus;
+import io.cistern.cli.frame.Progress;
 import io.cistern.hbase.BackgroundPacker;
 import io.cistern.hbase.Compaction;
 import io.cistern.job.pack.PackJob;
@@ -14,7 +14,7 @@ import picocli.CommandLine.Parameters;
 @Command(
     name = "pack",
     description = "Merge the small writes of a live feed, and free expired readings.")
-final class PackCommand extends CisternCommand {
+public final class PackCommand extends CisternCommand {
 
   @Parameters(
       paramLabel = "PREFIX",

@@ -1,8 +1,8 @@
 package io.cistern.cli.upkeep;
 
-import io.cistern.cli.CisternCommand;
-import io.cistern.cli.ExitStatus;
-import io.cistern.cli.Progress;
+import io.cistern.cli.frame.CisternCommand;
+import io.cistern.cli.frame.ExitStatus;
+import io.cistern.cli.frame.Progress;
 import io.cistern.job.billing.BillFiles;
 import io.cistern.job.verify.VerifyJob;
 import io.cistern.output.RecordWriter;
@@ -14,7 +14,7 @@ import picocli.CommandLine.Option;
 @Command(
     name = "verify",
     description = "Check catalog, readings, indexes and bills against each other.")
-final class VerifyCommand extends CisternCommand {
+public final class VerifyCommand extends CisternCommand {
 
   @Option(
       names = "--repair",

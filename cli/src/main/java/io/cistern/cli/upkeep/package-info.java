@@ -1,2 +1,2 @@
-/** Commands that keep a store sound: pack and verify. */
+/** Commands that keep a store sound: pack, verify, backup and restore. */
 package io.cistern.cli.upkeep;

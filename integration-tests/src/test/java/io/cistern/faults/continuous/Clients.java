@@ -65,7 +65,7 @@ final class Clients implements AutoCloseable {
   void cutOff(Random random) throws IOException {
     try (Store victim = stores.set(random.nextInt(COUNT), open())) {
       cutOff.add(victim);
-      HBaseStorage.of(victim).connection().close();
+      victim.unwrap(HBaseStorage.class).connection().close();
     }
   }
 

@@ -4,7 +4,7 @@ import io.cistern.container.ContainerInfo;
 import io.cistern.container.RowKey;
 import io.cistern.container.Store;
 import io.cistern.faults.continuous.Model.Address;
-import io.cistern.mapping.RowMapping;
+import io.cistern.internal.mapping.RowMapping;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;

@@ -4,7 +4,6 @@ import io.cistern.account.Account;
 import io.cistern.analysis.Analysis;
 import io.cistern.analysis.Usage;
 import io.cistern.job.StoreMapper;
-import io.cistern.query.term.Context;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.List;

@@ -1,18 +1,18 @@
 package io.cistern.job.analysis;
 
-import io.cistern.account.Sensors;
 import io.cistern.analysis.Analysis;
 import io.cistern.analysis.Problems;
 import io.cistern.column.ColumnType;
 import io.cistern.column.Nanos;
 import io.cistern.container.Column;
 import io.cistern.container.Schema;
+import io.cistern.container.Sensors;
 import io.cistern.container.Store;
 import io.cistern.export.ExportFormat;
+import io.cistern.internal.text.Json;
 import io.cistern.job.StoreJob;
 import io.cistern.output.RecordWriter;
 import io.cistern.table.Input;
-import io.cistern.text.Json;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;

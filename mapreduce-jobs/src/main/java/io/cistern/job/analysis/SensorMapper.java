@@ -3,7 +3,6 @@ package io.cistern.job.analysis;
 import io.cistern.analysis.Survey;
 import io.cistern.container.ContainerInfo;
 import io.cistern.job.StoreMapper;
-import io.cistern.query.term.Context;
 import java.io.IOException;
 import java.util.List;
 import java.util.Objects;

@@ -2,10 +2,10 @@ package io.cistern.job.analysis;
 
 import io.cistern.analysis.Analysis;
 import io.cistern.analysis.Problems;
+import io.cistern.internal.text.Json;
 import io.cistern.job.Parts;
 import io.cistern.output.RecordWriter;
 import io.cistern.table.Input;
-import io.cistern.text.Json;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;

@@ -47,7 +47,7 @@ public final class BillFiles {
    * cistern/NAMESPACE/bills} in the user's home on a cluster.
    */
   public BillFiles(Store store, Optional<String> given) {
-    HBaseStorage storage = HBaseStorage.of(store);
+    HBaseStorage storage = store.unwrap(HBaseStorage.class);
     String name =
         storage.namespace().equals(Cistern.DEFAULT_NAMESPACE)
             ? "bills"

@@ -3,7 +3,6 @@ package io.cistern.job.billing;
 import io.cistern.account.Account;
 import io.cistern.billing.BillTask;
 import io.cistern.job.StoreMapper;
-import io.cistern.query.term.Context;
 import java.io.IOException;
 import java.util.List;
 import org.apache.hadoop.io.BytesWritable;

@@ -2,9 +2,9 @@ package io.cistern.job.bulk;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.cistern.ingest.ImportOptions;
-import io.cistern.job.transfer.HadoopInput;
+import io.cistern.internal.text.Json;
+import io.cistern.job.HadoopInput;
 import io.cistern.table.Input;
-import io.cistern.text.Json;
 import java.io.IOException;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;

@@ -10,10 +10,10 @@ import io.cistern.hbase.HBaseStorage;
 import io.cistern.ingest.ImportLog;
 import io.cistern.ingest.ImportResult;
 import io.cistern.ingest.Rejection;
+import io.cistern.internal.series.BulkLoad;
+import io.cistern.internal.storage.Tokens;
+import io.cistern.internal.store.Engine;
 import io.cistern.job.StoreJob;
-import io.cistern.series.BulkLoad;
-import io.cistern.storage.Tokens;
-import io.cistern.store.StorageStore;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.OutputStreamWriter;
@@ -54,7 +54,7 @@ public final class BulkImport implements Closeable {
   private BulkImport(Store store, List<BulkFile> files) {
     this.store = store;
     this.files = List.copyOf(files);
-    this.load = StorageStore.of(store).series().bulkLoad(Tokens.random());
+    this.load = store.unwrap(Engine.class).series().bulkLoad(Tokens.random());
     this.parse = StoreJob.create(store, "bulk load: parse");
     this.cells = new Path(parse.scratch(), "cells");
   }
@@ -145,7 +145,7 @@ public final class BulkImport implements Closeable {
   }
 
   private void store(DoubleConsumer progress) throws IOException, InterruptedException {
-    HBaseStorage storage = HBaseStorage.of(store);
+    HBaseStorage storage = store.unwrap(HBaseStorage.class);
     List<String> samples = reports.stream().flatMap(report -> report.samples().stream()).toList();
     try (HFileFolder hfiles = new HFileFolder(storage, load.id())) {
       SortJob.run(store, cells, Regions.prepare(storage, samples), hfiles.output(), progress);

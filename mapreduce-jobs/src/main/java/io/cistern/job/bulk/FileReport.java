@@ -3,7 +3,7 @@ package io.cistern.job.bulk;
 import com.fasterxml.jackson.databind.MappingIterator;
 import io.cistern.ingest.ImportResult;
 import io.cistern.ingest.Rejection;
-import io.cistern.text.Json;
+import io.cistern.internal.text.Json;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;

@@ -1,7 +1,7 @@
 package io.cistern.job.bulk;
 
 import io.cistern.hbase.HBaseStorage;
-import io.cistern.series.SeriesTable;
+import io.cistern.internal.series.SeriesTable;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.channels.FileChannel;

@@ -8,13 +8,12 @@ import io.cistern.ingest.ImportListener;
 import io.cistern.ingest.ImportResult;
 import io.cistern.ingest.Importer;
 import io.cistern.ingest.Rejection;
+import io.cistern.internal.series.SeriesTable;
+import io.cistern.internal.storage.Cell;
+import io.cistern.internal.storage.RowChange;
+import io.cistern.internal.store.Engine;
+import io.cistern.internal.text.Json;
 import io.cistern.job.StoreMapper;
-import io.cistern.query.term.Context;
-import io.cistern.series.SeriesTable;
-import io.cistern.storage.Cell;
-import io.cistern.storage.RowChange;
-import io.cistern.store.StorageStore;
-import io.cistern.text.Json;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
@@ -50,7 +49,8 @@ final class ParseMapper extends StoreMapper<LongWritable, Text, BytesWritable, B
         SequenceWriter rejects = Json.MAPPER.writer().writeValues(out)) {
       Output output = new Output(context, rejects, number);
       SeriesLoader loader =
-          StorageStore.of(store())
+          store()
+              .unwrap(Engine.class)
               .series()
               .bulkLoad(configuration.get(LOAD))
               .loader(number, output::emit);

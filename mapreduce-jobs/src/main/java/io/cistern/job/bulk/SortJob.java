@@ -4,9 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.cistern.container.Store;
 import io.cistern.hbase.HBaseStorage;
+import io.cistern.internal.series.SeriesTable;
 import io.cistern.job.StoreJob;
-import io.cistern.query.term.Context;
-import io.cistern.series.SeriesTable;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.HexFormat;
@@ -55,7 +54,7 @@ final class SortJob {
           Stream.of(startKeys).skip(1).map(HexFormat.of()::formatHex).toArray(String[]::new));
       // By the servers' clock, so that no marker of an earlier delete hides the cells.
       configuration.setLong(TIMESTAMP, store.now().toEpochMilli() + 1);
-      describeTable(HBaseStorage.of(store), configuration);
+      describeTable(store.unwrap(HBaseStorage.class), configuration);
       sort.run(progress);
     }
   }

@@ -2,13 +2,12 @@ package io.cistern.job.pack;
 
 import io.cistern.container.ContainerInfo;
 import io.cistern.container.Store;
+import io.cistern.internal.series.Packer;
+import io.cistern.internal.series.SeriesTable;
+import io.cistern.internal.storage.RowRange;
+import io.cistern.internal.store.Engine;
 import io.cistern.job.StoreJob;
 import io.cistern.job.StoreMapper;
-import io.cistern.query.term.Context;
-import io.cistern.series.Packer;
-import io.cistern.series.SeriesTable;
-import io.cistern.storage.RowRange;
-import io.cistern.store.StorageStore;
 import java.util.List;
 import java.util.function.DoubleConsumer;
 import org.apache.hadoop.io.NullWritable;
@@ -66,7 +65,7 @@ public final class PackJob {
               .filter(container -> container.kind() == ContainerInfo.Kind.TIME_SERIES)
               .map(container -> SeriesTable.rowsOf(container.name()))
               .toList();
-      StorageStore store = StorageStore.of(store());
+      Engine store = store().unwrap(Engine.class);
       Packer packer = store.series().packer();
       packer
           .pending(ranges, 1)

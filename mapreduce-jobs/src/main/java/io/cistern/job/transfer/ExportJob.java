@@ -1,18 +1,17 @@
 package io.cistern.job.transfer;
 
 import io.cistern.TimeRange;
-import io.cistern.catalog.AvroSchemas;
 import io.cistern.container.ContainerInfo;
 import io.cistern.container.Schema;
 import io.cistern.container.Store;
 import io.cistern.export.ExportFormat;
 import io.cistern.export.SeriesExport;
+import io.cistern.internal.catalog.AvroSchemas;
+import io.cistern.internal.text.Json;
 import io.cistern.job.Parts;
 import io.cistern.job.StoreJob;
 import io.cistern.job.StoreMapper;
 import io.cistern.output.RecordWriter;
-import io.cistern.query.term.Context;
-import io.cistern.text.Json;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.time.Instant;

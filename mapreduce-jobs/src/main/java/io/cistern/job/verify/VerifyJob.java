@@ -4,17 +4,16 @@ import com.google.common.collect.Lists;
 import io.cistern.Finding;
 import io.cistern.billing.BillCheck;
 import io.cistern.billing.Run;
-import io.cistern.catalog.Definition;
 import io.cistern.container.ContainerInfo;
 import io.cistern.container.Names;
 import io.cistern.container.Store;
+import io.cistern.internal.catalog.Definition;
+import io.cistern.internal.store.Engine;
+import io.cistern.internal.text.Json;
 import io.cistern.job.MapperOutput;
 import io.cistern.job.StoreJob;
 import io.cistern.job.StoreMapper;
 import io.cistern.job.billing.BillFiles;
-import io.cistern.query.term.Context;
-import io.cistern.store.StorageStore;
-import io.cistern.text.Json;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
@@ -65,7 +64,7 @@ public final class VerifyJob {
       output.open().map(VerifyJob::parse).forEach(findings);
       counters = output.counters();
     }
-    StorageStore.of(store).series().check().findOrphans(findings);
+    store.unwrap(Engine.class).series().check().findOrphans(findings);
     long bills = BillCheck.check(store, findings);
     for (Run run : files.missing(repair)) {
       findings.accept(
@@ -90,7 +89,7 @@ public final class VerifyJob {
     @Override
     protected void map(NullWritable none, List<ContainerInfo> containers, Context context)
         throws IOException, InterruptedException {
-      StorageStore store = StorageStore.of(store());
+      Engine store = store().unwrap(Engine.class);
       boolean repair = context.getConfiguration().getBoolean(REPAIR, false);
       List<Finding> findings = new ArrayList<>();
       List<Definition> series = new ArrayList<>();

@@ -1,12 +1,12 @@
 package io.cistern.server.api;
 
 import com.google.common.collect.Lists;
-import io.cistern.browse.Finder;
 import io.cistern.container.Store;
 import io.cistern.datastream.Annotation;
 import io.cistern.datastream.Datastream;
 import io.cistern.datastream.Datastreams;
 import io.cistern.datastream.Definitions;
+import io.cistern.server.browse.Finder;
 import io.cistern.server.http.Reply;
 import io.cistern.server.http.Request;
 import io.cistern.server.http.Route;

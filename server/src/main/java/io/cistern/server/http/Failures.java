@@ -3,7 +3,7 @@ package io.cistern.server.http;
 import io.cistern.CisternException;
 import io.cistern.CorruptStoreException;
 import io.cistern.NotFoundException;
-import io.cistern.text.Json;
+import io.cistern.internal.text.Json;
 import io.undertow.io.UndertowOutputStream;
 import io.undertow.server.HttpServerExchange;
 import io.undertow.util.Headers;

@@ -4,9 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.Splitter;
 import io.cistern.Cursor;
+import io.cistern.internal.text.Json;
 import io.cistern.output.Format;
 import io.cistern.output.RecordWriter;
-import io.cistern.text.Json;
 import io.undertow.server.HttpServerExchange;
 import io.undertow.util.Headers;
 import io.undertow.util.HttpString;

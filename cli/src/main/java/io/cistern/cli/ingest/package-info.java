@@ -1,2 +1,0 @@
-/** Commands that move readings, accounts and meters in and out of a store. */
-package io.cistern.cli.ingest;

@@ -1,2 +1,0 @@
-/** Commands that show Cistern: the demo, generated towns and the server. */
-package io.cistern.cli.web;

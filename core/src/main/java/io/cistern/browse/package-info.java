@@ -1,2 +1,0 @@
-/** Data at the size of a screen: finding sensors and accounts, and charts of any length of time. */
-package io.cistern.browse;

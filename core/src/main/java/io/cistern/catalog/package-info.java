@@ -1,2 +1,0 @@
-/** The catalog table: each container's kind, Avro schema and options, and how they change. */
-package io.cistern.catalog;

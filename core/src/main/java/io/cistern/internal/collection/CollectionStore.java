@@ -1,0 +1,146 @@
+package io.cistern.internal.collection;
+
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
+import io.cistern.Cursor;
+import io.cistern.Finding;
+import io.cistern.container.ContainerInfo;
+import io.cistern.container.KeyRange;
+import io.cistern.container.Row;
+import io.cistern.container.RowCollection;
+import io.cistern.internal.catalog.Catalog;
+import io.cistern.internal.catalog.Definition;
+import io.cistern.internal.mapping.RowMapping;
+import io.cistern.internal.storage.CellQuery;
+import io.cistern.internal.storage.RowScan;
+import io.cistern.internal.storage.Storage;
+import io.cistern.internal.storage.StoredRow;
+import io.cistern.internal.storage.TableSpec;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+
+/** All the collections of a store. Thread-safe. */
+public final class CollectionStore {
+  /** The table of every collection that has none of its own, and of all indexes. */
+  public static final TableSpec TABLE = Families.SHARED;
+
+  private final Layouts layouts;
+  private final CollectionTables tables;
+  private final RowReader reader;
+  private final RowWriter writer;
+  private final Indexing indexing;
+
+  public CollectionStore(Storage storage, Catalog catalog) {
+    this.layouts = new Layouts(catalog);
+    this.tables = new CollectionTables(storage);
+    this.reader = new RowReader(storage, RowReader.PRESENT);
+    IndexWriter entries = new IndexWriter(storage, layouts);
+    this.writer = new RowWriter(storage, entries);
+    this.indexing = new Indexing(storage, catalog, layouts, entries);
+  }
+
+  /** Opens a collection, unless the mapping conflicts with it. */
+  public <R> RowCollection<R> open(String name, RowMapping<R> mapping) {
+    Layout layout = layouts.get(name);
+    layout.shape(mapping.schema());
+    boolean allColumns = mapping.isGeneric() && mapping.schema().equals(layout.schema());
+    return new StoredCollection<>(this, layout.info().name(), mapping, allColumns, reader);
+  }
+
+  /**
+   * Returns the first key column of every row that was ever put, in order. It reads one cell of
+   * each, and serves to cut a collection into ranges.
+   */
+  public Cursor<Object> surveyKeys(String name) {
+    Layout layout = layouts.get(name);
+    CellQuery markers = CellQuery.LATEST.inFamilies(layout.families().marker());
+    RowScan scan = RowScan.of(List.of(layout.keys().range(KeyRange.ALL)), markers);
+    int[] first = {0};
+    return reader
+        .storage()
+        .scan(layout.families().table(), scan)
+        .map(row -> Objects.requireNonNull(layout.values(layout.imageOf(row), first)[0]));
+  }
+
+  /** Checks rows for many collections, and returns the action that writes them. */
+  public Runnable prepare(Map<Definition, List<Row>> rows) {
+    List<RowImage> writes = new ArrayList<>();
+    rows.forEach(
+        (definition, given) -> {
+          Layout layout = layouts.of(definition);
+          given.forEach(row -> writes.add(layout.shape(row.schema()).encode(row)));
+        });
+    writes.forEach(IndexWriter::check);
+    return () -> writer.write(writes);
+  }
+
+  /** Gets rows from many collections, in one round of requests to each table. */
+  public Map<Definition, List<Row>> getAll(Map<Definition, List<Object>> keys) {
+    Map<List<Object>, List<RowImage>> alike = new LinkedHashMap<>();
+    keys.forEach(
+        (definition, wanted) -> {
+          Layout layout = layouts.of(definition);
+          List<RowImage> group =
+              alike.computeIfAbsent(
+                  List.of(layout.families().table(), layout.latest()), k -> new ArrayList<>());
+          wanted.forEach(key -> group.add(RowImage.absent(layout, layout.keys().encodeKey(key))));
+        });
+    Map<Definition, List<Row>> found = new HashMap<>();
+    for (List<RowImage> group : Iterables.filter(alike.values(), rows -> !rows.isEmpty())) {
+      List<StoredRow> stored =
+          reader.fetch(group.get(0).layout(), Lists.transform(group, RowImage::key));
+      for (int i = 0; i < stored.size(); i++) {
+        Layout layout = group.get(i).layout();
+        RowImage row = layout.imageOf(stored.get(i));
+        if (row.exists()) {
+          found
+              .computeIfAbsent(layout.definition(), definition -> new ArrayList<>())
+              .add(layout.shape(layout.schema()).decode(row));
+        }
+      }
+    }
+    return found;
+  }
+
+  /** Checks a collection's definition, and makes or alters the tables that it needs. */
+  public void prepareTables(ContainerInfo info) {
+    tables.prepare(info);
+  }
+
+  /** Erases a dropped collection's rows and index entries. */
+  public void purge(Definition dropped, BooleanSupplier stillDropped) {
+    tables.purge(dropped.info(), stillDropped);
+  }
+
+  /** Clears away the index entries that rows have left behind, as scans do where they pass. */
+  public void sweepIndexes(Definition collection) {
+    Layout layout = layouts.of(collection);
+    for (Index index : layout.indexes()) {
+      new IndexReader(reader, layout, index).scan(List.of(index.allEntries())).forEach(row -> {});
+    }
+  }
+
+  /** Checks a collection's rows and indexes, and returns how many rows it has. */
+  public long check(Definition collection, boolean repair, Consumer<Finding> findings) {
+    return new CollectionCheck(reader.storage(), layouts.of(collection), indexing.writer(), repair)
+        .run(findings);
+  }
+
+  Layouts layouts() {
+    return layouts;
+  }
+
+  RowWriter writer() {
+    return writer;
+  }
+
+  Indexing indexing() {
+    return indexing;
+  }
+}

@@ -1,0 +1,36 @@
+package io.cistern.internal.query.syntax;
+
+import java.util.List;
+import java.util.Optional;
+
+/** A query as it was written. */
+public record Statement(
+    Mode mode,
+    List<Item> items,
+    Optional<Source> source,
+    Optional<Expr> where,
+    List<Group> groups,
+    Optional<Expr> having,
+    List<Sort> sorts,
+    Optional<Expr> limit,
+    Optional<Expr> offset) {
+
+  /** Whether to give the rows, the plan, or the plan with what running it read. */
+  public enum Mode {
+    RUN,
+    EXPLAIN,
+    ANALYZE
+  }
+
+  /** One thing to select, with its text and the name that it was given. */
+  public record Item(Expr value, String text, Optional<String> alias) {}
+
+  /** A container, or all those whose names begin alike. */
+  public record Source(Place place, String name, boolean isPrefix) {}
+
+  /** An expression to group by, or the unit of a time window with its zone. */
+  public record Group(Expr value, Optional<Expr> zone) {}
+
+  /** An expression to order by. */
+  public record Sort(Expr value, boolean descending, boolean nullsFirst) {}
+}

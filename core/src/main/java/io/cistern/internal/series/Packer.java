@@ -1,0 +1,296 @@
+package io.cistern.internal.series;
+
+import com.google.common.base.Suppliers;
+import com.google.common.collect.AbstractIterator;
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
+import io.cistern.CorruptStoreException;
+import io.cistern.Cursor;
+import io.cistern.Order;
+import io.cistern.TimeRange;
+import io.cistern.column.CorruptDataException;
+import io.cistern.column.Nanos;
+import io.cistern.internal.catalog.Catalog;
+import io.cistern.internal.catalog.Definition;
+import io.cistern.internal.storage.Cell;
+import io.cistern.internal.storage.CellQuery;
+import io.cistern.internal.storage.RowRange;
+import io.cistern.internal.storage.RowScan;
+import io.cistern.internal.storage.Storage;
+import io.cistern.internal.storage.StoredRow;
+import io.cistern.segment.SegmentKey;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.LongSupplier;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Merges the small segments of a row into few large ones, and frees expired readings. No answer
+ * changes, at any as-of time. It finds its work in the stored rows, and is safe beside writers,
+ * readers and other packers, and when killed. Thread-safe.
+ */
+public final class Packer {
+  /** How many rows to give {@link #pack} at once. */
+  public static final int ROWS_AT_A_TIME = 16;
+
+  private static final int ROWS_PER_GROUP = 256;
+  private static final int CELLS_PER_GROUP = 50_000;
+  private static final CellQuery QUALIFIERS = RowSize.SEGMENTS.withoutValues();
+
+  /** More than this are packed an hour at a time, as are rows that are too large to fetch. */
+  private static final int MOST_READINGS_AT_ONCE = 2 * RowSize.MOST_READINGS;
+
+  /** What packing did. {@code damaged} says, for each row that was left alone, what is wrong. */
+  public record Outcome(long rows, long segmentsBefore, long segmentsAfter, List<String> damaged) {
+    public static final Outcome NONE = new Outcome(0, 0, 0, List.of());
+
+    public Outcome plus(Outcome other) {
+      return new Outcome(
+          rows + other.rows,
+          segmentsBefore + other.segmentsBefore,
+          segmentsAfter + other.segmentsAfter,
+          ImmutableList.copyOf(Iterables.concat(damaged, other.damaged)));
+    }
+  }
+
+  private final Storage storage;
+  private final Catalog catalog;
+  private final BulkLoads loads;
+
+  private final SegmentWriter writer = new SegmentWriter(SegmentKey.Origin.PACK);
+
+  Packer(Storage storage, Catalog catalog, BulkLoads loads) {
+    this.storage = storage;
+    this.catalog = catalog;
+    this.loads = loads;
+  }
+
+  /**
+   * Finds the rows worth packing, without reading their values.
+   *
+   * @param minSegments how many segments that were never packed make a row worth it
+   */
+  public Cursor<byte[]> pending(List<RowRange> ranges, int minSegments) {
+    LongSupplier now = Suppliers.memoize(storage::now)::get;
+    RowDecoder decoder = new RowDecoder(storage, loads);
+    Cursor<StoredRow> rows = storage.scan(SeriesTable.NAME, RowScan.of(ranges, QUALIFIERS));
+    return Cursor.of(groups(rows), rows::close)
+        .flatMap(
+            group -> {
+              List<Optional<Definition>> series =
+                  definitions(Lists.transform(group, StoredRow::key));
+              return Cursor.of(IntStream.range(0, group.size()).boxed().toList())
+                  .filter(i -> series.get(i).isPresent())
+                  .filter(
+                      i ->
+                          isPending(
+                              series.get(i).orElseThrow(), group.get(i), minSegments, decoder, now))
+                  .map(i -> group.get(i).key());
+            });
+  }
+
+  /** Groups rows for the catalog's sake, but fewer of them the more cells they have. */
+  private static Iterator<List<StoredRow>> groups(Iterator<StoredRow> rows) {
+    return new AbstractIterator<>() {
+      @Override
+      protected @Nullable List<StoredRow> computeNext() {
+        List<StoredRow> group = new ArrayList<>();
+        int cells = 0;
+        while (group.size() < ROWS_PER_GROUP && cells < CELLS_PER_GROUP && rows.hasNext()) {
+          group.add(rows.next());
+          cells += group.get(group.size() - 1).cells().size();
+        }
+        return group.isEmpty() ? endOfData() : group;
+      }
+    };
+  }
+
+  /** Packs every row in the range that has more than one segment, or expired readings. */
+  public Outcome packAll(RowRange range) {
+    Outcome total = Outcome.NONE;
+    long settled = storage.settle();
+    try (Cursor<List<byte[]>> groups = pending(List.of(range), 1).pages(ROWS_AT_A_TIME)) {
+      while (groups.hasNext()) {
+        total = total.plus(pack(groups.next(), settled));
+      }
+    }
+    return total;
+  }
+
+  /**
+   * Packs the given rows, of which up to 8 MB each are held in memory: give it a few at a time.
+   *
+   * @param settled the last arrival to merge, from {@link Storage#settle}
+   */
+  public Outcome pack(List<byte[]> keys, long settled) {
+    LongSupplier now = Suppliers.memoize(storage::now)::get;
+    RowDecoder decoder = new RowDecoder(storage, loads);
+    List<StoredRow> rows = storage.get(SeriesTable.NAME, keys, RowSize.WITH_HISTORY);
+    List<Optional<Definition>> found = definitions(keys);
+    List<RowRewrite> rewrites = new ArrayList<>();
+    Outcome total = Outcome.NONE;
+    for (int i = 0; i < rows.size(); i++) {
+      StoredRow row = rows.get(i);
+      Definition series = found.get(i).orElse(null);
+      if (series == null) {
+        continue;
+      }
+      Planner planner =
+          (cells, part) ->
+              RowDecoder.naming(row.key(), () -> plan(series, cells, part, decoder, now, settled));
+      try {
+        if (row.cut() || RowSize.readings(row) > MOST_READINGS_AT_ONCE) {
+          total = total.plus(packByHour(row.key(), decoder, planner));
+        } else {
+          planner.plan(row, TimeRange.ALL).ifPresent(rewrites::add);
+        }
+      } catch (CorruptStoreException e) {
+        total = total.plus(new Outcome(0, 0, 0, List.of(String.valueOf(e.getMessage()))));
+      }
+    }
+    return total.plus(apply(rewrites));
+  }
+
+  private interface Planner {
+    Optional<RowRewrite> plan(StoredRow cells, TimeRange part);
+  }
+
+  private Outcome packByHour(byte[] key, RowDecoder decoder, Planner planner) {
+    HourlyCells cells = new HourlyCells(storage, decoder, key);
+    Outcome total = Outcome.NONE;
+    for (long hour : SeriesTable.hours(SeriesTable.start(key), SeriesTable.end(key))) {
+      TimeRange part =
+          new TimeRange(Nanos.toInstant(hour), Nanos.toInstant(hour + SeriesTable.NANOS_PER_HOUR));
+      StoredRow fetched = RowDecoder.naming(key, () -> cells.fetch(hour));
+      total = total.plus(apply(planner.plan(fetched, part).stream().toList()));
+    }
+    return new Outcome(
+        Math.min(1, total.rows()), total.segmentsBefore(), total.segmentsAfter(), List.of());
+  }
+
+  private Outcome apply(List<RowRewrite> rewrites) {
+    Outcome total = Outcome.NONE;
+    if (rewrites.isEmpty()) {
+      return total;
+    }
+    boolean[] applied =
+        storage.writeIf(SeriesTable.NAME, Lists.transform(rewrites, RowRewrite::change));
+    for (int i = 0; i < applied.length; i++) {
+      if (applied[i]) {
+        RowRewrite done = rewrites.get(i);
+        total = total.plus(new Outcome(1, done.segmentsBefore(), done.segmentsAfter(), List.of()));
+      }
+    }
+    return total;
+  }
+
+  /** Removes readings for good by rewriting their rows, and returns how many there were. */
+  long remove(Definition series, TimeRange range) {
+    if (range.fromNanos() >= range.toNanos()) {
+      return 0;
+    }
+    long from = range.fromNanos();
+    long to = range.toNanos();
+    List<RowRange> rows = SeriesTable.rowsOfAnyLength(series.name(), from, to);
+    // Rows of different lengths may hold the same instant, which is one reading.
+    long distinct =
+        !series.mixedRows()
+            ? 0
+            : new Slices(storage, new RowDecoder(storage, loads))
+                    .of(series, from, to, Order.ASCENDING)
+                    .map(slice -> slice.read(Map.of(), Long.MAX_VALUE).size())
+                    .toList()
+                    .stream()
+                    .mapToLong(size -> size)
+                    .sum();
+    long removed = 0;
+    for (byte[] key :
+        storage
+            .scan(SeriesTable.NAME, RowScan.of(rows, QUALIFIERS.rowKeysOnly()))
+            .map(StoredRow::key)
+            .toList()) {
+      removed += remove(series, key, range);
+    }
+    return series.mixedRows() ? distinct : removed;
+  }
+
+  private long remove(Definition series, byte[] key, TimeRange range) {
+    long removed = 0;
+    while (true) {
+      RowDecoder decoder = new RowDecoder(storage, loads);
+      StoredRow row = decoder.whole(key);
+      Optional<RowRewrite> rewrite =
+          RowDecoder.naming(
+                  key,
+                  () ->
+                      RowRewrite.plan(
+                          series, row, decoder, writer, Long.MAX_VALUE, range, TimeRange.ALL))
+              .filter(planned -> planned.removed() > 0);
+      if (rewrite.isEmpty()) {
+        // A change that HBase reports as refused may have applied, and lost its reply.
+        return removed;
+      }
+      removed = Math.max(removed, rewrite.get().removed());
+      boolean applied = storage.writeIf(SeriesTable.NAME, List.of(rewrite.get().change()))[0];
+      // The guard of a whole row does not notice that one of its hours was packed meanwhile.
+      if (applied && !RowSize.mayBeCut(row) && RowSize.readings(row) <= MOST_READINGS_AT_ONCE) {
+        return removed;
+      }
+    }
+  }
+
+  private Optional<RowRewrite> plan(
+      Definition series,
+      StoredRow row,
+      TimeRange part,
+      RowDecoder decoder,
+      LongSupplier now,
+      long settled) {
+    TimeRange expired = TimeRange.before(Nanos.toInstant(series.expiredBefore(now)));
+    long aborted = row.cells().stream().filter(cell -> isAborted(cell, decoder)).count();
+    return RowRewrite.plan(series, row, decoder, writer, settled, expired, part)
+        .filter(
+            rewrite ->
+                (rewrite.segmentsBefore() > 1 && rewrite.loose() > 0)
+                    || rewrite.removed() > 0
+                    || aborted > 0);
+  }
+
+  private static boolean isPending(
+      Definition series, StoredRow row, int minSegments, RowDecoder decoder, LongSupplier now) {
+    long expiredBefore = series.expiredBefore(now);
+    try {
+      int loose = 0;
+      for (Cell cell : row.cells()) {
+        if (isAborted(cell, decoder)
+            || (expiredBefore != Long.MIN_VALUE
+                && SegmentKey.firstTime(cell.qualifier()) < expiredBefore)) {
+          return true;
+        }
+        loose += SegmentKey.parse(cell.qualifier()).origin() == SegmentKey.Origin.PACK ? 0 : 1;
+      }
+      return row.cut() || (loose >= minSegments && row.cells().size() > 1);
+    } catch (CorruptDataException e) {
+      // Packing the row reports the damage.
+      return true;
+    }
+  }
+
+  private static boolean isAborted(Cell cell, RowDecoder decoder) {
+    return decoder.arrival(cell, SegmentKey.parse(cell.qualifier())) == BulkLoads.ABORTED;
+  }
+
+  /** Rows that no live time series owns under exactly that name are left for the next drop. */
+  private List<Optional<Definition>> definitions(List<byte[]> keys) {
+    List<String> names = keys.stream().map(SeriesTable::containerOf).toList();
+    List<Optional<Definition>> found = catalog.findAll(names);
+    return IntStream.range(0, names.size())
+        .mapToObj(i -> found.get(i).filter(series -> series.name().equals(names.get(i))))
+        .toList();
+  }
+}

@@ -1,0 +1,172 @@
+package io.cistern.internal.series;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Lists;
+import com.google.common.collect.Maps;
+import io.cistern.Cursor;
+import io.cistern.Order;
+import io.cistern.TimeRange;
+import io.cistern.column.Batch;
+import io.cistern.container.ContainerInfo;
+import io.cistern.container.Row;
+import io.cistern.container.SeriesChunk;
+import io.cistern.container.SeriesLoader;
+import io.cistern.container.SeriesRead;
+import io.cistern.container.SeriesWrite;
+import io.cistern.container.TimeSeries;
+import io.cistern.internal.catalog.Catalog;
+import io.cistern.internal.catalog.Definition;
+import io.cistern.internal.catalog.Purge;
+import io.cistern.internal.mapping.Binding;
+import io.cistern.internal.mapping.RowMapping;
+import io.cistern.internal.mapping.Values;
+import io.cistern.internal.storage.RowChange;
+import io.cistern.internal.storage.Storage;
+import io.cistern.segment.SegmentKey;
+import java.nio.ByteBuffer;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+
+/** Every time series of a store. Thread-safe. */
+public final class SeriesStore {
+  private final Storage storage;
+  private final Catalog catalog;
+  private final BulkLoads loads;
+  private final WritePlanner planner;
+  private final SeriesReader reader;
+  private final Packer packer;
+  private final RowGrowth growth;
+  private final SegmentWriter writer = new SegmentWriter(SegmentKey.Origin.PUT);
+
+  public SeriesStore(Storage storage, Catalog catalog) {
+    this.storage = storage;
+    this.catalog = catalog;
+    this.loads = new BulkLoads(storage);
+    this.growth = new RowGrowth(storage, catalog);
+    this.planner = new WritePlanner(catalog);
+    this.reader = new SeriesReader(storage, catalog, loads);
+    this.packer = new Packer(storage, catalog, loads);
+  }
+
+  /** Returns a handle, once the container is found and the mapping fits it. */
+  public <R> TimeSeries<R> open(String name, RowMapping<R> mapping) {
+    Definition series = definition(name);
+    Binding.of(mapping.schema(), series.info());
+    return new StoredSeries<>(this, series.name(), mapping, Optional.empty());
+  }
+
+  public void write(List<SeriesWrite> writes) {
+    store(planner.plan(writes));
+  }
+
+  /** Checks rows for many series, and returns the step that writes them. */
+  public Runnable prepare(Map<Definition, ? extends Iterable<Row>> rowsBySeries) {
+    List<RowWrite> writes = new ArrayList<>();
+    rowsBySeries.forEach(
+        (series, rows) -> WritePlanner.cut(series, BatchRows.collect(series.info(), rows), writes));
+    return () -> store(writes);
+  }
+
+  Runnable prepare(Definition series, Iterable<Row> rows) {
+    return prepare(Map.of(series, rows));
+  }
+
+  public Cursor<SeriesChunk> read(List<SeriesRead> reads) {
+    return reader.read(reads);
+  }
+
+  /** Gets readings by their times from many series in one skip-scan. */
+  public Map<Definition, List<Row>> getAll(Map<Definition, ? extends List<?>> timesBySeries) {
+    Map<Definition, List<Row>> found = new LinkedHashMap<>();
+    List<Definition> owners = new ArrayList<>();
+    List<SeriesRead> reads = new ArrayList<>();
+    timesBySeries.forEach(
+        (series, keys) -> {
+          found.put(series, new ArrayList<>());
+          for (Object key : keys) {
+            if (Values.check(series.name(), series.schema().column(0), key)
+                instanceof Instant time) {
+              owners.add(series);
+              reads.add(SeriesRead.of(series.name(), TimeRange.at(time)));
+            }
+          }
+        });
+    SortedMap<Integer, Batch> hits = new TreeMap<>();
+    read(reads).forEach(chunk -> hits.put(chunk.index(), chunk.readings()));
+    hits.forEach(
+        (index, batch) -> {
+          Definition series = owners.get(index);
+          new BatchRows<>(series.info(), RowMapping.generic(series.schema()))
+              .all(batch, Order.ASCENDING)
+              .forEach(requireNonNull(found.get(series))::add);
+        });
+    return found;
+  }
+
+  public SeriesLoader newLoader(boolean replace) {
+    return loader(
+        new SegmentWriter(replace ? SegmentKey.Origin.PUT : SegmentKey.Origin.IMPORT),
+        changes -> storage.write(SeriesTable.NAME, changes));
+  }
+
+  /** Returns the bulk load with this id. A new one takes its id from {@link Tokens#random()}. */
+  public BulkLoad bulkLoad(String id) {
+    return new BulkLoad(this, id);
+  }
+
+  public SeriesCheck check() {
+    return new SeriesCheck(storage, catalog, loads);
+  }
+
+  public Packer packer() {
+    return packer;
+  }
+
+  /** Returns a new search for rows to pack, which remembers how far it has looked. */
+  public Sweep sweep() {
+    return new Sweep(storage, catalog, packer);
+  }
+
+  /** Deletes the rows of a dropped series. */
+  public void purge(Definition dropped, BooleanSupplier stillDropped) {
+    Purge.rows(storage, SeriesTable.NAME, SeriesTable.rowsOf(dropped.name()), stillDropped);
+  }
+
+  SeriesLoader loader(SegmentWriter segments, Consumer<List<RowChange>> sink) {
+    return new Loader(storage, planner, loads, growth, segments, sink);
+  }
+
+  Definition definition(String name) {
+    return catalog.get(name).requireKind(ContainerInfo.Kind.TIME_SERIES);
+  }
+
+  SeriesReader reader() {
+    return reader;
+  }
+
+  BulkLoads loads() {
+    return loads;
+  }
+
+  private void store(List<RowWrite> planned) {
+    List<RowWrite> writes = growth.fit(planned);
+    growth.sample(writes);
+    // Changes to one row may arrive in any order, so all its cells go into one.
+    Map<ByteBuffer, List<RowWrite>> byRow = Maps.newLinkedHashMapWithExpectedSize(writes.size());
+    for (RowWrite write : writes) {
+      byRow.computeIfAbsent(ByteBuffer.wrap(write.key()), key -> new ArrayList<>(1)).add(write);
+    }
+    if (!byRow.isEmpty()) {
+      storage.write(SeriesTable.NAME, Lists.transform(List.copyOf(byRow.values()), writer::put));
+    }
+  }
+}

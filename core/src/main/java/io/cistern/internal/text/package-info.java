@@ -1,0 +1,2 @@
+/** JSON and typed times. */
+package io.cistern.internal.text;

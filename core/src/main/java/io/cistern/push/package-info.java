@@ -1,2 +1,0 @@
-/** Readings that sensors push, a few at a time and from many threads. */
-package io.cistern.push;

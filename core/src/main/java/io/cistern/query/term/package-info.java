@@ -1,2 +1,0 @@
-/** TQL's operators and functions: checked for types once, then evaluated without boxing numbers. */
-package io.cistern.query.term;

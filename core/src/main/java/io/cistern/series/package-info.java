@@ -1,2 +1,0 @@
-/** Time series on the storage port: rows of segments, and how they are written, read and packed. */
-package io.cistern.series;

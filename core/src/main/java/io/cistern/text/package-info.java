@@ -1,2 +1,0 @@
-/** JSON, YAML and numbers as text, read and written one way throughout. */
-package io.cistern.text;
