@@ -7,7 +7,7 @@ import io.cistern.container.Column;
 import io.cistern.container.Schema;
 import io.cistern.container.Store;
 import io.cistern.export.CollectionExport;
-import io.cistern.ingest.RecordImporter;
+import io.cistern.ingest.records.RecordImporter;
 import io.cistern.table.Labels;
 import java.time.Instant;
 import java.util.ArrayList;

@@ -2,7 +2,7 @@ package io.cistern.account;
 
 import io.cistern.CisternException;
 import io.cistern.container.Store;
-import io.cistern.ingest.RecordKind;
+import io.cistern.ingest.records.RecordKind;
 import io.cistern.table.FileFault;
 import io.cistern.table.Labels;
 import java.util.Collection;

@@ -3,7 +3,7 @@ package io.cistern.account;
 import io.cistern.CisternException;
 import io.cistern.container.Sensors;
 import io.cistern.container.Store;
-import io.cistern.ingest.RecordKind;
+import io.cistern.ingest.records.RecordKind;
 import io.cistern.table.FileFault;
 import java.util.Collection;
 import java.util.List;

@@ -7,7 +7,7 @@ import io.cistern.column.ColumnType;
 import io.cistern.container.Column;
 import io.cistern.container.Schema;
 import io.cistern.container.Store;
-import io.cistern.export.ExportFormat;
+import io.cistern.output.Format;
 import io.cistern.output.RecordWriter;
 import io.cistern.output.ZonedRecordWriter;
 import java.io.OutputStream;
@@ -122,8 +122,8 @@ public record Analysis(
   }
 
   /** Starts the report in a format. Text shows times in the survey's zone. */
-  public RecordWriter open(ExportFormat format, OutputStream out) {
+  public RecordWriter open(Format format, OutputStream out) {
     RecordWriter records = format.open(schema(), out);
-    return format == ExportFormat.AVRO ? records : new ZonedRecordWriter(records, survey.zone());
+    return format == Format.AVRO ? records : new ZonedRecordWriter(records, survey.zone());
   }
 }

@@ -6,7 +6,7 @@ import io.cistern.Cursor;
 import io.cistern.NotFoundException;
 import io.cistern.container.Store;
 import io.cistern.export.Export;
-import io.cistern.export.ExportFormat;
+import io.cistern.output.Format;
 import io.cistern.output.RecordWriter;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -30,7 +30,7 @@ public final class BillExport implements Export {
   }
 
   @Override
-  public long write(ExportFormat format, OutputStream out) throws IOException {
+  public long write(Format format, OutputStream out) throws IOException {
     AtomicLong count = new AtomicLong();
     Cursor<Bill> all =
         Cursor.of(periods)
@@ -40,7 +40,7 @@ public final class BillExport implements Export {
                   count.incrementAndGet();
                   return bill;
                 });
-    if (format == ExportFormat.AVRO) {
+    if (format == Format.AVRO) {
       ListMultimap<Instant, Run> runs =
           Multimaps.index(
               periods.stream().flatMap(period -> bills.runsOf(period).stream()).toList(),

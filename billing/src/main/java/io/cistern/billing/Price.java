@@ -1,5 +1,7 @@
 package io.cistern.billing;
 
+import static io.cistern.OptionName.option;
+
 import com.google.common.collect.Lists;
 import io.cistern.CisternException;
 import io.cistern.account.Account;
@@ -78,7 +80,8 @@ record Price(List<Share> shares) {
       Tariff tariff = version.tariff();
       if (account.rateClass().isEmpty()) {
         throw new CisternException(
-            "The account names no class. Give it one of %s with accounts import, or pass --class"
+            ("The account names no class. Give it one of %s with accounts import, or pass "
+                    + option("class"))
                 .formatted(tariff.classes()));
       }
       TariffInputs inputs = TariffInputs.of(account, tariff);
@@ -168,7 +171,8 @@ record Price(List<Share> shares) {
   private static CisternException unknownTariff(Account account) {
     return new CisternException(
         account.tariff().isEmpty()
-            ? "The account names no tariff. Give it one with accounts import, or pass --tariff"
+            ? "The account names no tariff. Give it one with accounts import, or pass "
+                + option("tariff")
             : "The tariff '%s' is unknown, or not yet in effect when service starts. Add it with tariff add"
                 .formatted(account.tariff()));
   }

@@ -6,7 +6,7 @@ import com.google.common.cache.LoadingCache;
 import io.cistern.CisternException;
 import io.cistern.Cursor;
 import io.cistern.formula.Rational;
-import io.cistern.table.Table;
+import io.cistern.table.TableReader;
 import io.cistern.table.TableRow;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
@@ -34,19 +34,19 @@ public final class Cases implements Cursor<Cases.Priced> {
   public record Priced(List<String> cells, Optional<Rational> amount, Optional<String> error) {}
 
   private final Path file;
-  private final Table table;
+  private final TableReader table;
   private final List<String> keys;
   private final LoadingCache<String, Supplier<Tariff>> tariffs =
       CacheBuilder.newBuilder().maximumSize(CACHED_TARIFFS).build(CacheLoader.from(this::load));
 
-  private Cases(Path file, Table table) {
+  private Cases(Path file, TableReader table) {
     this.file = file;
     this.table = table;
     this.keys = table.columns().stream().filter(key -> !RESULTS.contains(key)).toList();
   }
 
   public static Cases open(Path file) {
-    return new Cases(file, Table.openWithAlikeNames(file, INPUTS));
+    return new Cases(file, TableReader.openWithAlikeNames(file, INPUTS));
   }
 
   /** Returns the names of the cells, and then {@code amount} and {@code error}. */

@@ -3,9 +3,9 @@ package io.cistern.account;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.cistern.container.Store;
-import io.cistern.export.ExportFormat;
 import io.cistern.ingest.ImportOptions;
 import io.cistern.internal.store.MemoryStores;
+import io.cistern.output.Format;
 import io.cistern.table.Input;
 import java.io.ByteArrayOutputStream;
 import java.util.List;
@@ -16,8 +16,8 @@ import org.junit.jupiter.params.provider.EnumSource;
 
 class AccountExportTest {
   @ParameterizedTest
-  @EnumSource(ExportFormat.class)
-  void accountsAndMetersImportAgainUnchanged(ExportFormat format) {
+  @EnumSource(value = Format.class, names = "TABLE", mode = EnumSource.Mode.EXCLUDE)
+  void accountsAndMetersImportAgainUnchanged(Format format) {
     Store store = MemoryStores.newStore();
     Account account =
         new Account(
@@ -48,7 +48,7 @@ class AccountExportTest {
     assertThat(new Meters(copy).ofSensor("m1")).containsExactly(meter);
   }
 
-  private static byte[] exported(Store store, String name, ExportFormat format) {
+  private static byte[] exported(Store store, String name, Format format) {
     ByteArrayOutputStream out = new ByteArrayOutputStream();
     AccountFiles.export(store, name, Optional.empty()).write(format, out);
     return out.toByteArray();

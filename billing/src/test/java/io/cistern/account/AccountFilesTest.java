@@ -8,8 +8,8 @@ import io.cistern.container.Store;
 import io.cistern.ingest.ImportLog;
 import io.cistern.ingest.ImportOptions;
 import io.cistern.ingest.ImportResult;
-import io.cistern.ingest.RecordImporter;
 import io.cistern.ingest.SampleFiles;
+import io.cistern.ingest.records.RecordImporter;
 import io.cistern.internal.store.MemoryStores;
 import io.cistern.table.Input;
 import java.util.ArrayList;
@@ -106,9 +106,9 @@ class AccountFilesTest {
   @Test
   void ambiguousMetersFileNamesItsFlagAndWritesNothing() {
     assertThatThrownBy(() -> run(AccountFiles.METERS, "sensor_id,from\nm1,01/02/2026\n"))
-        .hasMessageContaining("--date-order");
+        .hasMessageContaining("[option date-order]");
     assertThatThrownBy(() -> run(AccountFiles.METERS, "sensor_id;wraps_at\nm1;65,536\n"))
-        .hasMessageContaining("--decimal");
+        .hasMessageContaining("[option decimal]");
     assertThatThrownBy(() -> run(AccountFiles.METERS, "id,kind\nm1,register\n"))
         .hasMessageEndingWith("must name sensor_id, but it has 'id', 'kind'");
     assertThat(store.containers().list("").toList()).isEmpty();

@@ -1,5 +1,7 @@
 package io.cistern.datastream;
 
+import static io.cistern.OptionName.option;
+
 import io.cistern.CisternException;
 import io.cistern.Cursor;
 import io.cistern.Order;
@@ -166,7 +168,8 @@ final class SpanCopy {
         if (!found.isNull(heldRow) && (!replace || wanted.isNull(row))) {
           throw conflict(
               rows.time(row),
-              "%s = %s, but the source has %s. Name another container, or pass --replace"
+              ("%s = %s, but the source has %s. Name another container, or pass "
+                      + option("replace"))
                   .formatted(wanted.name(), found.get(heldRow), wanted.get(row)));
         }
       }

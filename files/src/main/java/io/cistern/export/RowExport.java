@@ -1,6 +1,7 @@
 package io.cistern.export;
 
 import io.cistern.container.Schema;
+import io.cistern.output.Format;
 import io.cistern.output.RecordWriter;
 import java.io.OutputStream;
 
@@ -12,7 +13,7 @@ public interface RowExport extends Export {
   long writeTo(RecordWriter out);
 
   @Override
-  default long write(ExportFormat format, OutputStream out) {
+  default long write(Format format, OutputStream out) {
     RecordWriter writer = format.open(schema(), out);
     long rows = writeTo(writer);
     writer.close();

@@ -1,5 +1,7 @@
 package io.cistern.ingest;
 
+import static io.cistern.OptionName.option;
+
 import com.google.common.collect.Iterables;
 import io.cistern.CisternException;
 import io.cistern.output.Format;
@@ -75,7 +77,8 @@ public final class RejectsFile implements Closeable {
             + place
             + " ("
             + FileFault.describe(cause)
-            + "): name another file with --rejects",
+            + "): name another file with "
+            + option("rejects"),
         cause);
   }
 

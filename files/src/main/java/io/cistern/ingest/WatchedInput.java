@@ -10,24 +10,24 @@ import java.util.function.DoubleConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** An input that takes its checksum and reports progress while it is read for the import itself. */
-final class WatchedInput implements Input {
+public final class WatchedInput implements Input {
   private final Input input;
   private final DoubleConsumer progress;
   private boolean watching;
   private @Nullable String sha256;
 
-  WatchedInput(Input input, DoubleConsumer progress) {
+  public WatchedInput(Input input, DoubleConsumer progress) {
     this.input = input;
     this.progress = progress;
   }
 
   /** Sets whether streams that are opened from now on are watched. */
-  void watch(boolean on) {
+  public void watch(boolean on) {
     watching = on;
   }
 
   /** Returns the checksum. The file is read for it only if no watched stream reached its end. */
-  String sha256() throws IOException {
+  public String sha256() throws IOException {
     if (sha256 == null) {
       watching = true;
       try (InputStream in = open()) {

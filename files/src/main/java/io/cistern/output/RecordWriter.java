@@ -19,15 +19,8 @@ public interface RecordWriter extends AutoCloseable {
       case CSV -> new CsvRecordWriter(columns, out, columns.size());
       case JSON -> new JsonRecordWriter(columns, out, true);
       case JSONL -> new JsonRecordWriter(columns, out, false);
+      case AVRO -> throw new IllegalArgumentException("Avro is not text");
     };
-  }
-
-  /**
-   * Starts writing CSV that keeps its types when it is read back: from the given column on, text
-   * that could pass for a number or a boolean, or lose its padding, stands in quotes.
-   */
-  static RecordWriter openTypedCsv(List<String> columns, int firstValue, Writer out) {
-    return new CsvRecordWriter(columns, out, firstValue);
   }
 
   /** Writes a record with one value for each column. */

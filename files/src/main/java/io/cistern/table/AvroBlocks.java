@@ -41,8 +41,8 @@ final class AvroBlocks {
     file.skipFixed(DataFileConstants.MAGIC.length);
     try {
       for (long left = file.readMapStart(); left > 0; left = left > 1 ? left - 1 : file.mapNext()) {
-        String key = new String(sized(file, Limits.ROW_BYTES), UTF_8);
-        String value = new String(sized(file, Limits.AVRO_BLOCK_BYTES), UTF_8);
+        String key = new String(sized(file, FileLimits.ROW_BYTES), UTF_8);
+        String value = new String(sized(file, FileLimits.AVRO_BLOCK_BYTES), UTF_8);
         if (key.equals(DataFileConstants.SCHEMA) || key.equals(DataFileConstants.CODEC)) {
           header.put(key, value);
         }
@@ -85,7 +85,7 @@ final class AvroBlocks {
         return false;
       }
       records = file.readLong();
-      byte[] data = unpack(sized(file, Limits.AVRO_BLOCK_BYTES));
+      byte[] data = unpack(sized(file, FileLimits.AVRO_BLOCK_BYTES));
       byte[] marker = new byte[sync.length];
       file.readFixed(marker);
       if (records < 0 || records > data.length || !Arrays.equals(marker, sync)) {
@@ -144,7 +144,7 @@ final class AvroBlocks {
   }
 
   private static byte[] capped(InputStream in) throws IOException {
-    try (InputStream capped = new CappedStream(in, Limits.AVRO_BLOCK_BYTES)) {
+    try (InputStream capped = new CappedStream(in, FileLimits.AVRO_BLOCK_BYTES)) {
       return capped.readAllBytes();
     }
   }

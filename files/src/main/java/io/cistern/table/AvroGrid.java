@@ -17,11 +17,11 @@ import org.apache.avro.Schema;
 /** An Avro container file of records. Each field is a column of the type that it declares. */
 final class AvroGrid implements Grid {
 
-  private final Content content;
+  private final FileContent content;
   private final List<Schema.Field> fields;
   private final List<String> names;
 
-  AvroGrid(Content content) throws IOException {
+  AvroGrid(FileContent content) throws IOException {
     this.content = content;
     try (InputStream in = content.bytes()) {
       Schema schema = new AvroBlocks(in, 0).schema();
@@ -57,10 +57,10 @@ final class AvroGrid implements Grid {
   }
 
   @Override
-  public Rows rows() throws IOException {
+  public RowReader rows() throws IOException {
     InputStream in = content.bytes();
-    AvroBlocks blocks = new AvroBlocks(in, Limits.unpackedBytes(content.input().size()));
-    return new Rows() {
+    AvroBlocks blocks = new AvroBlocks(in, FileLimits.unpackedBytes(content.input().size()));
+    return new RowReader() {
       private long count;
 
       @Override

@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 /** Decodes the values of one Avro record, within the limits of a row. It builds no named class. */
 final class AvroValues {
   private final BinaryDecoder in;
-  private int allowance = Limits.ROW_BYTES;
+  private int allowance = FileLimits.ROW_BYTES;
 
   AvroValues(BinaryDecoder in) {
     this.in = in;
@@ -67,8 +67,8 @@ final class AvroValues {
   }
 
   @Nullable Object read(Schema schema, int depth) throws IOException {
-    if (depth > Limits.NESTING) {
-      throw new FileFault("it nests deeper than the limit of " + Limits.NESTING);
+    if (depth > FileLimits.NESTING) {
+      throw new FileFault("it nests deeper than the limit of " + FileLimits.NESTING);
     }
     spend(1);
     return switch (schema.getType()) {
@@ -115,7 +115,7 @@ final class AvroValues {
   }
 
   private byte[] sized() throws IOException {
-    byte[] bytes = AvroBlocks.sized(in, Limits.ROW_BYTES);
+    byte[] bytes = AvroBlocks.sized(in, FileLimits.ROW_BYTES);
     spend(bytes.length);
     return bytes;
   }

@@ -125,8 +125,8 @@ public final class Cells {
 
   void addSpan(int from, int to) {
     if (size == starts.length) {
-      if (size >= Limits.COLUMNS) {
-        fail("it has more than the limit of " + Limits.COLUMNS + " columns");
+      if (size >= FileLimits.COLUMNS) {
+        fail("it has more than the limit of " + FileLimits.COLUMNS + " columns");
         return;
       }
       starts = Arrays.copyOf(starts, size * 2);
@@ -167,11 +167,11 @@ public final class Cells {
   }
 
   private boolean open(int cell, int length, Kind kind) {
-    if (cell >= Limits.COLUMNS) {
-      fail("it has more than the limit of " + Limits.COLUMNS + " columns");
+    if (cell >= FileLimits.COLUMNS) {
+      fail("it has more than the limit of " + FileLimits.COLUMNS + " columns");
       return false;
     }
-    if (length > Limits.ROW_BYTES - ownLength) {
+    if (length > FileLimits.ROW_BYTES - ownLength) {
       fail(LineSyntax.TOO_LONG);
       return false;
     }

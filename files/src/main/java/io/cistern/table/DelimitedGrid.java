@@ -18,10 +18,10 @@ public final class DelimitedGrid implements Grid, LineSyntax {
   /** How evenly a delimiter splits the first rows: the usual width, and the rows that have it. */
   private record Fit(char delimiter, int width, int rows, int firstRow) {}
 
-  private final Content content;
+  private final FileContent content;
   private final char delimiter;
 
-  DelimitedGrid(Content content, Optional<Character> delimiter) throws IOException {
+  DelimitedGrid(FileContent content, Optional<Character> delimiter) throws IOException {
     this.content = content;
     this.delimiter = delimiter.isPresent() ? delimiter.get() : detect(content.head());
     if (this.delimiter >= 0x7f || "\"\r\n".indexOf(this.delimiter) >= 0) {
@@ -52,12 +52,12 @@ public final class DelimitedGrid implements Grid, LineSyntax {
   }
 
   @Override
-  public Rows rows() throws IOException {
+  public RowReader rows() throws IOException {
     return new TextBlocks(content.text(), this).rows(this);
   }
 
   @Override
-  public Rows rows(byte[] text, int length) {
+  public RowReader rows(byte[] text, int length) {
     return new DelimitedRows(text, length, (byte) delimiter);
   }
 

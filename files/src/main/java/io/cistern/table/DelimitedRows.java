@@ -8,7 +8,7 @@ import java.util.List;
  * the start of a cell and only if its partner ends one, so a stray quote spoils one line at most.
  * Cells are trimmed, and where the delimiter is a space, a run of spaces is one delimiter.
  */
-final class DelimitedRows implements Rows {
+final class DelimitedRows implements RowReader {
   private static final byte QUOTE = '"';
 
   private final byte[] text;
@@ -52,7 +52,7 @@ final class DelimitedRows implements Rows {
     if (doubledQuotes && row.fault() == null) {
       undouble(row);
     }
-    if (at - start > Limits.ROW_BYTES) {
+    if (at - start > FileLimits.ROW_BYTES) {
       row.fail(LineSyntax.TOO_LONG);
     }
     row.setSource(text, start, at);
@@ -86,7 +86,7 @@ final class DelimitedRows implements Rows {
 
   /** Adds a quoted cell and returns the position of what ends it, or -1 if it is not one. */
   private int addQuoted(Cells row, int open, int rowStart) {
-    int limit = Math.min(length, rowStart + Limits.ROW_BYTES);
+    int limit = Math.min(length, rowStart + FileLimits.ROW_BYTES);
     int close = ByteSearch.indexOf(text, open + 1, limit, QUOTE);
     while (close + 1 < limit && text[close + 1] == QUOTE) {
       doubledQuotes = true;

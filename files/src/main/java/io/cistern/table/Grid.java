@@ -16,7 +16,7 @@ public interface Grid {
   }
 
   /** Reads the rows from the start. */
-  Rows rows() throws IOException;
+  RowReader rows() throws IOException;
 
   /** Returns how the file's text splits into rows, if its blocks can be read independently. */
   default Optional<LineSyntax> syntax() {

@@ -20,7 +20,7 @@ public final class Grids {
   private Grids() {}
 
   /** Returns the file's rows in whichever format it has. */
-  public static Grid of(Content content, TableOptions options) throws IOException {
+  public static Grid of(FileContent content, TableOptions options) throws IOException {
     if (content.startsWith("PK\003\004")) {
       return new WorkbookGrid(content, options.sheet());
     }

@@ -55,7 +55,7 @@ final class JsonCells {
         copy.copyCurrentEventExact(json);
         depth +=
             json.currentToken().isStructStart() ? 1 : json.currentToken().isStructEnd() ? -1 : 0;
-        if (text.getBuffer().length() > Limits.ROW_BYTES) {
+        if (text.getBuffer().length() > FileLimits.ROW_BYTES) {
           throw new FileFault("an array is refused: " + LineSyntax.TOO_LONG);
         }
         if (depth == 0) {
@@ -70,7 +70,7 @@ final class JsonCells {
   static String describe(JsonProcessingException failure) {
     String cause = String.valueOf(failure.getOriginalMessage());
     return cause.contains("nesting depth")
-        ? "it nests deeper than the limit of " + Limits.NESTING
+        ? "it nests deeper than the limit of " + FileLimits.NESTING
         : "it is not valid JSON: "
             + cause
                 .replaceFirst("(?s)(: | \\(start marker| \\(for |, from `).*", "")

@@ -6,7 +6,7 @@ import com.fasterxml.jackson.core.JsonToken;
 import java.io.IOException;
 
 /** JSON objects in an array, or one after another over several lines. A syntax error ends it. */
-final class JsonDocumentRows implements Rows {
+final class JsonDocumentRows implements RowReader {
   private final JsonCells cells;
   private final JsonParser json;
 

@@ -30,22 +30,22 @@ public final class JsonGrid implements Grid, LineSyntax {
           .disable(JsonFactory.Feature.INTERN_FIELD_NAMES)
           .streamReadConstraints(
               StreamReadConstraints.builder()
-                  .maxNestingDepth(Limits.NESTING)
-                  .maxStringLength(Limits.ROW_BYTES)
+                  .maxNestingDepth(FileLimits.NESTING)
+                  .maxStringLength(FileLimits.ROW_BYTES)
                   .build())
           .build();
 
-  private final Content content;
+  private final FileContent content;
   private final boolean lines;
   private final Map<String, Integer> positions = new ConcurrentHashMap<>();
   private final List<String> names = new CopyOnWriteArrayList<>();
 
-  private JsonGrid(Content content, boolean lines) {
+  private JsonGrid(FileContent content, boolean lines) {
     this.content = content;
     this.lines = lines;
   }
 
-  static Optional<Grid> recognise(Content content) throws IOException {
+  static Optional<Grid> recognise(FileContent content) throws IOException {
     String head = new String(content.head(), StandardCharsets.UTF_8);
     Matcher start = START.matcher(head);
     if (!start.lookingAt()) {
@@ -68,14 +68,14 @@ public final class JsonGrid implements Grid, LineSyntax {
   }
 
   @Override
-  public Rows rows() throws IOException {
+  public RowReader rows() throws IOException {
     return lines
         ? new TextBlocks(content.text(), this).rows(this)
         : new JsonDocumentRows(new JsonCells(this), FACTORY.createParser(content.text()));
   }
 
   @Override
-  public Rows rows(byte[] text, int length) {
+  public RowReader rows(byte[] text, int length) {
     return new JsonLineRows(new JsonCells(this), text, length);
   }
 
@@ -89,17 +89,17 @@ public final class JsonGrid implements Grid, LineSyntax {
     return Optional.of(Collections.unmodifiableList(names));
   }
 
-  /** Returns a key's column, which is {@link Limits#COLUMNS} once there are too many. */
+  /** Returns a key's column, which is {@link FileLimits#COLUMNS} once there are too many. */
   int position(String key) {
     Integer known = positions.get(key);
     return known != null ? known : add(key);
   }
 
   private synchronized int add(String key) {
-    if (!positions.containsKey(key) && names.size() < Limits.COLUMNS) {
+    if (!positions.containsKey(key) && names.size() < FileLimits.COLUMNS) {
       names.add(key);
       positions.put(key, names.size() - 1);
     }
-    return positions.getOrDefault(key, Limits.COLUMNS);
+    return positions.getOrDefault(key, FileLimits.COLUMNS);
   }
 }

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  * A block of JSON Lines. One parser runs through the block for speed, and is started afresh after a
  * bad line, so that the line spoils only itself.
  */
-final class JsonLineRows implements Rows {
+final class JsonLineRows implements RowReader {
   private final JsonCells cells;
   private final byte[] text;
   private final int length;
@@ -40,7 +40,7 @@ final class JsonLineRows implements Rows {
     while (end > start && (text[end - 1] == ' ' || text[end - 1] == '\t' || text[end - 1] == ',')) {
       end--;
     }
-    if (end - start > Limits.ROW_BYTES) {
+    if (end - start > FileLimits.ROW_BYTES) {
       row.fail(LineSyntax.TOO_LONG);
     } else if (start < end && text[start] == '{') {
       read(row, start, end);

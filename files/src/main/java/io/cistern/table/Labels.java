@@ -1,5 +1,7 @@
 package io.cistern.table;
 
+import static io.cistern.OptionName.option;
+
 import com.google.common.base.CharMatcher;
 import java.text.Normalizer;
 import java.util.Locale;
@@ -41,7 +43,7 @@ public final class Labels {
 
   /** Returns the fault of text that {@link #isGarbled}. */
   public static String garbled(String text) {
-    return FileFault.quote(text) + " is in another encoding: name it with --encoding";
+    return FileFault.quote(text) + " is in another encoding: name it with " + option("encoding");
   }
 
   /** Returns whether decoded text holds bytes that its encoding does not have. */

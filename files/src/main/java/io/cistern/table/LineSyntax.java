@@ -2,8 +2,9 @@ package io.cistern.table;
 
 /** How text in UTF-8 splits into rows. Thread-safe. */
 public interface LineSyntax extends TextBlocks.Cutter {
-  /** The fault of a row that is longer than {@link Limits#ROW_BYTES}. */
-  String TOO_LONG = "it is longer than the limit of " + (Limits.ROW_BYTES >> 20) + " MB for a line";
+  /** The fault of a row that is longer than {@link FileLimits#ROW_BYTES}. */
+  String TOO_LONG =
+      "it is longer than the limit of " + (FileLimits.ROW_BYTES >> 20) + " MB for a line";
 
   @Override
   default int afterLastRow(byte[] text, int length) {
@@ -11,7 +12,7 @@ public interface LineSyntax extends TextBlocks.Cutter {
   }
 
   /** Reads a block of whole rows. Its lines count from 1. */
-  Rows rows(byte[] text, int length);
+  RowReader rows(byte[] text, int length);
 
   /** Returns where the last whole line ends in text that goes on, or 0 if none does. */
   static int afterLastLine(byte[] text, int length) {

@@ -4,7 +4,7 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * One row of a {@link Table}.
+ * One row of a {@link TableReader}.
  *
  * @param cells every named column in the file's order, by its {@link Labels#key key}; a blank cell
  *     is an empty string

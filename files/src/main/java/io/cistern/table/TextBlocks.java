@@ -7,7 +7,7 @@ import java.util.Arrays;
 
 /** Cuts a stream of text into blocks of whole rows, which threads can then parse side by side. */
 public final class TextBlocks implements Closeable {
-  private static final int BLOCK_BYTES = 2 * Limits.ROW_BYTES;
+  private static final int BLOCK_BYTES = 2 * FileLimits.ROW_BYTES;
 
   /** A buffer that is filled again and again. */
   public static final class Block {
@@ -63,10 +63,10 @@ public final class TextBlocks implements Closeable {
   }
 
   /** Reads all blocks as one run of rows. Closing it closes the stream. */
-  public Rows rows(LineSyntax syntax) {
+  public RowReader rows(LineSyntax syntax) {
     Block block = new Block();
-    return new Rows() {
-      private Rows current = syntax.rows(block.text, 0);
+    return new RowReader() {
+      private RowReader current = syntax.rows(block.text, 0);
       private long before;
 
       @Override

@@ -13,7 +13,7 @@ public final class TextFiles {
 
   /** Returns a YAML file's text, or enough of it for the parser to refuse it as too long. */
   public static String readYaml(Path file) {
-    try (InputStream in = new Content(Input.of(file), Optional.empty()).text()) {
+    try (InputStream in = new FileContent(Input.of(file), Optional.empty()).text()) {
       return new String(in.readNBytes(4 * (Yaml.MAX_CHARACTERS + 1)), StandardCharsets.UTF_8);
     } catch (IOException e) {
       throw FileFault.naming(file.toString(), e);

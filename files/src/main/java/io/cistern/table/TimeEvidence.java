@@ -1,5 +1,7 @@
 package io.cistern.table;
 
+import static io.cistern.OptionName.option;
+
 import com.google.common.base.Ascii;
 import java.nio.charset.StandardCharsets;
 import java.time.ZoneId;
@@ -116,7 +118,7 @@ public final class TimeEvidence {
       Trial given = Objects.requireNonNull(trials.get(order.get()));
       if (first.fits - given.fits > Math.max(2, otherCells / 10)) {
         throw new FileFault(
-            "its dates are not %s, such as %s: pass --date-order %s"
+            ("its dates are not %s, such as %s: pass " + option("date-order") + " %s")
                 .formatted(given.style.description(), given.misfit, flag(first)));
       }
       return given.style;
@@ -125,7 +127,7 @@ public final class TimeEvidence {
     Trial chosen = likely.get(0);
     if (likely.stream().anyMatch(trial -> trial.fingerprint != chosen.fingerprint)) {
       throw new FileFault(
-          "dates like %s could be %s: pass --date-order %s"
+          ("dates like %s could be %s: pass " + option("date-order") + " %s")
               .formatted(
                   example,
                   likely.stream()

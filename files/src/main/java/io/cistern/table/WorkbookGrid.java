@@ -1,5 +1,7 @@
 package io.cistern.table;
 
+import static io.cistern.OptionName.option;
+
 import com.google.common.collect.Lists;
 import com.google.common.io.ByteStreams;
 import java.io.ByteArrayInputStream;
@@ -24,14 +26,16 @@ final class WorkbookGrid implements Grid {
   private final Sheet sheet;
   private final List<String> others;
 
-  WorkbookGrid(Content content, Optional<String> name) throws IOException {
+  WorkbookGrid(FileContent content, Optional<String> name) throws IOException {
     byte[] zip;
     try (InputStream in = content.bytes()) {
-      zip = in.readNBytes(Limits.WORKBOOK_BYTES + 1);
+      zip = in.readNBytes(FileLimits.WORKBOOK_BYTES + 1);
     }
-    if (zip.length > Limits.WORKBOOK_BYTES) {
+    if (zip.length > FileLimits.WORKBOOK_BYTES) {
       throw new FileFault(
-          "it is larger than the limit of " + (Limits.WORKBOOK_BYTES >> 20) + " MB for a workbook");
+          "it is larger than the limit of "
+              + (FileLimits.WORKBOOK_BYTES >> 20)
+              + " MB for a workbook");
     }
     try {
       checkSizes(zip);
@@ -62,7 +66,7 @@ final class WorkbookGrid implements Grid {
 
   /** Unpacks every part once, since the sizes that a zip file states need not be true. */
   private static void checkSizes(byte[] zip) throws IOException {
-    long left = Limits.unpackedBytes(zip.length);
+    long left = FileLimits.unpackedBytes(zip.length);
     try (ZipFile parts =
         ZipFile.builder().setSeekableByteChannel(new SeekableInMemoryByteChannel(zip)).get()) {
       if (parts.getEntry("[Content_Types].xml") == null) {
@@ -71,7 +75,7 @@ final class WorkbookGrid implements Grid {
       }
       for (ZipArchiveEntry part : Collections.list(parts.getEntries())) {
         boolean streamed = part.getName().contains("worksheets/");
-        long limit = streamed ? left : Math.min(left, Limits.WORKBOOK_BYTES);
+        long limit = streamed ? left : Math.min(left, FileLimits.WORKBOOK_BYTES);
         try (InputStream in = new CappedStream(parts.getInputStream(part), limit)) {
           left -= ByteStreams.exhaust(in);
         }
@@ -80,7 +84,7 @@ final class WorkbookGrid implements Grid {
   }
 
   private boolean holdsTable(Sheet candidate) throws IOException {
-    try (Rows rows = new WorkbookRows(candidate, book.isDate1904())) {
+    try (RowReader rows = new WorkbookRows(candidate, book.isDate1904())) {
       Cells row = new Cells();
       int full = 0;
       for (int seen = 0; seen < SAMPLE_ROWS && full < 2 && rows.next(row); seen++) {
@@ -99,11 +103,12 @@ final class WorkbookGrid implements Grid {
   public List<String> notes() {
     return others.isEmpty()
         ? List.of()
-        : List.of("The sheets " + others + " were not read: choose one with --sheet.");
+        : List.of(
+            "The sheets " + others + " were not read: choose one with " + option("sheet") + ".");
   }
 
   @Override
-  public Rows rows() throws IOException {
+  public RowReader rows() throws IOException {
     return new WorkbookRows(sheet, book.isDate1904());
   }
 }

@@ -21,7 +21,7 @@ import org.dhatim.fastexcel.reader.Row;
 import org.dhatim.fastexcel.reader.Sheet;
 
 /** The rows of a sheet. Dates become ISO 8601 text, and numbers keep the zeros that pad an id. */
-final class WorkbookRows implements Rows {
+final class WorkbookRows implements RowReader {
   private static final long DAY_MILLIS = 86_400_000;
   private static final Pattern LITERALS =
       Pattern.compile("\"[^\"]*+\"|\\\\.|\\[(?![hms]++])[^]]*+]");

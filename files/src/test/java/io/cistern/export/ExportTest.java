@@ -13,6 +13,7 @@ import io.cistern.container.Store;
 import io.cistern.ingest.ImportOptions;
 import io.cistern.ingest.Imported;
 import io.cistern.internal.store.MemoryStores;
+import io.cistern.output.Format;
 import io.cistern.table.Input;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -21,6 +22,7 @@ import java.nio.charset.StandardCharsets;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.EnumMap;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -37,7 +39,7 @@ class ExportTest {
         store, new SeriesExport.Selection(List.of("READING_*"), TimeRange.ALL, store.now()));
   }
 
-  private static byte[] file(Export export, ExportFormat format) {
+  private static byte[] file(Export export, Format format) {
     ByteArrayOutputStream out = new ByteArrayOutputStream();
     try {
       export.write(format, out);
@@ -47,15 +49,15 @@ class ExportTest {
     return out.toByteArray();
   }
 
-  private static Imported again(Store store, ExportFormat format) {
+  private static Imported again(Store store, Format format) {
     Imported imported = Imported.of(file(all(store), format), ImportOptions.builder());
     assertThat(imported.faults()).isEmpty();
     return imported;
   }
 
   @ParameterizedTest
-  @EnumSource(ExportFormat.class)
-  void readingsImportAgainUnchanged(ExportFormat format) {
+  @EnumSource(value = Format.class, names = "TABLE", mode = EnumSource.Mode.EXCLUDE)
+  void readingsImportAgainUnchanged(Format format) {
     Store store = MemoryStores.newStore();
     Schema schema =
         Schema.keyed(
@@ -141,9 +143,8 @@ class ExportTest {
     Store store = MemoryStores.newStore();
     var row = schema.row(Stream.concat(Stream.of(T), values.values().stream()).toArray());
     store.putTimeSeries(ContainerInfo.timeSeries("READING_m", schema)).put(row);
-    assertThat(again(store, ExportFormat.AVRO).store().timeSeries("READING_m").get(T))
-        .contains(row);
-    for (ExportFormat format : ExportFormat.values()) {
+    assertThat(again(store, Format.AVRO).store().timeSeries("READING_m").get(T)).contains(row);
+    for (Format format : EnumSet.complementOf(EnumSet.of(Format.TABLE))) {
       assertThat(
               Imported.into(store, Input.of("f", file(all(store), format)), ImportOptions.builder())
                   .counts())
@@ -155,7 +156,7 @@ class ExportTest {
   @Test
   void csvKeepsFormulasAsText() {
     Store store = Imported.of("sensor,time,liters,note\n@m,2026-03-13,-1.5,=cmd()\n").store();
-    assertThat(file(all(store), ExportFormat.CSV))
+    assertThat(file(all(store), Format.CSV))
         .asString(StandardCharsets.UTF_8)
         .isEqualTo("sensor_id,time,liters,note\n'@m,2026-03-13T00:00:00Z,-1.5,\"'=cmd()\"\n");
   }
@@ -171,8 +172,7 @@ class ExportTest {
         new SeriesExport.Selection(List.of("reading_a1", "READING_a*"), TimeRange.since(T), then);
     assertThat(
             Imported.of(
-                    file(new SeriesExport(first.store(), selection), ExportFormat.JSONL),
-                    Imported.utc())
+                    file(new SeriesExport(first.store(), selection), Format.JSONL), Imported.utc())
                 .numbers("v"))
         .containsExactly(2.0, 3.0);
   }

@@ -137,16 +137,16 @@ class DelimitedImportTest {
       delimiter = '|',
       textBlock =
           """
-          sensor,liters/m1,5                                                   | name it with --time-column
-          sensor,time,liters/m1,2026-03-13 00:00,5                             | pass --zone
-          time,liters/2026-03-13T00:00Z,5                                      | pass --sensor ID
-          sensor,time,liters/m1,01-02-2026 00:00Z,5/m1,02-02-2026 00:00Z,5     | pass --date-order dmy or mdy
-          sensor,time,liters/m1,13-02-2026 00:00Z,5/m1,02-14-2026 00:00Z,5     | pass --date-order dmy or mdy
-          sensor,time,liters/m1,2026-03-13T00:00Z,"1,234"                      | pass --decimal
-          sensor;time;liters/m1;2026-03-13T00:00Z;1.234                        | pass --decimal
+          sensor,liters/m1,5                                                   | name it with [option time-column]
+          sensor,time,liters/m1,2026-03-13 00:00,5                             | pass [option zone]
+          time,liters/2026-03-13T00:00Z,5                                      | pass [option sensor] ID
+          sensor,time,liters/m1,01-02-2026 00:00Z,5/m1,02-02-2026 00:00Z,5     | pass [option date-order] dmy or mdy
+          sensor,time,liters/m1,13-02-2026 00:00Z,5/m1,02-14-2026 00:00Z,5     | pass [option date-order] dmy or mdy
+          sensor,time,liters/m1,2026-03-13T00:00Z,"1,234"                      | pass [option decimal]
+          sensor;time;liters/m1;2026-03-13T00:00Z;1.234                        | pass [option decimal]
           time,meter,temp/2026-03-13T00:00Z,1234.5,3                          | could hold readings or sensor ids
           time,meter,v/1773360000,7,3/1773360060,8,3/1773360120,11,3           | could hold readings or sensor ids
-          sensor,time,liters/m1,15,5                                           | --precision
+          sensor,time,liters/m1,15,5                                           | [option precision]
           sensor,time,a,b/m1,2026-03-13T00:00Z,1,2/sensor,time,b,a             | a second table with other columns
           /                                                                    | it is empty
           """)
@@ -193,17 +193,17 @@ class DelimitedImportTest {
     String file = "sensor,time,v\nm,12/01/2026,1\nm,13/01/2026,1\nm,14/01/2026,1\nm,15/01/2026,1\n";
     assertThatThrownBy(() -> Imported.of(file, utc().dateOrder(TimeStyle.MDY)))
         .hasMessageEndingWith(
-            "not month first, such as '13/01/2026' on line 3: pass --date-order dmy");
+            "not month first, such as '13/01/2026' on line 3: pass [option date-order] dmy");
   }
 
   @Test
   void oneSensorIsNotForcedOnAFileThatNamesSeveral() {
     String file = "sensor_id,time,v\na,2026-03-13,1\nb,2026-03-13,2\n";
     assertThatThrownBy(() -> Imported.of(file, utc().sensor("x")))
-        .hasMessageContaining("--sensor would merge");
+        .hasMessageContaining("[option sensor] would merge");
     assertThatThrownBy(
             () -> Imported.of(file.replace("sensor_id", "user key"), utc().fallbackSensor("x")))
-        .hasMessageContaining("--sensor-from-name or --sensor-column");
+        .hasMessageContaining("[option sensor-from-name] or [option sensor-column]");
   }
 
   @Test

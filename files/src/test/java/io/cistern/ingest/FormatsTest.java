@@ -9,6 +9,7 @@ import io.cistern.column.ColumnType;
 import io.cistern.container.Column;
 import io.cistern.container.Sensors;
 import io.cistern.container.Store;
+import io.cistern.ingest.readings.LineProtocol;
 import io.cistern.table.TableOptions;
 import java.io.IOException;
 import java.time.Instant;

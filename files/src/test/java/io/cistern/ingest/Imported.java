@@ -7,6 +7,7 @@ import io.cistern.container.ContainerInfo;
 import io.cistern.container.Row;
 import io.cistern.container.Sensors;
 import io.cistern.container.Store;
+import io.cistern.ingest.readings.Importer;
 import io.cistern.internal.store.MemoryStores;
 import io.cistern.output.ValueText;
 import io.cistern.table.Input;

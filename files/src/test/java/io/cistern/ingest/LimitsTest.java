@@ -6,9 +6,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.common.io.ByteStreams;
 import com.google.common.primitives.Bytes;
-import io.cistern.table.Content;
+import io.cistern.table.FileContent;
+import io.cistern.table.FileLimits;
 import io.cistern.table.Input;
-import io.cistern.table.Limits;
 import io.cistern.table.LineSyntax;
 import java.io.IOException;
 import java.io.InputStream;
@@ -27,7 +27,7 @@ class LimitsTest {
 
   @Test
   void longLineIsRejectedAndEndlessOneRefusesTheFile() {
-    String line = "m,2026-03-14," + "9".repeat(Limits.ROW_BYTES);
+    String line = "m,2026-03-14," + "9".repeat(FileLimits.ROW_BYTES);
     assertThat(Imported.of(GOOD + line + "\n").faults())
         .containsExactly("3: " + LineSyntax.TOO_LONG);
     assertThatThrownBy(() -> Imported.of(GOOD + line + line + line))
@@ -36,7 +36,7 @@ class LimitsTest {
 
   @Test
   void tooManyColumnsAreRefused() {
-    assertThat(Imported.of(GOOD + ",".repeat(Limits.COLUMNS)).faults())
+    assertThat(Imported.of(GOOD + ",".repeat(FileLimits.COLUMNS)).faults())
         .containsExactly("3: it has more than the limit of 16384 columns");
     String names = IntStream.range(0, 5000).mapToObj(i -> ",c" + i).collect(Collectors.joining());
     assertThatThrownBy(
@@ -85,7 +85,7 @@ class LimitsTest {
     byte[] megabyte = SampleFiles.gzip(new byte[1 << 20]);
     Input bomb =
         Input.of("bomb", Bytes.concat(Collections.nCopies(300, megabyte).toArray(byte[][]::new)));
-    try (InputStream in = new Content(bomb, Optional.of(StandardCharsets.UTF_8)).bytes()) {
+    try (InputStream in = new FileContent(bomb, Optional.of(StandardCharsets.UTF_8)).bytes()) {
       assertThatThrownBy(() -> ByteStreams.exhaust(in))
           .hasMessage("it unpacks to more than the limit of 256 MB");
     }

@@ -8,6 +8,13 @@ import io.cistern.column.ColumnType;
 import io.cistern.container.SeriesLoader;
 import io.cistern.container.SeriesWrite;
 import io.cistern.container.Store;
+import io.cistern.ingest.readings.Importer;
+import io.cistern.ingest.stage.ColumnIds;
+import io.cistern.ingest.stage.ParsedBlock;
+import io.cistern.ingest.stage.SensorGrouper;
+import io.cistern.ingest.stage.StageInput;
+import io.cistern.ingest.stage.StageOutput;
+import io.cistern.ingest.stage.UtcResolver;
 import io.cistern.internal.store.MemoryStores;
 import io.cistern.table.Input;
 import java.io.IOException;
@@ -80,7 +87,7 @@ class LongFileTest {
                 5000,
                 i -> "m" + i % 50 + ",01/02/2026 %02d:%02d,1".formatted(i / 3000, i / 50 % 60))
             .toString();
-    assertThatThrownBy(() -> Imported.of(file)).hasMessageContaining("--date-order");
+    assertThatThrownBy(() -> Imported.of(file)).hasMessageContaining("[option date-order]");
     assertThat(Imported.of(file + "m0,01/13/2026 00:00,1").rows())
         .startsWith("m0 2026-01-02T00:00:00Z {v=1.0}");
   }
@@ -96,7 +103,7 @@ class LongFileTest {
                     store,
                     Input.of("f", SampleFiles.bytes(file)),
                     ImportOptions.builder().threads(3)))
-        .hasMessageContaining("--zone");
+        .hasMessageContaining("[option zone]");
     assertThat(store.containers().list("").toList()).isEmpty();
   }
 
@@ -149,22 +156,22 @@ class LongFileTest {
     ColumnIds ids = new ColumnIds();
     int column = ids.idOf(io.cistern.container.Column.of("v", ColumnType.DOUBLE));
     ParsedBlock block = new ParsedBlock(1);
-    Placement time = new Placement(Optional.empty());
+    UtcResolver time = new UtcResolver(Optional.empty());
     for (int i = 1; i <= 1000; i++) {
       time.place(START + i, 0);
       block.begin(new byte[] {'m'}, 0, 1, time, i);
       block.addWord(column, Double.doubleToRawLongBits(i));
       block.end();
     }
-    LaneSink lane = Objects.requireNonNull(block.lane(0));
-    Gatherer gatherer = new Gatherer(ids.all(), Optional.empty());
+    StageOutput lane = Objects.requireNonNull(block.lane(0));
+    SensorGrouper gatherer = new SensorGrouper(ids.all(), Optional.empty());
     List<Integer> sizes = new ArrayList<>();
     Runnable flush =
         () -> {
           gatherer.sensors().forEach(sensor -> sizes.add(sensor.take().size()));
           gatherer.resetWords();
         };
-    gatherer.read(new LaneCursor(lane.bytes(), lane.length()), lane.length(), 0, 900, flush);
+    gatherer.read(new StageInput(lane.bytes(), lane.length()), lane.length(), 0, 900, flush);
     flush.run();
     assertThat(sizes).hasSizeGreaterThan(3).allMatch(size -> size <= 301);
     assertThat(sizes.stream().mapToInt(size -> size).sum()).isEqualTo(1000);

@@ -3,6 +3,8 @@ package io.cistern.ingest;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.primitives.Bytes;
+import io.cistern.ingest.readings.Importer;
+import io.cistern.ingest.readings.LineProtocol;
 import io.cistern.table.Input;
 import io.cistern.table.UnreadableFileException;
 import java.io.IOException;

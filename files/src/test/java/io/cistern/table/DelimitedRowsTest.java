@@ -33,7 +33,7 @@ class DelimitedRowsTest {
             .fieldSeparator(delimiter)
             .quoteStrategy(QuoteStrategies.ALWAYS)
             .build(text)) {
-      while (text.getBuffer().length() < 5 * Limits.ROW_BYTES / 2) {
+      while (text.getBuffer().length() < 5 * FileLimits.ROW_BYTES / 2) {
         List<String> row =
             Stream.generate(
                     () ->
@@ -47,11 +47,11 @@ class DelimitedRowsTest {
         csv.writeRecord(row);
       }
     }
-    Content content =
-        new Content(
+    FileContent content =
+        new FileContent(
             Input.of("f", text.toString().getBytes(StandardCharsets.UTF_8)),
             Optional.of(StandardCharsets.UTF_8));
-    try (Rows rows = new DelimitedGrid(content, Optional.of(delimiter)).rows()) {
+    try (RowReader rows = new DelimitedGrid(content, Optional.of(delimiter)).rows()) {
       Cells row = new Cells();
       long line = 1;
       for (List<String> expected : written) {

@@ -234,7 +234,8 @@ class ImportExportTest {
           .containsExactly("'=A 1.01");
       Path avro = folder.resolve("bills.avro");
       cli.run("export", "--bills", "--period", "2026-03", "-o", avro).ok();
-      try (io.cistern.table.Table bills = io.cistern.table.Table.open(avro, "account_id")) {
+      try (io.cistern.table.TableReader bills =
+          io.cistern.table.TableReader.open(avro, "account_id")) {
         assertThat(bills.next().cells())
             .containsAllEntriesOf(Map.of("account_id", "=A", "total", "1.01", "run", "1"));
       }

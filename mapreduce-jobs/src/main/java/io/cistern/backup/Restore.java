@@ -1,5 +1,7 @@
 package io.cistern.backup;
 
+import static io.cistern.OptionName.option;
+
 import io.cistern.container.Store;
 import io.cistern.hbase.HBaseStorage;
 import io.cistern.internal.storage.CellQuery;
@@ -65,7 +67,10 @@ public final class Restore {
       throw new IOException(
           "the table "
               + storage.tableName(table)
-              + " holds data. Restore into a new --data folder or --namespace");
+              + " holds data. Restore into a new "
+              + option("data")
+              + " folder or "
+              + option("namespace"));
     }
   }
 }

@@ -1,5 +1,7 @@
 package io.cistern.server;
 
+import static io.cistern.OptionName.option;
+
 import io.cistern.CisternException;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -29,7 +31,11 @@ public record Listener(
           "Cannot listen on "
               + address.getHostAddress()
               + " without TLS, as tokens and customers' data would travel in the clear: pass"
-              + " --tls-keystore, or --behind-proxy if a proxy encrypts for this server");
+              + " "
+              + option("tls-keystore")
+              + ", or "
+              + option("behind-proxy")
+              + " if a proxy encrypts for this server");
     }
   }
 

@@ -1,5 +1,7 @@
 package io.cistern.server;
 
+import static io.cistern.OptionName.option;
+
 import com.google.common.base.Throwables;
 import com.google.common.net.InetAddresses;
 import io.cistern.CisternException;
@@ -115,7 +117,8 @@ public final class Server implements AutoCloseable {
               + listener.port()
               + ": "
               + Throwables.getRootCause(e).getMessage()
-              + ". Choose another with --port",
+              + ". Choose another with "
+              + option("port"),
           e);
     }
     return server;

@@ -19,7 +19,7 @@ import io.cistern.container.SeriesWrite;
 import io.cistern.container.Store;
 import io.cistern.container.TimeSeries;
 import io.cistern.hbase.Cistern;
-import io.cistern.table.Table;
+import io.cistern.table.TableReader;
 import io.cistern.town.Town;
 import io.cistern.town.TownFiles;
 import java.io.ByteArrayOutputStream;
@@ -192,7 +192,7 @@ public final class CisternStore implements Contender {
           "csv");
     }
     List<Double> liters = new ArrayList<>();
-    try (Table table = Table.open(bills, "status", "liters")) {
+    try (TableReader table = TableReader.open(bills, "status", "liters")) {
       table.forEach(
           bill -> {
             Preconditions.checkState(bill.get("status").equals(Optional.of("billed")), bill);

@@ -14,8 +14,8 @@ import io.cistern.cli.frame.Progress;
 import io.cistern.cli.query.Listings;
 import io.cistern.container.Column;
 import io.cistern.container.Sensors;
-import io.cistern.export.ExportFormat;
 import io.cistern.job.analysis.AnalysisJob;
+import io.cistern.output.Format;
 import io.cistern.output.RecordWriter;
 import io.cistern.output.ZonedRecordWriter;
 import java.io.IOException;
@@ -69,11 +69,10 @@ abstract class AnalysisCommand extends CisternCommand {
       Listings.require(store(), Sensors.container(sensor));
     }
     if (output == null) {
-      write(analysis, accounts, formatName().flatMap(ExportFormat::named), rawOut());
+      write(analysis, accounts, formatName().flatMap(Format::forExport), rawOut());
     } else {
       OutputFile file = new OutputFile(output, () -> location().properties());
-      ExportFormat format =
-          formatName().flatMap(ExportFormat::named).or(file::format).orElse(ExportFormat.CSV);
+      Format format = formatName().flatMap(Format::forExport).or(file::format).orElse(Format.CSV);
       try {
         file.write(
             out -> {
@@ -92,12 +91,12 @@ abstract class AnalysisCommand extends CisternCommand {
   }
 
   private void write(
-      Analysis analysis, List<Account> accounts, Optional<ExportFormat> format, OutputStream out)
+      Analysis analysis, List<Account> accounts, Optional<Format> format, OutputStream out)
       throws IOException {
     Supplier<RecordWriter> rows =
         () -> format.map(chosen -> analysis.open(chosen, out)).orElseGet(() -> table(analysis));
     if (sensors.isEmpty() && accounts.isEmpty()) {
-      runJob(analysis, format.filter(ExportFormat::canJoin), out, rows);
+      runJob(analysis, format.filter(Format::canJoin), out, rows);
       return;
     }
     try (RecordWriter records = rows.get()) {
@@ -110,12 +109,9 @@ abstract class AnalysisCommand extends CisternCommand {
   }
 
   private void runJob(
-      Analysis analysis,
-      Optional<ExportFormat> joined,
-      OutputStream out,
-      Supplier<RecordWriter> rows)
+      Analysis analysis, Optional<Format> joined, OutputStream out, Supplier<RecordWriter> rows)
       throws IOException {
-    try (AnalysisJob job = new AnalysisJob(store(), analysis, joined.orElse(ExportFormat.AVRO))) {
+    try (AnalysisJob job = new AnalysisJob(store(), analysis, joined.orElse(Format.AVRO))) {
       try (Progress bar = progress("read")) {
         problems = job.run(bar::setShare);
       }

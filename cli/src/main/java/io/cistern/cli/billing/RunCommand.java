@@ -11,7 +11,7 @@ import io.cistern.cli.frame.PeriodOptions;
 import io.cistern.cli.frame.Progress;
 import io.cistern.container.Store;
 import io.cistern.job.billing.BillingJob;
-import io.cistern.table.Table;
+import io.cistern.table.TableReader;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -60,7 +60,7 @@ abstract class RunCommand extends CisternCommand {
     }
     List<String> chosen = new ArrayList<>(accounts);
     if (accountsFile != null) {
-      Table.open(accountsFile, "account_id")
+      TableReader.open(accountsFile, "account_id")
           .forEach(
               row -> {
                 if (row.fault().isPresent()) {

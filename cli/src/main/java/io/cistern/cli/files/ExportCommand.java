@@ -17,10 +17,10 @@ import io.cistern.datastream.DatastreamRead;
 import io.cistern.datastream.Datastreams;
 import io.cistern.export.DatastreamExport;
 import io.cistern.export.Export;
-import io.cistern.export.ExportFormat;
 import io.cistern.export.SeriesExport;
 import io.cistern.internal.text.Times;
 import io.cistern.job.transfer.ExportJob;
+import io.cistern.output.Format;
 import io.cistern.table.FileFault;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -104,11 +104,11 @@ public final class ExportCommand extends CisternCommand {
         Optional.ofNullable(output)
             .filter(name -> !name.equals("-"))
             .map(name -> new OutputFile(name, () -> location().properties()));
-    ExportFormat format =
+    Format format =
         formatName()
             .map(
                 name ->
-                    ExportFormat.named(name)
+                    Format.forExport(name)
                         .orElseThrow(
                             () ->
                                 wrongCall(
@@ -116,7 +116,7 @@ public final class ExportCommand extends CisternCommand {
                                         + name
                                         + ": choose csv, jsonl, json or avro")))
             .or(() -> file.flatMap(OutputFile::format))
-            .orElse(ExportFormat.CSV);
+            .orElse(Format.CSV);
     Optional<Instant> then = Optional.ofNullable(asOf).map(time -> instant("--as-of", time));
     List<String> names =
         Stream.concat(containers.stream(), sensors.stream().map(Sensors::container)).toList();
@@ -151,8 +151,7 @@ public final class ExportCommand extends CisternCommand {
         && (to == null || start.isBefore(Times.parse(to, billed::zone)));
   }
 
-  private void deliver(Export export, ExportFormat format, Optional<OutputFile> file)
-      throws IOException {
+  private void deliver(Export export, Format format, Optional<OutputFile> file) throws IOException {
     if (file.isEmpty()) {
       write(export, format, rawOut(), job);
     } else {
@@ -175,7 +174,7 @@ public final class ExportCommand extends CisternCommand {
     return AccountFiles.export(store(), only.get().name(), then);
   }
 
-  private long write(Export export, ExportFormat format, OutputFile file) {
+  private long write(Export export, Format format, OutputFile file) {
     try {
       if (!file.claimFolder()) {
         boolean large = export instanceof SeriesExport series && series.count() >= JOB_SERIES;
@@ -194,7 +193,7 @@ public final class ExportCommand extends CisternCommand {
     }
   }
 
-  private long write(Export export, ExportFormat format, OutputStream out, boolean asJob)
+  private long write(Export export, Format format, OutputStream out, boolean asJob)
       throws IOException {
     if (!asJob || !format.canJoin() || !(export instanceof SeriesExport series)) {
       return export.write(format, out);

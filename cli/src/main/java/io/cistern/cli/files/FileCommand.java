@@ -3,6 +3,7 @@ package io.cistern.cli.files;
 import com.google.common.base.Strings;
 import io.cistern.cli.frame.CisternCommand;
 import io.cistern.cli.frame.ExitStatus;
+import io.cistern.cli.frame.Flags;
 import io.cistern.cli.frame.Progress;
 import io.cistern.container.Store;
 import io.cistern.ingest.ImportListener;
@@ -120,7 +121,10 @@ abstract class FileCommand extends CisternCommand {
                 first.add(rejection);
               }
               if (!files.dryRun || files.rejects != null) {
-                rejects.add(name, rejection);
+                rejects.add(
+                    name,
+                    new Rejection(
+                        rejection.line(), Flags.spell(rejection.cause()), rejection.row()));
               }
             }
 

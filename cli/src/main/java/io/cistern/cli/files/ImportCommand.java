@@ -9,7 +9,7 @@ import io.cistern.ingest.Destination;
 import io.cistern.ingest.ImportListener;
 import io.cistern.ingest.ImportOptions;
 import io.cistern.ingest.ImportResult;
-import io.cistern.ingest.Importer;
+import io.cistern.ingest.readings.Importer;
 import io.cistern.job.HadoopInput;
 import io.cistern.job.bulk.BulkFile;
 import io.cistern.job.bulk.BulkImport;

@@ -4,7 +4,7 @@ import io.cistern.account.AccountFiles;
 import io.cistern.container.Store;
 import io.cistern.ingest.ImportListener;
 import io.cistern.ingest.ImportResult;
-import io.cistern.ingest.RecordImporter;
+import io.cistern.ingest.records.RecordImporter;
 import java.util.Optional;
 import picocli.CommandLine.Command;
 

@@ -168,7 +168,7 @@ public abstract class CisternCommand implements Callable<Integer> {
   /** Tells the user something, on standard error. */
   protected final void say(String message) {
     out().flush();
-    invocation().err.println(TerminalText.lines(message));
+    invocation().err.println(TerminalText.lines(Flags.spell(message)));
   }
 
   /** Starts showing the progress of work that is measured in shares. Close it. */

@@ -45,7 +45,7 @@ public final class Failures {
   /** Closing the output may fail again for the reason that was just reported. */
   private void print(String message) {
     if (!message.equals(lastMessage)) {
-      err.println(TerminalText.lines(message));
+      err.println(TerminalText.lines(Flags.spell(message)));
     }
     lastMessage = message;
   }

@@ -1,8 +1,8 @@
 package io.cistern.cli.frame;
 
 import io.cistern.CisternException;
-import io.cistern.export.ExportFormat;
 import io.cistern.job.HadoopInput;
+import io.cistern.output.Format;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -40,9 +40,9 @@ public final class OutputFile {
   }
 
   /** Returns the format that the name's extension stands for. */
-  public Optional<ExportFormat> format() {
+  public Optional<Format> format() {
     String plain = name.replaceFirst("\\.gz$", "");
-    return ExportFormat.named(plain.substring(plain.lastIndexOf('.') + 1));
+    return Format.forExport(plain.substring(plain.lastIndexOf('.') + 1));
   }
 
   private boolean isRemote() {
@@ -73,7 +73,7 @@ public final class OutputFile {
   }
 
   /** Returns the first part of a folder, for an export that has only one. */
-  public OutputFile firstPart(ExportFormat format) throws IOException {
+  public OutputFile firstPart(Format format) throws IOException {
     path().getFileSystem(hadoop.get()).mkdirs(path());
     return new OutputFile(name + "/part-m-00000." + format.extension(), hadoop);
   }

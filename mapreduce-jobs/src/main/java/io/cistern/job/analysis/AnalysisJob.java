@@ -8,9 +8,10 @@ import io.cistern.container.Column;
 import io.cistern.container.Schema;
 import io.cistern.container.Sensors;
 import io.cistern.container.Store;
-import io.cistern.export.ExportFormat;
+import io.cistern.export.ExportParts;
 import io.cistern.internal.text.Json;
 import io.cistern.job.StoreJob;
+import io.cistern.output.Format;
 import io.cistern.output.RecordWriter;
 import io.cistern.table.Input;
 import java.io.IOException;
@@ -37,7 +38,7 @@ public final class AnalysisJob implements AutoCloseable {
   private static final String PLAN = "cistern.analysis.plan";
 
   /** What the tasks are told. */
-  record Plan(Analysis analysis, ExportFormat format) {
+  record Plan(Analysis analysis, Format format) {
     static Plan of(JobContext job) {
       try {
         // The raw value, since a column's name may hold what Hadoop would take for a variable.
@@ -56,7 +57,7 @@ public final class AnalysisJob implements AutoCloseable {
   private final Plan plan;
 
   /** Prepares a job whose tasks write the format, which must be one that can be joined. */
-  public AnalysisJob(Store store, Analysis analysis, ExportFormat format) {
+  public AnalysisJob(Store store, Analysis analysis, Format format) {
     this.job = StoreJob.create(store, analysis.kind() == Analysis.Kind.LEAKS ? "leaks" : "usage");
     this.plan = new Plan(analysis, format);
   }
@@ -84,7 +85,7 @@ public final class AnalysisJob implements AutoCloseable {
 
   /** Writes the report as one file in the tasks' format. */
   public void copyTo(OutputStream out) throws IOException {
-    plan.format.join(files(TaskFiles.PART), out);
+    ExportParts.join(plan.format, files(TaskFiles.PART), out);
   }
 
   /** Passes on the rows of a job that wrote Avro. */

@@ -4,13 +4,14 @@ import io.cistern.TimeRange;
 import io.cistern.container.ContainerInfo;
 import io.cistern.container.Schema;
 import io.cistern.container.Store;
-import io.cistern.export.ExportFormat;
+import io.cistern.export.ExportParts;
 import io.cistern.export.SeriesExport;
 import io.cistern.internal.catalog.AvroSchemas;
 import io.cistern.internal.text.Json;
 import io.cistern.job.Parts;
 import io.cistern.job.StoreJob;
 import io.cistern.job.StoreMapper;
+import io.cistern.output.Format;
 import io.cistern.output.RecordWriter;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -39,7 +40,7 @@ public final class ExportJob {
       Instant to,
       Instant asOf,
       String schema,
-      ExportFormat format) {}
+      Format format) {}
 
   private enum Count {
     ROWS
@@ -52,7 +53,7 @@ public final class ExportJob {
    * not at all. Returns the number of rows.
    */
   public static long toFolder(
-      Store store, SeriesExport export, ExportFormat format, Path folder, DoubleConsumer progress)
+      Store store, SeriesExport export, Format format, Path folder, DoubleConsumer progress)
       throws IOException {
     // Hadoop and Spark skip a name that begins with an underscore.
     Path draft = new Path(folder.getParent(), "_" + UUID.randomUUID());
@@ -78,21 +79,17 @@ public final class ExportJob {
 
   /** Writes one file, joined from those of the tasks. Returns the number of rows. */
   public static long toStream(
-      Store store,
-      SeriesExport export,
-      ExportFormat format,
-      OutputStream out,
-      DoubleConsumer progress)
+      Store store, SeriesExport export, Format format, OutputStream out, DoubleConsumer progress)
       throws IOException {
     try (StoreJob job = StoreJob.create(store, "export")) {
       long rows = run(job, export, format, job.scratch(), progress);
-      format.join(job.parts(), out);
+      ExportParts.join(format, job.parts(), out);
       return rows;
     }
   }
 
   private static long run(
-      StoreJob job, SeriesExport export, ExportFormat format, Path folder, DoubleConsumer progress)
+      StoreJob job, SeriesExport export, Format format, Path folder, DoubleConsumer progress)
       throws IOException {
     SeriesExport.Selection chosen = export.selection();
     String schema = AvroSchemas.toAvro(export.schema()).toString();

@@ -4,7 +4,7 @@ import io.cistern.CisternException;
 import io.cistern.container.Names;
 import io.cistern.container.SeriesWrite;
 import io.cistern.container.Store;
-import io.cistern.ingest.LineProtocol;
+import io.cistern.ingest.readings.LineProtocol;
 import io.cistern.server.http.Access;
 import io.cistern.server.http.Metrics;
 import io.cistern.server.http.Reply;

@@ -1,5 +1,7 @@
 package io.cistern.internal.query.term;
 
+import static io.cistern.OptionName.option;
+
 import io.cistern.internal.query.syntax.Expr;
 import io.cistern.internal.query.syntax.Place;
 import java.time.Instant;
@@ -29,6 +31,10 @@ public record Context(
   /** Returns the zone for something that names none. Zones are never guessed. */
   public ZoneId requireZone(Place place) {
     return zone.orElseThrow(
-        () -> place.cannot("tell the time zone: name it here, pass --zone, or set cistern.zone"));
+        () ->
+            place.cannot(
+                "tell the time zone: name it here, pass "
+                    + option("zone")
+                    + ", or set cistern.zone"));
   }
 }

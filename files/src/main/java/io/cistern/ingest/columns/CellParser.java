@@ -1,0 +1,183 @@
+package io.cistern.ingest.columns;
+
+import static io.cistern.OptionName.option;
+
+import io.cistern.column.CellValues;
+import io.cistern.column.ColumnType;
+import io.cistern.column.Vector;
+import io.cistern.ingest.stage.ColumnIds;
+import io.cistern.ingest.stage.ParsedBlock;
+import io.cistern.ingest.stage.TypedText;
+import io.cistern.table.Cells;
+import io.cistern.table.FileFault;
+import io.cistern.table.Labels;
+import io.cistern.table.NumberScanner;
+import java.util.function.Consumer;
+
+/** Turns the cells of one column into values. Use it from one thread. */
+public final class CellParser {
+  /** What a cell held. */
+  enum Outcome {
+    VALUE,
+    MISSING,
+    BAD
+  }
+
+  private final ColumnLayout.Value value;
+  private final int cell;
+  private final int id;
+  private final ColumnType type;
+  private final TimeColumns time;
+  private final boolean complete;
+  private final boolean logger;
+  private final Consumer<String> rounded;
+  private final NumberScanner number = new NumberScanner();
+  private boolean hasRounded;
+
+  CellParser(ColumnLayout.Value value, int id, ColumnLayout layout, Consumer<String> rounded) {
+    this.value = value;
+    this.cell = value.cell();
+    this.id = id;
+    this.type = value.column().type();
+    this.time = layout.time();
+    this.complete = layout.complete();
+    this.logger = layout.header().logger().isPresent();
+    this.rounded = rounded;
+  }
+
+  public static String roundedNote(String column) {
+    return "Some numbers in the column "
+        + FileFault.quote(column)
+        + " have more digits than a double holds, and are stored as the nearest one.";
+  }
+
+  /** Adds the cell's value, if it has one, to the reading that has been begun. */
+  Outcome parse(Cells row, ParsedBlock out) {
+    if (row.isEmpty(cell)
+        && (Vector.holdsWords(type) || logger || time.kindOf(row, cell) != Cells.Kind.TEXT)) {
+      return Outcome.MISSING;
+    }
+    return switch (type) {
+      case DOUBLE -> parseNumber(row, out);
+      case STRING -> parseText(row, out);
+      default -> parseOther(row, out);
+    };
+  }
+
+  private Outcome parseNumber(Cells row, ParsedBlock out) {
+    Cells.Kind kind = row.kind(cell);
+    if (!number.scan(
+        row.bytes(),
+        row.start(cell),
+        row.end(cell),
+        kind == Cells.Kind.NUMBER ? '.' : value.mark())) {
+      return notNumber(row, out);
+    }
+    if (number.isRounded() && number.isWhole() && !value.declared()) {
+      expectNoSurprise();
+      return Outcome.BAD;
+    }
+    if ((number.isGrouped() && !value.markKnown())
+        || (value.blank() && time.kindOf(row, cell) == Cells.Kind.TEXT)
+        || (!value.measure()
+            && number.isWhole()
+            && ColumnEvidence.isPadded(row.bytes(), row.start(cell), row.end(cell)))) {
+      expectNoSurprise();
+    }
+    if (number.isRounded() && !hasRounded && !value.declared()) {
+      hasRounded = true;
+      rounded.accept(value.column().name());
+    }
+    out.addNumber(id, number);
+    return Outcome.VALUE;
+  }
+
+  private Outcome notNumber(Cells row, ParsedBlock out) {
+    if (value.declared()) {
+      return parseOther(row, out);
+    }
+    if (NumberScanner.isMissing(row.bytes(), row.start(cell), row.end(cell))) {
+      return Outcome.MISSING;
+    }
+    if (value.blank() || (!value.markKnown() && TimeRecognizer.isNumber(row.text(cell)))) {
+      expectNoSurprise();
+    }
+    return Outcome.BAD;
+  }
+
+  private Outcome parseText(Cells row, ParsedBlock out) {
+    if (isPlain(row)) {
+      out.addBytes(id, row.bytes(), row.start(cell), row.end(cell));
+      return Outcome.VALUE;
+    }
+    String text = row.plainText(cell);
+    if (logger && (text.equals("NAN") || text.equals("NA"))) {
+      return Outcome.MISSING;
+    }
+    if (row.kind(cell) == Cells.Kind.TYPED && Labels.isGarbled(text)) {
+      return Outcome.BAD;
+    }
+    out.addText(id, text);
+    return Outcome.VALUE;
+  }
+
+  /** Returns whether text is certainly its own value, so that it need not be decoded. */
+  private boolean isPlain(Cells row) {
+    byte[] text = row.bytes();
+    int from = row.start(cell);
+    int to = row.end(cell);
+    int all = 0;
+    for (int at = from; at < to; at++) {
+      all |= text[at];
+    }
+    return all > 0 && text[from] != '\'' && text[from] != 'N';
+  }
+
+  private Outcome parseOther(Cells row, ParsedBlock out) {
+    Object parsed = TypedText.parse(type, row.text(cell));
+    if (parsed == null) {
+      if (!value.declared()
+          && NumberScanner.isMissing(row.bytes(), row.start(cell), row.end(cell))) {
+        return Outcome.MISSING;
+      }
+      return Outcome.BAD;
+    }
+    if (Vector.holdsWords(type)) {
+      Vector one = new Vector("", type);
+      one.add(parsed);
+      out.addWord(id, one.words()[0]);
+    } else {
+      byte[] bytes = CellValues.encode(type, parsed);
+      out.addBytes(id, bytes, 0, bytes.length);
+    }
+    return Outcome.VALUE;
+  }
+
+  private void expectNoSurprise() {
+    if (!complete) {
+      throw new SampleMismatchException();
+    }
+  }
+
+  /** Returns why the row's cell was {@link Outcome#BAD}. */
+  String fault(Cells row) {
+    String text = row.text(cell);
+    String where =
+        FileFault.quote(text) + " in the column " + FileFault.quote(value.column().name());
+    if (type == ColumnType.STRING) {
+      return Labels.garbled(text);
+    }
+    if (type != ColumnType.DOUBLE) {
+      return where + " is not of its type, " + ColumnIds.typeName(type);
+    }
+    if (!TimeRecognizer.isNumber(text)) {
+      return where + " is not a number";
+    }
+    return number.scan(row.bytes(), row.start(cell), row.end(cell), value.mark())
+        ? where
+            + " has more digits than a number holds: pass "
+            + option("text-column")
+            + " to keep them"
+        : where + " is not a number with a decimal " + (value.mark() == ',' ? "comma" : "point");
+  }
+}

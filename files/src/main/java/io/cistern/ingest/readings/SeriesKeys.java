@@ -1,0 +1,127 @@
+package io.cistern.ingest.readings;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.cistern.CisternException;
+import io.cistern.column.ColumnType;
+import io.cistern.container.Column;
+import io.cistern.ingest.stage.ColumnIds;
+import io.cistern.ingest.stage.SensorIds;
+import io.cistern.table.FileFault;
+import io.cistern.table.Labels;
+import java.nio.ByteBuffer;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.StringJoiner;
+import java.util.TreeMap;
+import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
+
+/**
+ * Turns the measurement and tags of line protocol into a sensor. If a tag names the sensor, the
+ * other tags become text columns. Use it from one thread.
+ */
+final class SeriesKeys {
+  static final String SENSOR_TAG = "sensor";
+  private static final int CACHED = 50_000;
+  private static final Pattern ESCAPE = Pattern.compile("\\\\([,= ])");
+
+  /**
+   * A sensor's id, and its tags by column id.
+   *
+   * @param family the measurement, unless the sensor's id has it
+   */
+  record Series(
+      byte[] sensor, String family, Set<String> tags, int[] tagIds, List<byte[]> tagValues) {}
+
+  private final ColumnIds ids;
+  private final String sensorTag;
+  private final UnaryOperator<String> rename;
+  private final Map<ByteBuffer, Series> known = new HashMap<>();
+
+  SeriesKeys(ColumnIds ids, String sensorTag, UnaryOperator<String> rename) {
+    this.ids = ids;
+    this.sensorTag = sensorTag;
+    this.rename = rename;
+  }
+
+  /**
+   * Returns the series that a span of text names.
+   *
+   * @throws CisternException if it is malformed
+   */
+  Series find(ByteBuffer span) {
+    Series series = known.get(span);
+    if (series == null) {
+      byte[] key = new byte[span.remaining()];
+      span.get(key);
+      series = parse(key);
+      if (known.size() == CACHED) {
+        known.clear();
+      }
+      known.put(ByteBuffer.wrap(key), series);
+    }
+    return series;
+  }
+
+  private Series parse(byte[] key) {
+    int end = LineParser.find(key, 0, key.length, ',', ',');
+    String measurement = text(key, 0, end);
+    Map<String, String> tags = new TreeMap<>();
+    while (end < key.length) {
+      int start = end + 1;
+      end = LineParser.find(key, start, key.length, ',', ',');
+      int equals = LineParser.find(key, start, end, '=', '=');
+      if (equals == start || equals >= end - 1) {
+        throw new CisternException(
+            "the tag " + FileFault.quote(text(key, start, end)) + " is not like name=value");
+      }
+      if (tags.put(text(key, start, equals), text(key, equals + 1, end)) != null) {
+        throw new CisternException(
+            "it has the tag " + FileFault.quote(text(key, start, equals)) + " twice");
+      }
+    }
+    if (measurement.isEmpty()) {
+      throw new CisternException("it has no measurement");
+    }
+    String sensor = tags.remove(sensorTag);
+    String family = sensor == null ? "" : measurement;
+    if (sensor == null) {
+      StringJoiner name = new StringJoiner(",").add(escape(measurement));
+      tags.forEach((tag, value) -> name.add(escape(tag) + "=" + escape(value)));
+      sensor = name.toString();
+      tags.clear();
+    }
+    String id = rename.apply(Labels.clean(sensor));
+    String fault = SensorIds.fault(id);
+    if (fault != null) {
+      throw new CisternException(fault);
+    }
+    return new Series(
+        id.getBytes(UTF_8),
+        family,
+        tags.keySet(),
+        tags.keySet().stream()
+            .mapToInt(tag -> ids.idOf(Column.of(tag, ColumnType.STRING)))
+            .toArray(),
+        tags.values().stream().map(value -> value.getBytes(UTF_8)).toList());
+  }
+
+  /**
+   * Keeps different series from getting one name, and keeps out the sign that names cannot have.
+   */
+  private static String escape(String part) {
+    return part.replace("%23", "%2523").replace("#", "%23").replace(",", "\\,");
+  }
+
+  /** Returns a name without its escapes. */
+  static String text(byte[] bytes, int from, int to) {
+    String text = new String(bytes, from, to - from, UTF_8);
+    if (Labels.isGarbled(text)) {
+      throw new CisternException(FileFault.quote(text) + " is not UTF-8");
+    }
+    return text.indexOf('\\') < 0 ? text : ESCAPE.matcher(text).replaceAll("$1");
+  }
+}

@@ -1,0 +1,155 @@
+package io.cistern.ingest.stage;
+
+import com.google.common.primitives.Ints;
+import io.cistern.column.Batch;
+import io.cistern.column.Vector;
+import io.cistern.container.Column;
+import io.cistern.ingest.Rejection;
+import io.cistern.output.ValueText;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.StringJoiner;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Readings of one sensor as they are gathered, with the line of each. Columns come as they appear.
+ */
+public final class RowBuffer {
+  /** Bounds the room that is lost if a wide sensor has fewer rows than were expected. */
+  private static final int RESERVED_COLUMNS = 8;
+
+  private final List<Column> allColumns;
+  private final Batch batch = new Batch();
+  private int[] ids = {};
+  private Vector[] vectors = {};
+  private long[] lines = {};
+  private int hint;
+
+  /** Creates a buffer. The columns are those of the whole import, by id. */
+  RowBuffer(List<Column> allColumns) {
+    this.allColumns = allColumns;
+  }
+
+  /** Makes room for this many rows, in a buffer that has none yet. */
+  void expect(int rows) {
+    lines = new long[rows];
+    batch.reserve(rows);
+  }
+
+  public int size() {
+    return batch.size();
+  }
+
+  int width() {
+    return ids.length;
+  }
+
+  long line(int row) {
+    return lines[row];
+  }
+
+  long time(int row) {
+    return batch.time(row);
+  }
+
+  void begin(long time, long line) {
+    int row = batch.size();
+    if (row == lines.length) {
+      lines = Arrays.copyOf(lines, 2 * row + 2);
+    }
+    lines[row] = line;
+    batch.addTime(time);
+    hint = 0;
+  }
+
+  /** Returns a column, ready for the value of the row that was begun. */
+  Vector vector(int id) {
+    // Values come in much the same order in each row, though some may be missing.
+    int at = hint;
+    while (at < ids.length && ids[at] != id) {
+      at++;
+    }
+    at = at < ids.length ? at : Ints.indexOf(ids, id);
+    if (at < 0) {
+      at = ids.length;
+      ids = Arrays.copyOf(ids, at + 1);
+      vectors = Arrays.copyOf(vectors, at + 1);
+      ids[at] = id;
+      vectors[at] = new Vector(allColumns.get(id).name(), allColumns.get(id).type());
+      vectors[at].reserve(at < RESERVED_COLUMNS ? lines.length : 0);
+    }
+    hint = at + 1;
+    vectors[at].padTo(batch.size() - 1);
+    return vectors[at];
+  }
+
+  /** Adds another buffer's row at a time. */
+  void addFrom(RowBuffer other, int row, long time) {
+    begin(time, other.line(row));
+    for (int i = 0; i < other.ids.length; i++) {
+      if (other.has(i, row)) {
+        vector(other.ids[i]).addFrom(other.vectors[i], row);
+      }
+    }
+  }
+
+  private boolean has(int column, int row) {
+    return row < vectors[column].size() && !vectors[column].isNull(row);
+  }
+
+  /** Returns the columns in the order of the file. */
+  List<Column> columns() {
+    return Arrays.stream(order()).mapToObj(i -> allColumns.get(ids[i])).toList();
+  }
+
+  /** Returns the readings, with the {@link #columns}. Add no row afterwards. */
+  Batch readings() {
+    List<Vector> columns = new ArrayList<>(ids.length);
+    for (int i : order()) {
+      vectors[i].padTo(batch.size());
+      columns.add(vectors[i]);
+    }
+    return batch.withColumns(columns);
+  }
+
+  private int[] order() {
+    int[] sorted = ids.clone();
+    Arrays.sort(sorted);
+    int[] order = new int[ids.length];
+    for (int i = 0; i < ids.length; i++) {
+      order[Arrays.binarySearch(sorted, ids[i])] = i;
+    }
+    return order;
+  }
+
+  /** Returns whether two rows have the same time and values. */
+  boolean same(int row, int other) {
+    return time(row) == time(other)
+        && IntStream.range(0, ids.length)
+            .allMatch(
+                i ->
+                    has(i, row) == has(i, other)
+                        && (!has(i, row) || vectors[i].same(row, vectors[i], other)));
+  }
+
+  Map<String, @Nullable Object> values(int row) {
+    Map<String, @Nullable Object> values = new LinkedHashMap<>();
+    for (int i : order()) {
+      values.put(vectors[i].name(), has(i, row) ? vectors[i].get(row) : null);
+    }
+    return values;
+  }
+
+  /** Returns a row as rejected. Its own text is gone by now, so it is written afresh. */
+  Rejection rejection(int row, String sensor, Object time, String cause) {
+    StringJoiner text = new StringJoiner(",").add(sensor).add(ValueText.of(time));
+    values(row)
+        .forEach(
+            (name, value) -> text.add(name + "=" + (value == null ? "" : ValueText.of(value))));
+    return new Rejection(line(row), cause, text.toString());
+  }
+}

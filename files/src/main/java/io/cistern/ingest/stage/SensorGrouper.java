@@ -1,0 +1,108 @@
+package io.cistern.ingest.stage;
+
+import io.cistern.column.Nanos;
+import io.cistern.column.Vector;
+import io.cistern.container.Column;
+import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
+import java.time.ZoneId;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Unpacks the rows of a {@link ParsedBlock}'s lanes into a buffer for each sensor. */
+public final class SensorGrouper {
+  /** About how many words of memory a sensor costs on its way to the store, rows apart. */
+  private static final int SENSOR_WORDS = 200;
+
+  private final List<Column> columns;
+  private final Optional<ZoneId> zone;
+  private final Map<ByteBuffer, SensorRows> sensors = new LinkedHashMap<>();
+  private @Nullable SensorRows newest;
+  private long words;
+
+  public SensorGrouper(List<Column> columns, Optional<ZoneId> zone) {
+    this.columns = columns;
+    this.zone = zone;
+  }
+
+  /** Returns the sensors in the order of their first rows. */
+  public Collection<SensorRows> sensors() {
+    return sensors.values();
+  }
+
+  /** Returns about how many 8-byte words have been gathered since {@link #resetWords}. */
+  long words() {
+    return words;
+  }
+
+  public void resetWords() {
+    words = 0;
+  }
+
+  /**
+   * Reads one section.
+   *
+   * @param whenFull runs between rows, whenever more than {@code budget} words are held
+   */
+  public void read(StageInput in, int end, long baseLine, long budget, Runnable whenFull) {
+    ByteBuffer probe = ByteBuffer.wrap(in.bytes());
+    SensorRows sensor = null;
+    long line = baseLine;
+    long seconds = 0;
+    while (in.position() < end) {
+      long head = in.varint();
+      line += head >>> ParsedBlock.FLAG_BITS;
+      if ((head & ParsedBlock.NEW_SENSOR) != 0 || sensor == null) {
+        sensor = readSensor(in, probe);
+      }
+      seconds += in.signed();
+      long time =
+          seconds * Nanos.PER_SECOND + ((head & ParsedBlock.FRACTION) == 0 ? 0 : in.varint());
+      RowBuffer rows = sensor.begin(time, (head & ParsedBlock.REPEATED_HOUR) != 0, line);
+      int width = rows.width();
+      readValues(in, rows);
+      words += 2 + width + (long) (rows.width() - width) * rows.size();
+      if (words > budget) {
+        whenFull.run();
+      }
+    }
+  }
+
+  private SensorRows readSensor(StageInput in, ByteBuffer probe) {
+    int length = (int) in.varint();
+    int from = in.position();
+    in.skip(length);
+    SensorRows known = sensors.get(probe.limit(from + length).position(from));
+    if (known == null) {
+      byte[] id = Arrays.copyOfRange(in.bytes(), from, from + length);
+      known = new SensorRows(new String(id, StandardCharsets.UTF_8), columns, zone);
+      if (newest != null) {
+        known.expectLike(newest);
+      }
+      newest = known;
+      sensors.put(ByteBuffer.wrap(id), known);
+      words += SENSOR_WORDS;
+    }
+    return known;
+  }
+
+  private void readValues(StageInput in, RowBuffer rows) {
+    for (int tag = (int) in.varint(); tag != ParsedBlock.END; tag = (int) in.varint()) {
+      Vector vector = rows.vector(tag >>> ParsedBlock.FORM_BITS);
+      switch (tag & ((1 << ParsedBlock.FORM_BITS) - 1)) {
+        case ParsedBlock.THOUSANDTHS -> vector.addDouble((double) in.halfWord() / 1000);
+        case ParsedBlock.WORD -> vector.addWord(in.word());
+        default -> {
+          byte[] value = in.sized();
+          vector.addBytes(value);
+          words += 3 + value.length / Long.BYTES;
+        }
+      }
+    }
+  }
+}

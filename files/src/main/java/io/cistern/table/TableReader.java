@@ -1,0 +1,258 @@
+package io.cistern.table;
+
+import com.google.common.collect.Lists;
+import io.cistern.Cursor;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NoSuchElementException;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * Reads a table of records by column name, in any format and as a spreadsheet saves it. Title
+ * lines, comments, empty rows, repeated headers and footers are passed over. Every cell stays text.
+ */
+public final class TableReader implements Cursor<TableRow> {
+  private static final int TITLE_ROWS = 200;
+  private static final int FOOTER_ROWS = 50;
+
+  private final String file;
+  private final Grid grid;
+  private final RowReader rows;
+  private final List<String> required;
+  private final Cells cells = new Cells();
+  private final Deque<TableRow> ready = new ArrayDeque<>();
+  private final List<TableRow> footer = new ArrayList<>();
+  private List<String> header = List.of();
+  private List<String> keys = List.of();
+  private boolean afterGap;
+  private final boolean alikeNames;
+
+  private TableReader(String file, Grid grid, List<String> required, boolean alikeNames)
+      throws IOException {
+    this.alikeNames = alikeNames;
+    this.file = file;
+    this.grid = grid;
+    this.required = required;
+    this.rows = grid.rows();
+  }
+
+  /** Opens a local file whose header has the required columns, given as {@link Labels#key keys}. */
+  public static TableReader open(Path file, String... required) {
+    return open(Input.of(file), TableOptions.DETECT, List.of(required));
+  }
+
+  /** Opens a file whose header has the required columns, given as {@link Labels#key keys}. */
+  public static TableReader open(Input input, TableOptions options, List<String> required) {
+    return open(input, options, required, false);
+  }
+
+  /**
+   * Opens a file in which names that are not required may differ only in case or punctuation. Of
+   * such columns the first has the key, and the others a key with their position.
+   */
+  public static TableReader openWithAlikeNames(Path file, List<String> required) {
+    return open(Input.of(file), TableOptions.DETECT, required, true);
+  }
+
+  private static TableReader open(
+      Input input, TableOptions options, List<String> required, boolean alikeNames) {
+    try {
+      Grid grid = Grids.of(new FileContent(input, options.encoding()), options);
+      TableReader table = new TableReader(input.name(), grid, required, alikeNames);
+      try {
+        table.findHeader();
+      } catch (IOException e) {
+        table.close();
+        throw e;
+      }
+      return table;
+    } catch (IOException e) {
+      throw FileFault.naming(input.name(), e);
+    }
+  }
+
+  /** Returns the {@link Labels#key keys} of the named columns, in the file's order. */
+  public List<String> columns() {
+    return keys.stream().filter(key -> !key.isEmpty()).toList();
+  }
+
+  /** Returns the name that the file gives the column with this key. */
+  public String nameOf(String key) {
+    return header.get(keys.indexOf(key));
+  }
+
+  /** Returns the rows that were taken for a footer. It is complete once every row is read. */
+  public List<TableRow> footer() {
+    return List.copyOf(footer);
+  }
+
+  /** Returns the file's format in words. */
+  public String format() {
+    return grid.format();
+  }
+
+  /** Returns what the user should know about how the file is read, in sentences. */
+  public List<String> notes() {
+    return grid.notes();
+  }
+
+  /** Returns the character between cells, if the file is delimited text. */
+  public Optional<Character> delimiter() {
+    return grid instanceof DelimitedGrid text ? Optional.of(text.delimiter()) : Optional.empty();
+  }
+
+  private void findHeader() throws IOException {
+    List<String> widest = List.of();
+    while (rows.next(cells) && cells.line() <= TITLE_ROWS) {
+      List<String> names = grid.names().orElseGet(cells::texts);
+      if (cells.width() > 0
+          && required.stream().allMatch(key -> names.stream().anyMatch(n -> Labels.same(n, key)))) {
+        useHeader(names);
+        if (grid.names().isPresent()) {
+          take();
+        }
+        return;
+      }
+      widest = names.size() > widest.size() && cells.width() > 0 ? names : widest;
+    }
+    throw new FileFault(
+        widest.isEmpty()
+            ? "it is empty"
+            : "its header must name "
+                + String.join(", ", required)
+                + ", but it has "
+                + FileFault.quoteAll(widest));
+  }
+
+  private void useHeader(List<String> names) throws FileFault {
+    header = names.stream().map(Labels::clean).toList();
+    keys = new ArrayList<>();
+    Set<String> taken = new HashSet<>();
+    for (String name : header) {
+      String key = keyOf(name);
+      boolean apart =
+          alikeNames
+              && !key.isEmpty()
+              && !taken.add(key)
+              && !required.contains(key)
+              && header.indexOf(name) == keys.size();
+      keys.add(apart ? key + "#" + keys.size() : key);
+    }
+    Set<String> seen = new HashSet<>();
+    for (String key : columns()) {
+      if (!seen.add(key)) {
+        throw new FileFault("line " + cells.line() + " has two columns named " + key);
+      }
+    }
+  }
+
+  private String keyOf(String name) {
+    return required.stream().filter(k -> Labels.same(name, k)).findFirst().orElse(Labels.key(name));
+  }
+
+  @Override
+  public boolean hasNext() {
+    try {
+      while (ready.isEmpty() && rows.next(cells)) {
+        take();
+      }
+      return !ready.isEmpty();
+    } catch (IOException e) {
+      throw FileFault.naming(file, e);
+    }
+  }
+
+  @Override
+  public TableRow next() {
+    if (!hasNext()) {
+      throw new NoSuchElementException();
+    }
+    return ready.remove();
+  }
+
+  /** Holds back what may be a footer until a full row shows that the table goes on. */
+  private void take() throws FileFault {
+    Optional<List<String>> names = grid.names();
+    if (names.isPresent() && names.get().size() > header.size()) {
+      useHeader(names.get());
+    }
+    List<String> texts = new ArrayList<>(cells.size());
+    for (int i = 0; i < cells.size(); i++) {
+      texts.add(Labels.clean(cells.plainText(i)));
+    }
+    List<String> filled = texts.stream().filter(text -> !text.isEmpty()).toList();
+    if (filled.isEmpty() && cells.fault() == null) {
+      afterGap = true;
+      return;
+    }
+    String first = filled.isEmpty() ? "" : filled.get(0);
+    if (names.isEmpty() && (first.startsWith("# ") || repeatsHeader(texts))) {
+      return;
+    }
+    boolean prose =
+        filled.size() == 1
+            && header.size() > 1
+            && (afterGap || first.contains(" ") || Labels.key(first).isEmpty());
+    TableRow row = toRow(texts);
+    if (names.isEmpty() && (prose || Labels.isTotal(first)) && footer.size() < FOOTER_ROWS) {
+      footer.add(row);
+      return;
+    }
+    afterGap = false;
+    ready.addAll(footer);
+    footer.clear();
+    ready.add(row);
+  }
+
+  private boolean repeatsHeader(List<String> texts) throws FileFault {
+    if (required.isEmpty() || texts.stream().noneMatch(nameOf(required.get(0))::equalsIgnoreCase)) {
+      return texts.equals(header);
+    }
+    if (!Lists.transform(texts, this::keyOf).equals(Lists.transform(header, this::keyOf))) {
+      throw new FileFault(
+          "a second table with other columns begins on line "
+              + cells.line()
+              + ": split the file there");
+    }
+    return true;
+  }
+
+  private TableRow toRow(List<String> texts) {
+    Map<String, String> named = new LinkedHashMap<>();
+    String fault = cells.fault();
+    for (int i = 0; i < Math.max(keys.size(), texts.size()); i++) {
+      String text = i < texts.size() ? texts.get(i) : "";
+      if (i < keys.size() && !keys.get(i).isEmpty()) {
+        named.put(keys.get(i), text);
+      } else if (fault == null && i > 0 && !text.isEmpty()) {
+        fault = "cell " + (i + 1) + ", " + FileFault.quote(text) + ", has no column in the header";
+      }
+      if (fault == null && Labels.isGarbled(text)) {
+        fault = Labels.garbled(text);
+      }
+    }
+    return new TableRow(
+        cells.line(),
+        Collections.unmodifiableMap(named),
+        cells.source(),
+        Optional.ofNullable(fault));
+  }
+
+  @Override
+  public void close() {
+    try {
+      rows.close();
+    } catch (IOException e) {
+      throw FileFault.naming(file, e);
+    }
+  }
+}
