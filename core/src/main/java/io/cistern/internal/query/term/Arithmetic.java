@@ -21,18 +21,17 @@ final class Arithmetic {
               args ->
                   args.size() == 1
                       ? unary(args, a -> a, a -> a)
-                      : binary(args, Math::addExact, ShortDecimals::add),
+                      : binary(args, Math::addExact, Decimals::add),
           "-",
               args ->
                   args.size() == 1
                       ? unary(args, Math::negateExact, a -> 0 - a)
-                      : binary(args, Math::subtractExact, ShortDecimals::subtract),
-          "*", args -> binary(args, Math::multiplyExact, ShortDecimals::multiply),
+                      : binary(args, Math::subtractExact, Decimals::subtract),
+          "*", args -> binary(args, Math::multiplyExact, Decimals::multiply),
           "/",
               args ->
-                  division(
-                      args, (a, b) -> b == -1 ? Math.negateExact(a) : a / b, ShortDecimals::divide),
-          "%", args -> division(args, (a, b) -> a % b, ShortDecimals::remainder),
+                  division(args, (a, b) -> b == -1 ? Math.negateExact(a) : a / b, Decimals::divide),
+          "%", args -> division(args, (a, b) -> a % b, Decimals::remainder),
           "ABS", args -> unary(args, Math::absExact, Math::abs),
           "FLOOR", args -> unary(args, a -> a, Math::floor),
           "CEILING", args -> unary(args, a -> a, a -> Math.ceil(a) + 0.0),
