@@ -23,7 +23,7 @@
     <dependency>
       <groupId>org.snakeyaml</groupId>
       <artifactId>snakeyaml-engine</artifactId>
-      <version>2.10</version>
+      <version>3.2</version>
     </dependency>
     <dependency>
       <groupId>tech.units</groupId>

@@ -24,6 +24,10 @@
       <groupId>io.cistern</groupId>
       <artifactId>cistern-billing</artifactId>
     </dependency>
+    <dependency>
+      <groupId>com.fasterxml.jackson.datatype</groupId>
+      <artifactId>jackson-datatype-jdk8</artifactId>
+    </dependency>
     <!-- Only backups and bulk loads need it, and it brings HBase's server with it. -->
     <dependency>
       <groupId>org.apache.hbase</groupId>

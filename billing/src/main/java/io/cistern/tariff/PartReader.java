@@ -132,7 +132,7 @@ final class PartReader {
 
   /** The bare lists are the commodity charge's, if there is one: no surcharge may borrow them. */
   private List<String> tierSpellings(String bare) {
-    Scope scope = Scope.of(name);
+    ChargeFamily scope = ChargeFamily.of(name);
     List<String> spellings = new ArrayList<>(scope.spellings(bare));
     if (scope.isCommodity()) {
       spellings.add(0, bare);
@@ -216,11 +216,11 @@ final class PartReader {
   }
 
   private boolean isPart(String word) {
-    return rates.firstPart(Scope.meanings(word, name)).isPresent();
+    return rates.firstPart(ChargeFamily.meanings(word, name)).isPresent();
   }
 
   private Symbol resolve(String word) {
-    return rates.firstPart(Scope.meanings(word, name)).orElseGet(() -> rates.symbol(word));
+    return rates.firstPart(ChargeFamily.meanings(word, name)).orElseGet(() -> rates.symbol(word));
   }
 
   private Part fault(YamlNode node, String cause) {

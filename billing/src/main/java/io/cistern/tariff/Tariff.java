@@ -100,16 +100,17 @@ public final class Tariff {
    */
   public Quote price(
       String rateClass, Rational usage, Rational days, Map<String, String> attributes) {
-    return new Pricing(rateClass(rateClass), usage, days, () -> days, attributes).quote();
+    return Pricing.quote(
+        new AccountValues(rateClass(rateClass), usage, days, () -> days, attributes));
   }
 
   /**
    * Prices a period without dates: its days are those that the class states, or the normal ones.
    */
   public Quote price(String rateClass, Rational usage, Map<String, String> attributes) {
-    return new Pricing(
-            rateClass(rateClass), usage, null, () -> Rational.of(normalDays()), attributes)
-        .quote();
+    return Pricing.quote(
+        new AccountValues(
+            rateClass(rateClass), usage, null, () -> Rational.of(normalDays()), attributes));
   }
 
   /** Returns whether a class takes a value from an attribute of this name, given in lower case. */

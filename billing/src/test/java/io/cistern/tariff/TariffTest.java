@@ -259,7 +259,7 @@ class TariffTest {
 
   @Test
   void casesTakeNumbersAsSpreadsheetsWriteThem(@TempDir Path folder) throws IOException {
-    Files.writeString(folder.resolve("t.owrs"), tariff("bill:\u00a0usage_ccf").text());
+    Files.writeString(folder.resolve("t.owrs"), tariff("bill: usage_ccf").text());
     String rows =
         Stream.of("16,5", "1,250.25", "1,250")
             .map(usage -> "t.owrs;HOME;" + usage + "\n")
@@ -270,6 +270,13 @@ class TariffTest {
                 .map(row -> row.amount().map(Rational::toString).orElse("refused"))
                 .toList())
         .containsExactly("16.5", "1250.25", "refused");
+  }
+
+  @Test
+  void aTariffThatWasStoredWithNoBreakSpacesStillPrices() {
+    String text = "rate_structure:\n\u00a0\u00a0HOME:\n  \u00a0\u00a0bill:\u00a02 * usage_ccf\n";
+    Tariff stored = new TariffVersion("old", Tariffs.ALWAYS, "", text).parse();
+    assertThat(stored.price("HOME", Rational.of(7), Map.of()).amount()).isEqualTo(Rational.of(14));
   }
 
   @Test

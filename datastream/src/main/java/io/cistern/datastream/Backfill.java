@@ -42,7 +42,7 @@ public final class Backfill {
    *
    * @param remaining the spans that still need another server
    */
-  public record Result(Datastream datastream, List<Moved> moved, List<Config> remaining) {}
+  public record Result(Datastream datastream, List<Moved> moved, List<SpanConfig> remaining) {}
 
   private final Store store;
   private final Sources sources;
@@ -105,10 +105,10 @@ public final class Backfill {
       throw new CisternException(
           "Cannot backfill " + stream.id() + ": it is derived, so backfill " + stream.inputs());
     }
-    List<Config> configs = new ArrayList<>();
+    List<SpanConfig> configs = new ArrayList<>();
     List<Moved> moved = new ArrayList<>();
     try {
-      for (Config config : stream.spans()) {
+      for (SpanConfig config : stream.spans()) {
         Optional<Moved> move = move(stream, registry.annotationsOn(stream), config);
         move.ifPresent(moved::add);
         configs.addAll(move.map(done -> switched(config, done)).orElse(List.of(config)));
@@ -127,7 +127,7 @@ public final class Backfill {
         configs.stream().filter(c -> c.source() instanceof Source.External).toList());
   }
 
-  private Optional<Moved> move(Datastream stream, List<Annotation> annotations, Config config) {
+  private Optional<Moved> move(Datastream stream, List<Annotation> annotations, SpanConfig config) {
     TimeRange span = config.span().intersect(range);
     if (span.isEmpty() || config.source() instanceof Source.Container) {
       return Optional.empty();
@@ -150,7 +150,7 @@ public final class Backfill {
 
   /** Annotations that are switched off count too, since they may be switched on again. */
   private List<String> columns(
-      List<Annotation> annotations, Config config, Optional<Set<String>> known) {
+      List<Annotation> annotations, SpanConfig config, Optional<Set<String>> known) {
     List<String> columns = new ArrayList<>(List.of(config.source().column()));
     Stream.concat(Stream.of(config.evaluate()), annotations.stream().map(Annotation::evaluate))
         .flatMap(Optional::stream)
@@ -164,7 +164,7 @@ public final class Backfill {
     return columns;
   }
 
-  private static List<Config> switched(Config config, Moved moved) {
+  private static List<SpanConfig> switched(SpanConfig config, Moved moved) {
     return Stream.of(
             config.withSpan(new TimeRange(config.span().from(), moved.span.from())),
             config.withSpan(moved.span).withSource(moved.to),

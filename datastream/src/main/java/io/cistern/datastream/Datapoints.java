@@ -53,7 +53,7 @@ public record Datapoints(List<String> columns, Cursor<List<@Nullable Object>> re
         .stream().map(Aggregate::parse).distinct().toList();
   }
 
-  /** A limited read may never get as far as a server that is down. */
+  /** Fails before any output if a server is down, unless a limit may end the read before it. */
   private static void reach(Datastreams streams, DatastreamRead read) {
     if (read.limit() == Long.MAX_VALUE) {
       streams.reach(read);

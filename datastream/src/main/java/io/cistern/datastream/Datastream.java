@@ -32,7 +32,7 @@ public record Datastream(
     String quantity,
     String unit,
     Map<String, String> attributes,
-    List<Config> configs,
+    List<SpanConfig> configs,
     Optional<Derivation> derivation) {
   private static final char COLUMN_MARK = '#';
 
@@ -44,7 +44,7 @@ public record Datastream(
       throw new CisternException(refusal + "it needs either 'configs' or 'derived'");
     }
     Set<Instant> starts = new HashSet<>();
-    for (Config config : configs) {
+    for (SpanConfig config : configs) {
       Instant start = config.span().from();
       if (!starts.add(start)) {
         throw new CisternException(
@@ -70,7 +70,7 @@ public record Datastream(
       return Optional.empty();
     }
     Source source = new Source.Container(id.substring(0, mark), id.substring(mark + 1));
-    List<Config> configs = List.of(Config.of(TimeRange.ALL, source));
+    List<SpanConfig> configs = List.of(SpanConfig.of(TimeRange.ALL, source));
     return Optional.of(new Datastream(id, 0, "", "", "", "", Map.of(), configs, Optional.empty()));
   }
 
@@ -78,12 +78,12 @@ public record Datastream(
    * Returns the configs as they serve: in time order and without overlap. The later start wins for
    * its span, and an outer config resumes after it.
    */
-  public List<Config> spans() {
-    RangeMap<Instant, Config> served = TreeRangeMap.create();
+  public List<SpanConfig> spans() {
+    RangeMap<Instant, SpanConfig> served = TreeRangeMap.create();
     configs.stream()
         .sorted(Comparator.comparing(config -> config.span().from()))
         .forEach(c -> served.put(Range.closedOpen(c.span().from(), c.span().to()), c));
-    List<Config> spans = new ArrayList<>();
+    List<SpanConfig> spans = new ArrayList<>();
     served
         .asMapOfRanges()
         .forEach(
@@ -98,7 +98,7 @@ public record Datastream(
     return derivation.map(Derivation::inputs).orElse(List.of());
   }
 
-  public Datastream withConfigs(List<Config> others) {
+  public Datastream withConfigs(List<SpanConfig> others) {
     return new Datastream(
         id, version, description, station, quantity, unit, attributes, others, derivation);
   }

@@ -60,19 +60,19 @@ public final class Datastreams implements AutoCloseable {
   }
 
   /** Checks all of the datastreams, then stores each that differs from its current version. */
-  public Saved<Datastream> putDatastreams(List<Datastream> streams) {
-    return new Editor(store, sources).putDatastreams(streams);
+  public SavedDefinitions<Datastream> putDatastreams(List<Datastream> streams) {
+    return new DefinitionChange(store, sources).putDatastreams(streams);
   }
 
   /** Checks all of the annotations, then stores each that differs from its current version. */
-  public Saved<Annotation> putAnnotations(List<Annotation> annotations) {
-    return new Editor(store, sources).putAnnotations(annotations, OptionalInt.empty());
+  public SavedDefinitions<Annotation> putAnnotations(List<Annotation> annotations) {
+    return new DefinitionChange(store, sources).putAnnotations(annotations, OptionalInt.empty());
   }
 
   /** Switches an annotation off or on again, as a new version, and returns that. */
   public Annotation setEnabled(String annotationId, boolean enabled) {
     Annotation current = new Datastreams(store, sources, null).annotation(annotationId);
-    return new Editor(store, sources)
+    return new DefinitionChange(store, sources)
         .putAnnotations(List.of(current.with(0, enabled)), OptionalInt.of(current.version()))
         .definitions()
         .get(0);
@@ -111,7 +111,7 @@ public final class Datastreams implements AutoCloseable {
                 s.unit(),
                 s.description(),
                 s.attributes(),
-                Lists.transform(s.spans(), Config::source)));
+                Lists.transform(s.spans(), SpanConfig::source)));
   }
 
   /** Returns every version of a datastream, oldest first. */
@@ -200,7 +200,7 @@ public final class Datastreams implements AutoCloseable {
     Registry registry = registry();
     return registry.checkLineage(registry.require(id)).stream()
         .flatMap(stream -> stream.configs().stream())
-        .map(Config::source)
+        .map(SpanConfig::source)
         .filter(Source.Container.class::isInstance)
         .map(source -> ((Source.Container) source).container())
         .collect(ImmutableSet.toImmutableSet());

@@ -43,7 +43,7 @@ final class DefinitionReader {
   Datastream datastream(YamlNode node) {
     node.allowOnly(STREAM_KEYS);
     String id = node.require("id").text();
-    List<Config> configs = items(node, "configs").stream().map(this::config).toList();
+    List<SpanConfig> configs = items(node, "configs").stream().map(this::config).toList();
     Optional<Derivation> derivation = node.find("derived").map(this::derivation);
     return at(
         node,
@@ -79,9 +79,9 @@ final class DefinitionReader {
                 node.find("enabled").map(DefinitionReader::bool).orElse(true)));
   }
 
-  private Config config(YamlNode node) {
+  private SpanConfig config(YamlNode node) {
     node.allowOnly(CONFIG_KEYS);
-    return new Config(
+    return new SpanConfig(
         span(node),
         source(node.require("source"), node.find("zone")),
         node.find("evaluate").map(DefinitionReader::formula),

@@ -69,7 +69,7 @@ public final class Definitions {
         .map;
   }
 
-  private static Map<String, Object> toMap(Config config) {
+  private static Map<String, Object> toMap(SpanConfig config) {
     return new Keys()
         .span(config.span())
         .put("source", toMap(config.source()))

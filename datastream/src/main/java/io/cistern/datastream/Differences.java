@@ -29,7 +29,7 @@ final class Differences {
   }
 
   /** Returns rows of the value and the one before it. */
-  static Cursor<Rows> of(
+  static Cursor<FormulaInputs> of(
       BiFunction<TimeRange, Order, Cursor<Points>> input, TimeRange range, Order order) {
     Supplier<Cursor<Points>> inside = () -> input.apply(range, order);
     Supplier<Cursor<Points>> before =
@@ -43,8 +43,8 @@ final class Differences {
         .flatMap(new Differences(order)::pair);
   }
 
-  private Cursor<Rows> pair(Points points) {
-    List<Rows> pairs = new ArrayList<>();
+  private Cursor<FormulaInputs> pair(Points points) {
+    List<FormulaInputs> pairs = new ArrayList<>();
     if (last != null) {
       int end = last.size() - 1;
       pairs.add(
@@ -52,20 +52,26 @@ final class Differences {
               new long[] {last.times()[end], points.times()[0]},
               new double[] {last.values()[end], points.values()[0]},
               1,
-              ascending ? last.marks().and(points.marks()) : points.marks().and(last.marks())));
+              ascending
+                  ? last.applied().and(points.applied())
+                  : points.applied().and(last.applied())));
     }
     if (points.size() > 1) {
-      pairs.add(pairs(points.times(), points.values(), points.size() - 1, points.marks()));
+      pairs.add(pairs(points.times(), points.values(), points.size() - 1, points.applied()));
     }
     last = points;
     return Cursor.of(pairs);
   }
 
-  private Rows pairs(long[] times, double[] values, int count, Marks marks) {
+  private FormulaInputs pairs(
+      long[] times, double[] values, int count, AppliedAnnotations applied) {
     double[] shifted = Arrays.copyOfRange(values, 1, count + 1);
     return ascending
-        ? new Rows(
-            Arrays.copyOfRange(times, 1, count + 1), new double[][] {shifted, values}, count, marks)
-        : new Rows(times, new double[][] {values, shifted}, count, marks);
+        ? new FormulaInputs(
+            Arrays.copyOfRange(times, 1, count + 1),
+            new double[][] {shifted, values},
+            count,
+            applied)
+        : new FormulaInputs(times, new double[][] {values, shifted}, count, applied);
   }
 }

@@ -16,7 +16,7 @@ import java.util.TreeSet;
  * @param config empty for a derived datastream
  * @param annotations in the order in which they were made
  */
-record Piece(TimeRange span, Optional<Config> config, List<Annotation> annotations) {
+record Piece(TimeRange span, Optional<SpanConfig> config, List<Annotation> annotations) {
   /** Cuts a range at every seam and at both ends of every annotation, in time order. */
   static List<Piece> cut(Datastream stream, List<Annotation> annotations, TimeRange range) {
     TreeMap<Instant, List<Integer>> edges = new TreeMap<>();
@@ -27,14 +27,14 @@ record Piece(TimeRange span, Optional<Config> config, List<Annotation> annotatio
         edges.computeIfAbsent(span.to(), time -> new ArrayList<>()).add(i);
       }
     }
-    List<Optional<Config>> configs =
+    List<Optional<SpanConfig>> configs =
         stream.derivation().isPresent()
             ? List.of(Optional.empty())
             : stream.spans().stream().map(Optional::of).toList();
     Set<Integer> active = new TreeSet<>();
     List<Piece> pieces = new ArrayList<>();
-    for (Optional<Config> config : configs) {
-      TimeRange span = config.map(Config::span).orElse(TimeRange.ALL).intersect(range);
+    for (Optional<SpanConfig> config : configs) {
+      TimeRange span = config.map(SpanConfig::span).orElse(TimeRange.ALL).intersect(range);
       Instant from = span.from();
       while (from.isBefore(span.to())) {
         while (!edges.isEmpty() && !edges.firstKey().isAfter(from)) {

@@ -14,13 +14,13 @@ public final class Points {
   private final long[] times;
   private final double[] values;
   private final int size;
-  private final Marks marks;
+  private final AppliedAnnotations applied;
 
-  Points(long[] times, double[] values, int size, Marks marks) {
+  Points(long[] times, double[] values, int size, AppliedAnnotations applied) {
     this.times = times;
     this.values = values;
     this.size = size;
-    this.marks = marks;
+    this.applied = applied;
   }
 
   public int size() {
@@ -43,11 +43,11 @@ public final class Points {
 
   /** Returns the annotations that touched these points, in the order in which they apply. */
   public List<AnnotationRef> annotations() {
-    return marks.annotations();
+    return applied.annotations();
   }
 
   public List<String> flags() {
-    return marks.flags();
+    return applied.flags();
   }
 
   /** Returns the points as a batch with one column, {@code value}. */
@@ -61,11 +61,11 @@ public final class Points {
         List.of(Vector.ofWords("value", ColumnType.DOUBLE, words, new BitSet(0))));
   }
 
-  Marks marks() {
-    return marks;
+  AppliedAnnotations applied() {
+    return applied;
   }
 
   Points first(int count) {
-    return count >= size ? this : new Points(times, values, count, marks);
+    return count >= size ? this : new Points(times, values, count, applied);
   }
 }

@@ -15,7 +15,7 @@ final class RunningTotals {
 
   private RunningTotals() {}
 
-  static Cursor<Rows> of(
+  static Cursor<FormulaInputs> of(
       BiFunction<TimeRange, Order, Cursor<Points>> input,
       Instant since,
       TimeRange asked,
@@ -39,7 +39,7 @@ final class RunningTotals {
   }
 
   /** Going back in time, each point is taken off again once its total is known. */
-  private Rows run(Points points, boolean ascending) {
+  private FormulaInputs run(Points points, boolean ascending) {
     double[] totals = new double[points.size()];
     for (int i = 0; i < totals.length; i++) {
       double value = value(points, i);
@@ -47,7 +47,8 @@ final class RunningTotals {
       totals[i] = sum.total().doubleValue();
       sum.add(ascending ? 0 : -value);
     }
-    return new Rows(points.times(), new double[][] {totals}, totals.length, points.marks());
+    return new FormulaInputs(
+        points.times(), new double[][] {totals}, totals.length, points.applied());
   }
 
   private static double value(Points points, int index) {

@@ -99,25 +99,26 @@ final class Stitcher {
         .flatMap(
             piece -> {
               Transform transform = new Transform(stream, piece, raw, conversion);
-              Cursor<Rows> rows =
+              Cursor<FormulaInputs> rows =
                   piece.config().isPresent()
                       ? open(piece.config().get().source())
                           .read(piece.span(), transform.columns(), order)
-                          .map(Rows::of)
+                          .map(FormulaInputs::of)
                           .filter(some -> some.size() > 0)
                       : derive(stream.derivation().orElseThrow(), piece.span(), order, raw);
               return rows.map(transform::apply);
             });
   }
 
-  private Cursor<Rows> derive(Derivation derivation, TimeRange range, Order order, boolean raw) {
+  private Cursor<FormulaInputs> derive(
+      Derivation derivation, TimeRange range, Order order, boolean raw) {
     if (derivation instanceof Derivation.RunningTotal total) {
       return RunningTotals.of(input(total.input(), raw), total.since(), range, order);
     }
     if (derivation instanceof Derivation.Difference difference) {
       return Differences.of(input(difference.input(), raw), range, order);
     }
-    return Joined.of(
+    return TimeJoin.of(
         derivation.inputs().stream().map(id -> input(id, raw).apply(range, order)).toList(), order);
   }
 

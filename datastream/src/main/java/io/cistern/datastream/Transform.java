@@ -23,13 +23,13 @@ final class Transform {
   private final List<String> columns = new ArrayList<>();
   private final List<Pipeline.Step> steps = new ArrayList<>();
   private final boolean derived;
-  private final Marks marks;
+  private final AppliedAnnotations applied;
   private @Nullable Pipeline pipeline;
 
   Transform(Datastream stream, Piece piece, boolean raw, Optional<Formula> conversion) {
     this.attributes = new HashMap<>(stream.attributes());
     this.derived = piece.config().isEmpty();
-    this.marks = Marks.of(piece.annotations());
+    this.applied = AppliedAnnotations.of(piece.annotations());
     piece.config().ifPresent(config -> attributes.putAll(config.attributes()));
     piece.annotations().forEach(annotation -> attributes.putAll(annotation.attributes()));
     piece.config().ifPresent(config -> columns.add(config.source().column()));
@@ -39,7 +39,7 @@ final class Transform {
     } else if (stream.derivation().orElse(null) instanceof Derivation.Difference) {
       steps.add(Differences.STEP);
     }
-    add("its config's formula", piece.config().filter(c -> !raw).flatMap(Config::evaluate));
+    add("its config's formula", piece.config().filter(c -> !raw).flatMap(SpanConfig::evaluate));
     piece.annotations().forEach(a -> add("the annotation " + a.id(), a.evaluate()));
     add("the unit conversion", conversion);
   }
@@ -59,13 +59,13 @@ final class Transform {
         .orElse("its config");
   }
 
-  Points apply(Rows rows) {
+  Points apply(FormulaInputs rows) {
     if (pipeline == null) {
       pipeline = new Pipeline(steps);
     }
     try {
       double[] values = pipeline.apply(rows.columns(), rows.size());
-      return new Points(rows.times(), values, rows.size(), rows.marks().and(marks));
+      return new Points(rows.times(), values, rows.size(), rows.applied().and(applied));
     } catch (Pipeline.StepException e) {
       throw new CisternException(
           "at " + Nanos.toInstant(rows.times()[e.row()]) + " " + e.getMessage(), e);

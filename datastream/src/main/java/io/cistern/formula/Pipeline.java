@@ -59,8 +59,8 @@ public final class Pipeline {
   }
 
   private final List<Step> steps;
-  private final Lane previous = new Lane();
-  private final List<Lane> stack = new ArrayList<>();
+  private final DoubleDoubles previous = new DoubleDoubles();
+  private final List<DoubleDoubles> stack = new ArrayList<>();
   private final Map<Rational, double[]> constants = new HashMap<>();
 
   /** A step that does not use the result before it replaces that, so earlier steps are not run. */
@@ -83,8 +83,8 @@ public final class Pipeline {
       return columns[0];
     }
     double[] results = new double[rows];
-    for (int from = 0; from < rows; from += Lane.SIZE) {
-      int count = Math.min(Lane.SIZE, rows - from);
+    for (int from = 0; from < rows; from += DoubleDoubles.SIZE) {
+      int count = Math.min(DoubleDoubles.SIZE, rows - from);
       previous.load(columns[0], from, count);
       for (int i = 0; i < steps.size(); i++) {
         Step step = steps.get(i);
@@ -157,58 +157,58 @@ public final class Pipeline {
       this.count = count;
     }
 
-    /** Leaves an expression's values in the lane at this depth. Deeper ones are scratch. */
-    Lane run(Expression expression, int depth) {
+    /** Leaves an expression's values in the vector at this depth. Deeper ones are scratch. */
+    DoubleDoubles run(Expression expression, int depth) {
       if (expression instanceof Expression.Operation operation) {
         return run(operation, run(operation.left(), depth), depth + 1);
       }
-      Lane lane = lane(depth);
+      DoubleDoubles vector = vectorAt(depth);
       Operand operand =
           expression instanceof Expression.Input input
               ? step.operands.get(input.index())
               : new Fixed(((Expression.Constant) expression).value());
       if (operand instanceof Fixed fixed) {
         double[] parts = constants.computeIfAbsent(fixed.value, Pipeline::split);
-        lane.fill(parts[0], parts[1], count);
+        vector.fill(parts[0], parts[1], count);
       } else if (operand instanceof ColumnAt column) {
-        lane.load(columns[column.index], from, count);
+        vector.load(columns[column.index], from, count);
       } else {
-        lane.copy(previous, count);
+        vector.copy(previous, count);
       }
-      return lane;
+      return vector;
     }
 
-    private Lane run(Expression.Operation operation, Lane lane, int free) {
+    private DoubleDoubles run(Expression.Operation operation, DoubleDoubles vector, int free) {
       Operator operator = operation.operator();
       Expression right = operation.right();
       boolean given = isGiven(operation.left()) && isGiven(right);
       switch (operator) {
-        case ADD -> lane.add(run(right, free), 1, given, count);
-        case SUBTRACT -> lane.add(run(right, free), -1, given, count);
-        case MULTIPLY -> lane.multiply(run(right, free), count);
-        case DIVIDE -> lane.divide(run(right, free), count);
-        case MIN -> lane.pick(run(right, free), -1, count);
-        case MAX -> lane.pick(run(right, free), 1, count);
-        case NEGATE, ABS -> lane.negate(operator == Operator.NEGATE, count);
-        case POWER -> power(lane, right, lane(free));
+        case ADD -> vector.add(run(right, free), 1, given, count);
+        case SUBTRACT -> vector.add(run(right, free), -1, given, count);
+        case MULTIPLY -> vector.multiply(run(right, free), count);
+        case DIVIDE -> vector.divide(run(right, free), count);
+        case MIN -> vector.pick(run(right, free), -1, count);
+        case MAX -> vector.pick(run(right, free), 1, count);
+        case NEGATE, ABS -> vector.negate(operator == Operator.NEGATE, count);
+        case POWER -> power(vector, right, vectorAt(free));
         default ->
-            lane.map(Objects.requireNonNullElse(operator.irrational, x -> Double.NaN), count);
+            vector.map(Objects.requireNonNullElse(operator.irrational, x -> Double.NaN), count);
       }
-      return lane;
+      return vector;
     }
 
-    private void power(Lane lane, Expression exponent, Lane scratch) {
+    private void power(DoubleDoubles vector, Expression exponent, DoubleDoubles scratch) {
       Rational times = exponent instanceof Expression.Constant c ? c.value() : Rational.ZERO;
       double value = times.doubleValue();
       if (!times.isWhole() && Math.abs(value) <= MAX_SMALL_POWER) {
-        lane.map(base -> StrictMath.pow(base, value), count);
+        vector.map(base -> StrictMath.pow(base, value), count);
       } else if (value >= 1 && value <= MAX_SMALL_POWER) {
-        scratch.copy(lane, count);
+        scratch.copy(vector, count);
         for (int i = 1; i < value; i++) {
-          lane.multiply(scratch, count);
+          vector.multiply(scratch, count);
         }
       } else {
-        lane.fill(Double.NaN, Double.NaN, count);
+        vector.fill(Double.NaN, Double.NaN, count);
       }
     }
 
@@ -218,9 +218,9 @@ public final class Pipeline {
           : expression instanceof Expression.Constant;
     }
 
-    private Lane lane(int depth) {
+    private DoubleDoubles vectorAt(int depth) {
       if (depth == stack.size()) {
-        stack.add(new Lane());
+        stack.add(new DoubleDoubles());
       }
       return stack.get(depth);
     }

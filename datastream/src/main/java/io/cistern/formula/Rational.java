@@ -14,6 +14,9 @@ import org.jspecify.annotations.Nullable;
  * An exact fraction in lowest terms. It is held in two longs while it fits, which is nearly always.
  * Immutable. Operations throw {@link ArithmeticException} for a division by zero and for a result
  * of more than {@link #MAX_BITS} bits.
+ *
+ * <p>With Commons Numbers' {@code BigFraction} in its place, {@code datapoints} of a million points
+ * through a formula with {@code round} took a quarter more processor time. A bill took 2% more.
  */
 public final class Rational implements Comparable<Rational> {
   /** The most bits in a numerator or a denominator: about 2,400 digits. */

@@ -10,6 +10,10 @@ import java.util.Optional;
 public sealed interface YamlNode {
   /** A line of a file. */
   record Place(String file, int line) {
+    CisternException refusal(String cause) {
+      return new CisternException("Cannot read " + this + ": " + cause);
+    }
+
     @Override
     public String toString() {
       return file + ", line " + line;
@@ -30,7 +34,7 @@ public sealed interface YamlNode {
 
   /** Returns an error that names the file and the line. */
   default CisternException refusal(String cause) {
-    return new CisternException("Cannot read " + place() + ": " + cause);
+    return place().refusal(cause);
   }
 
   default boolean isBlank() {

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.common.collect.Maps;
 import io.cistern.CisternException;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
@@ -43,11 +44,26 @@ class YamlTest {
   }
 
   @Test
+  void refusesNoBreakSpacesThatWouldChangeTheStructure() {
+    for (String line : List.of("\u00a0\u00a0b: 1", "  \u00a0b: 1", "  b:\u00a01", "  -\u00a01")) {
+      assertRefused("a:\r\n" + line, "f.yaml, line 2: it has a no-break space");
+    }
+    assertThat(Yaml.parse("f.yaml", "a: 5\u00a0m").require("a").text()).isEqualTo("5\u00a0m");
+  }
+
+  @Test
+  void readsUpToTheLimits() {
+    assertThat(Yaml.parse("f.yaml", "[".repeat(50) + "x" + "]".repeat(50)).items()).hasSize(1);
+    assertThat(Yaml.parse("f.yaml", "[&a [x]" + ", *a".repeat(999) + "]").items()).hasSize(1000);
+  }
+
+  @Test
   void refusesFaultsWithTheirLine() {
     assertRefused("a: 1\nb: 2\na: 3\n", "f.yaml, line 3: the key 'a' repeats the one on line 1");
     assertRefused("a:\n    b: 1\n  c: 2\n", "f.yaml, line 3: not valid YAML");
     assertRefused("a: 1\nb: \u0001\n", "line 2: not valid YAML: it holds a control character");
-    assertRefused("a: &x [*x]\n", "*x names no earlier anchor");
+    assertRefused("a: 1\nb: *x\n", "line 2: not valid YAML: found undefined alias x");
+    assertRefused("a: &x [*x]\n", "line 1: it is nested more than 50 deep");
     assertRefused("a: 1\n---\nb: 2\n", "line 3: a second document");
     assertRefused("# nothing\n", "it is empty");
   }
@@ -55,6 +71,7 @@ class YamlTest {
   @Test
   void refusesWhatIsBeyondTheLimits() {
     assertRefused("[".repeat(100_000), "nested more than 50 deep");
+    assertRefused("{a: ".repeat(100_000), "nested more than 50 deep");
     StringBuilder doubling = new StringBuilder("a0: &a0 [x, x]\n");
     for (int i = 1; i < 40; i++) {
       doubling.append("a%d: &a%d [*a%d, *a%d]\n".formatted(i, i, i - 1, i - 1));

@@ -8,7 +8,7 @@ import com.google.common.collect.Maps;
 import io.cistern.CisternException;
 import io.cistern.Order;
 import io.cistern.column.Batch;
-import io.cistern.datastream.source.Server;
+import io.cistern.datastream.source.RemoteDatabase;
 import io.cistern.datastream.source.Source;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -21,7 +21,7 @@ import java.util.StringJoiner;
 import java.util.TreeMap;
 
 /** An InfluxDB measurement. Names reach InfluxQL only in quotes, and values only bound. */
-final class InfluxMeasurement implements Server.RemoteTable {
+final class InfluxMeasurement implements RemoteDatabase.RemoteTable {
   private static final Set<String> NUMBERS = Set.of("float", "integer", "unsigned");
 
   private final InfluxServer server;
@@ -70,7 +70,8 @@ final class InfluxMeasurement implements Server.RemoteTable {
   }
 
   @Override
-  public Server.Page fetch(long from, long to, List<String> columns, Order order, int limit) {
+  public RemoteDatabase.Page fetch(
+      long from, long to, List<String> columns, Order order, int limit) {
     StringJoiner selected = new StringJoiner(", ", "SELECT ", " FROM " + quote(source.table()));
     for (String column : columns) {
       if (!fields.isEmpty() && !NUMBERS.contains(fields.getOrDefault(column, ""))) {
@@ -91,9 +92,9 @@ final class InfluxMeasurement implements Server.RemoteTable {
             });
     statement.append(order == Order.ASCENDING ? "" : " ORDER BY time DESC");
     statement.append(" LIMIT ").append(limit);
-    Batch rows = Server.newBatch(columns);
+    Batch rows = RemoteDatabase.newBatch(columns);
     boolean partial = server.query(database, statement.toString(), values, row -> add(row, rows));
-    return new Server.Page(rows, partial || rows.size() >= limit);
+    return new RemoteDatabase.Page(rows, partial || rows.size() >= limit);
   }
 
   private static void add(JsonParser row, Batch rows) throws IOException {

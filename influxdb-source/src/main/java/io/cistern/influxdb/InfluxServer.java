@@ -5,7 +5,7 @@ import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadFeature;
 import com.google.common.base.CharMatcher;
 import io.cistern.UnavailableException;
-import io.cistern.datastream.source.Server;
+import io.cistern.datastream.source.RemoteDatabase;
 import io.cistern.datastream.source.ServerSettings;
 import io.cistern.datastream.source.Source;
 import io.cistern.internal.text.Json;
@@ -25,7 +25,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 
 /** The InfluxQL endpoint of an InfluxDB server, over connections that are kept alive. */
-final class InfluxServer implements Server {
+final class InfluxServer implements RemoteDatabase {
   /** Reads one row of a reply. The parser stands on the row's opening bracket. */
   interface RowReader {
     void read(JsonParser row) throws IOException;

@@ -63,7 +63,7 @@ class BackupFaultsTest {
   void aFlippedBitInAnyFileOfABackupIsAnError() throws Exception {
     Path backup = folder.resolve("backup");
     Backup.take(store, backup.toString());
-    Root root = Root.ofBackup(store.unwrap(HBaseStorage.class), backup.toString());
+    HBaseRoot root = HBaseRoot.ofBackup(store.unwrap(HBaseStorage.class), backup.toString());
     try (Termination termination = new Termination()) {
       for (Path file : files(backup)) {
         byte[] sound = Files.readAllBytes(file);
@@ -123,7 +123,7 @@ class BackupFaultsTest {
 
   private static void assertNoTrailerThatPassesMisleadsHBase(Path backup, Path file, byte[] sound)
       throws IOException {
-    Root root = Root.ofBackup(store.unwrap(HBaseStorage.class), backup.toString());
+    HBaseRoot root = HBaseRoot.ofBackup(store.unwrap(HBaseStorage.class), backup.toString());
     org.apache.hadoop.fs.Path path = new org.apache.hadoop.fs.Path(file.toUri());
     replace(file, sound);
     List<String> cells = cellsOf(root, path);
@@ -137,7 +137,7 @@ class BackupFaultsTest {
     }
   }
 
-  private static List<String> cellsOf(Root root, org.apache.hadoop.fs.Path file)
+  private static List<String> cellsOf(HBaseRoot root, org.apache.hadoop.fs.Path file)
       throws IOException {
     List<String> cells = new ArrayList<>();
     try (HFile.Reader reader =

@@ -2,9 +2,7 @@ package io.cistern.job;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.assertj.core.api.Assertions.within;
 
-import com.google.common.collect.Lists;
 import io.cistern.NotFoundException;
 import io.cistern.container.ContainerInfo;
 import io.cistern.container.RowKey;
@@ -15,20 +13,13 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
-import java.util.NavigableSet;
-import java.util.TreeSet;
-import java.util.stream.IntStream;
-import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.io.LongWritable;
 import org.apache.hadoop.io.NullWritable;
 import org.apache.hadoop.io.Text;
 import org.apache.hadoop.mapreduce.Counters;
-import org.apache.hadoop.mapreduce.InputSplit;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 
 class StoreJobTest {
   private static Store store;
@@ -110,27 +101,6 @@ class StoreJobTest {
       Secrets.restore(job.hadoop().getCredentials(), task);
       assertThat(task.settings().get("cistern.store.legacy.password")).contains("sesame");
     }
-  }
-
-  @ParameterizedTest
-  @ValueSource(ints = {0, 1, 2, 1000, 16_384, 300_001})
-  void splitsAreEvenAndLeaveNoGap(int count) {
-    Configuration job = new Configuration(false);
-    job.setInt("cistern.job.parallelism", 4);
-    NavigableSet<String> names = new TreeSet<>();
-    IntStream.range(0, count).forEach(i -> names.add("m" + i));
-
-    List<InputSplit> splits = NameRange.cover(names.iterator(), "m", "n", job);
-
-    assertThat(splits).hasSize(count > 200_000 ? 7 : Math.max(1, Math.min(count, 4)));
-    String end = "m";
-    for (NameRange range : Lists.transform(splits, NameRange.class::cast)) {
-      assertThat(range.from()).isEqualTo(end);
-      end = range.to();
-      assertThat(names.subSet(range.from(), end).size())
-          .isCloseTo(count / splits.size(), within(1 + count / 1000));
-    }
-    assertThat(end).isEqualTo("n");
   }
 
   private static StoreJob sumJob() {

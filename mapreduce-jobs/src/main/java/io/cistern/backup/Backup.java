@@ -26,8 +26,8 @@ public final class Backup {
     try (Termination termination = new Termination();
         Admin admin = storage.connection().getAdmin();
         Snapshots snapshots = new Snapshots(admin);
-        NewFolder target = new NewFolder(Root.ofBackup(storage, folder))) {
-      Root source = Root.ofStore(storage);
+        NewFolder target = new NewFolder(HBaseRoot.ofBackup(storage, folder))) {
+      HBaseRoot source = HBaseRoot.ofStore(storage);
       Instant taken = store.now();
       List<Manifest.Entry> entries = new ArrayList<>();
       for (String table : StoreTables.of(store)) {

@@ -12,7 +12,7 @@ import org.apache.hadoop.hbase.snapshot.SnapshotManifest;
 final class BackupCheck {
   private BackupCheck() {}
 
-  static Manifest run(Root backup, Termination termination) throws IOException {
+  static Manifest run(HBaseRoot backup, Termination termination) throws IOException {
     Manifest manifest = Manifest.read(backup.files(), backup.path());
     if (manifest.version() > 1 || Checksums.existIn(backup)) {
       Checksums.check(backup, termination);
@@ -27,7 +27,7 @@ final class BackupCheck {
   }
 
   /** Version 1 has no checksums of its own, but HBase's blocks have, and the parts must agree. */
-  private static void checkVersion1(Root backup, Manifest manifest, Termination termination)
+  private static void checkVersion1(HBaseRoot backup, Manifest manifest, Termination termination)
       throws IOException {
     Set<Path> named = new HashSet<>();
     for (Manifest.Entry entry : manifest.tables()) {

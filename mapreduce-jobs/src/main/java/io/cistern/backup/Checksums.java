@@ -27,7 +27,8 @@ final class Checksums {
   private Checksums() {}
 
   /** The manifest comes last, so a list that was cut short is noticed. */
-  static void write(Root backup, Path manifestDraft, Termination termination) throws IOException {
+  static void write(HBaseRoot backup, Path manifestDraft, Termination termination)
+      throws IOException {
     StringBuilder list = new StringBuilder();
     for (Path file : backup.filesBelow(backup.path())) {
       if (!file.equals(manifestDraft)) {
@@ -41,16 +42,16 @@ final class Checksums {
     }
   }
 
-  private static String line(Root backup, Path file, String name, Termination termination)
+  private static String line(HBaseRoot backup, Path file, String name, Termination termination)
       throws IOException {
     return sha256(backup.files().open(file), termination) + "  " + name + "\n";
   }
 
-  static boolean existIn(Root backup) throws IOException {
+  static boolean existIn(HBaseRoot backup) throws IOException {
     return backup.files().exists(new Path(backup.path(), FILE));
   }
 
-  static void check(Root backup, Termination termination) throws IOException {
+  static void check(HBaseRoot backup, Termination termination) throws IOException {
     String text;
     try (InputStream in = open(backup, FILE)) {
       text = new String(in.readAllBytes(), UTF_8);
@@ -81,7 +82,7 @@ final class Checksums {
     }
   }
 
-  private static InputStream open(Root backup, String name) throws IOException {
+  private static InputStream open(HBaseRoot backup, String name) throws IOException {
     try {
       return backup.files().open(new Path(backup.path(), name));
     } catch (FileNotFoundException e) {

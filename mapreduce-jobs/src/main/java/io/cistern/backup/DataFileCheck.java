@@ -30,13 +30,13 @@ final class DataFileCheck {
 
   private DataFileCheck() {}
 
-  static void run(Root root, Path file, Termination termination) throws IOException {
+  static void run(HBaseRoot root, Path file, Termination termination) throws IOException {
     if (!passes(root, file, termination)) {
       throw new IOException("the data file " + file.getName() + " is damaged");
     }
   }
 
-  static boolean passes(Root root, Path file, Termination termination) throws IOException {
+  static boolean passes(HBaseRoot root, Path file, Termination termination) throws IOException {
     long length = root.files().getFileStatus(file).getLen();
     try (FSDataInputStream in = root.files().open(file)) {
       return isSound(in, length, termination) && readsWhole(root, file, termination);
@@ -51,7 +51,7 @@ final class DataFileCheck {
   /**
    * A file that HBase cannot open would keep its region, and then the whole store, from starting.
    */
-  private static boolean readsWhole(Root root, Path file, Termination termination)
+  private static boolean readsWhole(HBaseRoot root, Path file, Termination termination)
       throws IOException {
     try (HFile.Reader reader =
             HFile.createReader(

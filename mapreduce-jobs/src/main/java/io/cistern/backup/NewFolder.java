@@ -9,13 +9,13 @@ import org.apache.hadoop.fs.permission.FsPermission;
 
 /** The folder that a backup is written to. Closing it unfinished deletes all that was written. */
 final class NewFolder implements AutoCloseable {
-  private final Root root;
+  private final HBaseRoot root;
   private final FileSystem files;
   private final Path draft;
   private final boolean existed;
   private boolean finished;
 
-  NewFolder(Root root) throws IOException {
+  NewFolder(HBaseRoot root) throws IOException {
     this.root = root;
     files = root.files();
     draft = new Path(root.path(), Manifest.FILE + ".new");
@@ -32,7 +32,7 @@ final class NewFolder implements AutoCloseable {
     files.create(draft, false).close();
   }
 
-  Root root() {
+  HBaseRoot root() {
     return root;
   }
 

@@ -30,12 +30,12 @@ public final class Restore {
     try (Termination termination = new Termination();
         Admin admin = storage.connection().getAdmin();
         Snapshots snapshots = new Snapshots(admin)) {
-      Root backup = Root.ofBackup(storage, folder);
+      HBaseRoot backup = HBaseRoot.ofBackup(storage, folder);
       Manifest manifest = BackupCheck.run(backup, termination);
       for (Manifest.Entry entry : manifest.tables()) {
         checkEmpty(storage, entry.table());
       }
-      SnapshotCopier copier = new SnapshotCopier(backup, Root.ofStore(storage), termination);
+      SnapshotCopier copier = new SnapshotCopier(backup, HBaseRoot.ofStore(storage), termination);
       List<Manifest.Entry> copies = new ArrayList<>();
       for (Manifest.Entry entry : manifest.tables()) {
         String name = snapshots.newName();

@@ -15,11 +15,11 @@ import org.apache.hadoop.hbase.snapshot.SnapshotDescriptionUtils;
  * job that cannot be stopped, which would go on writing while a backup cleans up.
  */
 final class SnapshotCopier {
-  private final Root from;
-  private final Root to;
+  private final HBaseRoot from;
+  private final HBaseRoot to;
   private final Termination termination;
 
-  SnapshotCopier(Root from, Root to, Termination termination) {
+  SnapshotCopier(HBaseRoot from, HBaseRoot to, Termination termination) {
     this.from = from;
     this.to = to;
     this.termination = termination;

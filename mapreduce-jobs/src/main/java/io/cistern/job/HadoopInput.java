@@ -40,14 +40,15 @@ public record HadoopInput(FileSystem files, Path path, long size) implements Inp
       throws IOException {
     for (FileStatus status : found) {
       if (status.isDirectory()) {
-        collect(
-            files,
-            files.listStatus(status.getPath(), path -> !path.getName().matches("[._].*")),
-            inputs);
+        collect(files, files.listStatus(status.getPath(), HadoopInput::isVisible), inputs);
       } else {
         inputs.add(new HadoopInput(files, status.getPath(), status.getLen()));
       }
     }
+  }
+
+  static boolean isVisible(Path path) {
+    return !path.getName().matches("[._].*");
   }
 
   @Override

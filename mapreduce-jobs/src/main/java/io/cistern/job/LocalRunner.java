@@ -26,7 +26,7 @@ import org.apache.hadoop.security.UserGroupInformation;
 import org.jspecify.annotations.Nullable;
 
 /** Runs a job's tasks as threads of this process, on the submitter's own store. */
-final class LocalRunner implements Runner {
+final class LocalRunner implements JobRunner {
   private static final String ID = "cistern.job.local.id";
   private static final Map<String, LocalRunner> RUNNING = new ConcurrentHashMap<>();
 

@@ -67,6 +67,7 @@ public final class NameRange extends InputSplit implements Writable {
     String start = from;
     for (int part = 1; part <= parts; part++) {
       String end = part == parts ? to : samples.get(part * samples.size() / parts);
+      // Hadoop numbers tasks by their splits' lengths, so equal ones keep the tasks in this order.
       splits.add(new NameRange(start, end, count / parts));
       start = end;
     }

@@ -11,7 +11,7 @@ import org.apache.hadoop.mapreduce.TaskAttemptContext;
 import org.jspecify.annotations.Nullable;
 
 /** Feeds a mapper the things in a {@link NameRange}, a page at a time. */
-public final class PageReader<T> extends RecordReader<NullWritable, List<T>> {
+final class PageReader<T> extends RecordReader<NullWritable, List<T>> {
   private final NameRange range;
   private final TaskStore task;
   private final Function<Store, Cursor<List<T>>> source;
@@ -19,14 +19,13 @@ public final class PageReader<T> extends RecordReader<NullWritable, List<T>> {
   private List<T> page = List.of();
   private long done;
 
-  public PageReader(
-      NameRange range, TaskAttemptContext context, Function<Store, Cursor<List<T>>> source) {
+  PageReader(NameRange range, TaskAttemptContext context, Function<Store, Cursor<List<T>>> source) {
     this.range = range;
     this.task = TaskStore.open(context);
     this.source = source;
   }
 
-  /** Reading starts inside the mapper's run, from where a failure reaches the submitter. */
+  /** Reads nothing yet: only a failure inside the mapper's run is reported to the submitter. */
   @Override
   public void initialize(InputSplit split, TaskAttemptContext context) {}
 

@@ -3,9 +3,7 @@ package io.cistern.job;
 import io.cistern.CisternException;
 import io.cistern.container.Store;
 import io.cistern.hbase.HBaseStorage;
-import io.cistern.table.Input;
 import java.io.IOException;
-import java.util.List;
 import java.util.function.DoubleConsumer;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
@@ -25,11 +23,10 @@ import org.slf4j.LoggerFactory;
  */
 public final class StoreJob implements AutoCloseable {
   private final Job job;
-  private final Runner runner;
+  private final JobRunner runner;
   private boolean submitted;
-  private List<Input> parts = List.of();
 
-  private StoreJob(Job job, Runner runner) {
+  private StoreJob(Job job, JobRunner runner) {
     this.job = job;
     this.runner = runner;
   }
@@ -57,7 +54,7 @@ public final class StoreJob implements AutoCloseable {
       return new StoreJob(job, yarn ? new YarnRunner(job, storage) : new LocalRunner(job, store));
     } catch (IOException e) {
       throw new CisternException(
-          "Cannot prepare the job '" + name + "': " + Runner.firstLine(e.getMessage()), e);
+          "Cannot prepare the job '" + name + "': " + JobRunner.firstLine(e.getMessage()), e);
     }
   }
 
@@ -89,28 +86,37 @@ public final class StoreJob implements AutoCloseable {
     ContainerInputFormat.read(job, prefix);
   }
 
-  /**
-   * Lets the tasks write {@link Parts} into a folder that does not exist yet. A task that emits
-   * keys and values writes them as a sequence file.
-   */
-  public void writeParts(Path folder) {
-    LazyOutputFormat.setOutputFormatClass(job, Parts.Pairs.class);
+  /** Makes it a job of mappers alone. */
+  public void mapOnly(Class<? extends StoreMapper<?, ?, ?, ?>> mapper) {
+    job.setMapperClass(mapper);
+    job.setNumReduceTasks(0);
+  }
+
+  /** Gives the tasks their plan, which they read with {@link JobJson#plan}. */
+  public void setPlan(Record plan) {
+    JobJson.setPlan(configuration(), plan);
+  }
+
+  /** Runs a job whose tasks write a {@link TaskOutput}, into a folder that does not exist yet. */
+  public JobOutput runInto(Path folder, DoubleConsumer progress) {
+    LazyOutputFormat.setOutputFormatClass(job, TaskOutput.Format.class);
     FileOutputFormat.setOutputPath(job, folder);
-  }
-
-  /** Returns all that the tasks wrote, by name, once the job has run. */
-  public List<Input> parts() {
-    return parts;
+    Counters counters = run(progress);
+    try {
+      return JobOutput.check(folder, counters, configuration());
+    } catch (IOException e) {
+      throw new CisternException(cannotFinish() + JobRunner.firstLine(e.getMessage()), e);
+    }
   }
 
   /**
-   * Runs the job to its end, and checks that its parts are whole.
+   * Runs the job to its end.
    *
    * @param progress told now and then what part is done, from 0 to 1
    * @throws CisternException with a failed task's own message
    */
   public Counters run(DoubleConsumer progress) {
-    String cannot = "Cannot finish the job '" + job.getJobName() + "': ";
+
     try {
       runner.check(job);
       job.submit();
@@ -123,21 +129,23 @@ public final class StoreJob implements AutoCloseable {
         Thread.sleep(runner.pollInterval().toMillis());
       }
       if (!job.isSuccessful()) {
-        throw runner.failure(cannot);
+        throw runner.failure(cannotFinish());
       }
       progress.accept(1);
       Counters counters = job.getCounters();
-      if (LazyOutputFormat.class.equals(job.getOutputFormatClass())) {
-        parts = Parts.check(FileOutputFormat.getOutputPath(job), counters, configuration());
-      }
+
       runner.succeeded(counters);
       return counters;
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
-      throw new CisternException(cannot + "it was interrupted", e);
+      throw new CisternException(cannotFinish() + "it was interrupted", e);
     } catch (IOException | ClassNotFoundException e) {
-      throw new CisternException(cannot + Runner.firstLine(e.getMessage()), e);
+      throw new CisternException(cannotFinish() + JobRunner.firstLine(e.getMessage()), e);
     }
+  }
+
+  private String cannotFinish() {
+    return "Cannot finish the job '" + job.getJobName() + "': ";
   }
 
   @Override

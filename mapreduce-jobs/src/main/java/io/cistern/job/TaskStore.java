@@ -13,7 +13,7 @@ import org.apache.hadoop.mapreduce.TaskAttemptContext;
 public final class TaskStore implements AutoCloseable {
   /** The body of a task. */
   interface Task {
-    void run(Store store) throws IOException, InterruptedException;
+    void run(Store store, TaskOutput output) throws IOException, InterruptedException;
   }
 
   /** On YARN a task's reader and its mapper share one connection. */
@@ -63,12 +63,13 @@ public final class TaskStore implements AutoCloseable {
     }
   }
 
-  /** Runs a task with the store and a heartbeat. The submitter learns why it failed. */
+  /** Runs a task with the store, its output and a heartbeat. The submitter learns why it failed. */
   static void run(TaskAttemptContext context, Task task) throws IOException, InterruptedException {
     Optional<LocalRunner> local = LocalRunner.of(context.getConfiguration());
     try (Heartbeat heartbeat = new Heartbeat(context.getConfiguration(), context::progress);
-        TaskStore opened = open(context)) {
-      task.run(opened.store());
+        TaskStore opened = open(context);
+        TaskOutput output = new TaskOutput(context)) {
+      task.run(opened.store(), output);
     } catch (IOException | RuntimeException | Error e) {
       local.ifPresent(runner -> runner.taskFailed(e));
       throw e;

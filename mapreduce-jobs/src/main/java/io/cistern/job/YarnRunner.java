@@ -22,7 +22,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Runs a job on YARN, from the job jar. */
-final class YarnRunner implements Runner {
+final class YarnRunner implements JobRunner {
   /** What this logs at INFO is meant for the person who started the job. */
   private static final Logger REPORT = LoggerFactory.getLogger("io.cistern.report");
 
@@ -113,7 +113,7 @@ final class YarnRunner implements Runner {
       }
     } while (events.length > 0);
     Matcher own = OWN_MESSAGE.matcher(Strings.nullToEmpty(reason));
-    String message = own.find() ? own.group(1) : prefix + Runner.firstLine(reason);
+    String message = own.find() ? own.group(1) : prefix + JobRunner.firstLine(reason);
     return new CisternException(message + " (" + job.getJobID() + ")", new IOException(reason));
   }
 

@@ -5,7 +5,7 @@ import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
 import com.zaxxer.hikari.pool.HikariPool.PoolInitializationException;
 import io.cistern.CisternException;
-import io.cistern.datastream.source.Server;
+import io.cistern.datastream.source.RemoteDatabase;
 import io.cistern.datastream.source.ServerSettings;
 import io.cistern.datastream.source.Source;
 import java.sql.Connection;
@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 import org.mariadb.jdbc.MariaDbDataSource;
 
 /** A pool of read-only connections to MySQL or MariaDB. */
-final class MySqlServer implements Server {
+final class MySqlServer implements RemoteDatabase, MySqlTable.Queries {
   private static final int POOL_SIZE = 8;
   private static final int FETCH_ROWS = 4096;
 
@@ -29,11 +29,6 @@ final class MySqlServer implements Server {
    */
   private static final String OPTIONS =
       "useServerPrepStmts=true&allowLocalInfile=false&tinyInt1isBit=false&yearIsDateType=false";
-
-  /** Turns a result into a value. */
-  interface Reader<T> {
-    T read(ResultSet rows) throws SQLException;
-  }
 
   private final ServerSettings settings;
   private final Semaphore turns = new Semaphore(POOL_SIZE, true);
@@ -52,7 +47,8 @@ final class MySqlServer implements Server {
   }
 
   /** Readers queue here, not in the pool, whose short time-out is for a server that is down. */
-  <T> T query(String sql, List<Object> values, Reader<T> reader) {
+  @Override
+  public <T> T query(String sql, List<Object> values, MySqlTable.Reader<T> reader) {
     if (!Uninterruptibles.tryAcquireUninterruptibly(turns, settings.timeout)) {
       throw settings.refusal("all of its " + POOL_SIZE + " connections stayed busy");
     }
@@ -63,7 +59,7 @@ final class MySqlServer implements Server {
     }
   }
 
-  private <T> T run(String sql, List<Object> values, Reader<T> reader) {
+  private <T> T run(String sql, List<Object> values, MySqlTable.Reader<T> reader) {
     try (Connection connection = pool().getConnection();
         PreparedStatement statement = connection.prepareStatement(sql)) {
       statement.setFetchSize(FETCH_ROWS);

@@ -8,7 +8,7 @@ import io.cistern.CisternException;
 import io.cistern.Order;
 import io.cistern.column.Batch;
 import io.cistern.column.Nanos;
-import io.cistern.datastream.source.Server;
+import io.cistern.datastream.source.RemoteDatabase;
 import io.cistern.datastream.source.Source;
 import io.cistern.formula.Rational;
 import io.cistern.internal.number.Numbers;
@@ -28,7 +28,7 @@ import java.util.Set;
 import java.util.TreeMap;
 
 /** A MySQL table. Names reach SQL only in quotes, and values only as bound parameters. */
-final class MySqlTable implements Server.RemoteTable {
+final class MySqlTable implements RemoteDatabase.RemoteTable {
   private static final Set<Integer> TIMES = Set.of(Types.TIMESTAMP, Types.DATE);
   private static final Set<Integer> WHOLE =
       Set.of(Types.TINYINT, Types.SMALLINT, Types.INTEGER, Types.BIGINT);
@@ -40,7 +40,17 @@ final class MySqlTable implements Server.RemoteTable {
       DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss.SSSSSS", Locale.ROOT)
           .withZone(ZoneOffset.UTC);
 
-  private final MySqlServer server;
+  /** Runs a statement with its bound values. */
+  interface Queries {
+    <T> T query(String sql, List<Object> values, Reader<T> reader);
+  }
+
+  /** Turns a result into a value. */
+  interface Reader<T> {
+    T read(ResultSet rows) throws SQLException;
+  }
+
+  private final Queries server;
   private final Source.External source;
   private final String table;
   private final Map<String, Integer> types = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
@@ -51,7 +61,7 @@ final class MySqlTable implements Server.RemoteTable {
   /** The nanoseconds in one step of the time, as it is selected. */
   private final long tick;
 
-  MySqlTable(MySqlServer server, Source.External source, Optional<String> database) {
+  MySqlTable(Queries server, Source.External source, Optional<String> database) {
     this.server = server;
     this.source = source;
     this.table = database.map(name -> quote(name) + ".").orElse("") + quote(source.table());
@@ -110,7 +120,8 @@ final class MySqlTable implements Server.RemoteTable {
   }
 
   @Override
-  public Server.Page fetch(long from, long to, List<String> columns, Order order, int limit) {
+  public RemoteDatabase.Page fetch(
+      long from, long to, List<String> columns, Order order, int limit) {
     columns.forEach(this::checkNumeric);
     String time = quote(source.time());
     String bound = dated ? "CAST(? AS DATETIME(6))" : "?";
@@ -128,7 +139,7 @@ final class MySqlTable implements Server.RemoteTable {
     List<Object> values = new ArrayList<>(List.of(boundary(from), boundary(to)));
     values.addAll(conditions);
     Batch rows = server.query(sql.toString(), values, result -> read(result, columns));
-    return new Server.Page(rows, rows.size() == limit);
+    return new RemoteDatabase.Page(rows, rows.size() == limit);
   }
 
   private Object boundary(long nanos) {
@@ -137,7 +148,7 @@ final class MySqlTable implements Server.RemoteTable {
   }
 
   private Batch read(ResultSet rows, List<String> columns) throws SQLException {
-    Batch batch = Server.newBatch(columns);
+    Batch batch = RemoteDatabase.newBatch(columns);
     int[] kinds = columns.stream().mapToInt(this::typeOf).toArray();
     while (rows.next()) {
       batch.addTime(rows.getLong(1) * tick);

@@ -4,7 +4,7 @@ import io.cistern.TimeRange;
 import io.cistern.cli.frame.ExitStatus;
 import io.cistern.cli.frame.Progress;
 import io.cistern.datastream.Backfill;
-import io.cistern.datastream.Config;
+import io.cistern.datastream.SpanConfig;
 import io.cistern.output.RecordWriter;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -65,7 +65,7 @@ final class BackfillCommand extends DatastreamCommand {
         result.moved().isEmpty()
             ? "Nothing was left to move."
             : "Compared and switched, as version " + result.datastream().version() + ".");
-    for (Config left : result.remaining()) {
+    for (SpanConfig left : result.remaining()) {
       Instant start = bound(left.span().from());
       say(
           "Still read from "

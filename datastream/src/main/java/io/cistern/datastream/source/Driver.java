@@ -8,5 +8,5 @@ import java.util.Optional;
  */
 public interface Driver {
   /** Returns the server, or nothing if its URL is not of this driver's kind. */
-  Optional<Server> connect(ServerSettings settings);
+  Optional<RemoteDatabase> connect(ServerSettings settings);
 }

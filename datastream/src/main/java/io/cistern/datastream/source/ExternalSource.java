@@ -15,7 +15,8 @@ import java.util.Optional;
 import java.util.Set;
 
 /** Points on another server: paged, moved to UTC, and one for each instant. */
-record ExternalSource(Server.RemoteTable table, Source.External source) implements PointSource {
+record ExternalSource(RemoteDatabase.RemoteTable table, Source.External source)
+    implements PointSource {
   /** More than any offset, so that a change of the clocks near the range is seen whole. */
   private static final long MARGIN = Duration.ofDays(1).toNanos();
 
@@ -32,8 +33,8 @@ record ExternalSource(Server.RemoteTable table, Source.External source) implemen
     long margin = fixed ? 0 : MARGIN;
     List<String> selected = new ArrayList<>(columns);
     table.sequence().filter(unused -> !fixed).ifPresent(selected::add);
-    Pages pages =
-        new Pages(
+    RemotePages pages =
+        new RemotePages(
             table,
             source,
             range.fromNanos() + shift - margin,
@@ -45,7 +46,7 @@ record ExternalSource(Server.RemoteTable table, Source.External source) implemen
     return Cursor.of(moved, () -> {}).map(this::distinct);
   }
 
-  /** Old tables often hold a row twice. Two different rows cannot both be the point. */
+  /** Drops a row that is stored twice, and refuses two rows of one time with different values. */
   private Batch distinct(Batch rows) {
     int[] kept = new int[rows.size()];
     int count = 0;

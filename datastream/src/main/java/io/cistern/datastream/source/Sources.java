@@ -12,7 +12,7 @@ import java.util.concurrent.ConcurrentHashMap;
 /** Opens sources, and keeps the connections to their servers until it is closed. Thread-safe. */
 public final class Sources implements AutoCloseable {
   private final Store store;
-  private final Map<String, Server> servers = new ConcurrentHashMap<>();
+  private final Map<String, RemoteDatabase> servers = new ConcurrentHashMap<>();
 
   public Sources(Store store) {
     this.store = store;
@@ -26,13 +26,13 @@ public final class Sources implements AutoCloseable {
    */
   public PointSource open(Source source, Optional<Instant> asOf) {
     if (source instanceof Source.External external) {
-      Server server = servers.computeIfAbsent(external.store(), this::connect);
+      RemoteDatabase server = servers.computeIfAbsent(external.store(), this::connect);
       return new ExternalSource(server.open(external), external);
     }
     return new ContainerSource(store, ((Source.Container) source).container(), asOf);
   }
 
-  private Server connect(String name) {
+  private RemoteDatabase connect(String name) {
     ServerSettings settings = new ServerSettings(name, store.settings());
     List<Driver> drivers =
         ImmutableList.copyOf(ServiceLoader.load(Driver.class, Driver.class.getClassLoader()));
@@ -44,7 +44,7 @@ public final class Sources implements AutoCloseable {
 
   @Override
   public void close() {
-    servers.values().forEach(Server::close);
+    servers.values().forEach(RemoteDatabase::close);
     servers.clear();
   }
 }

@@ -2,8 +2,11 @@ package io.cistern.job.analysis;
 
 import io.cistern.account.Account;
 import io.cistern.analysis.Analysis;
+import io.cistern.analysis.Problems;
 import io.cistern.analysis.Usage;
+import io.cistern.job.JobJson;
 import io.cistern.job.StoreMapper;
+import io.cistern.output.RecordWriter;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.List;
@@ -18,24 +21,26 @@ final class AccountMapper extends StoreMapper<NullWritable, List<Account>, Text,
   private static final int MOST_HELD_SHARES = 200_000;
 
   private final Map<String, Usage> shares = new HashMap<>();
-  private @Nullable TaskFiles files;
+  private @Nullable RecordWriter rows;
 
   @Override
-  protected void setup(Context context) throws IOException, InterruptedException {
-    files = new TaskFiles(context);
+  protected void setup(Context context) {
+    rows = AnalysisJob.Plan.of(context).openRows(output());
   }
 
   @Override
   protected void map(NullWritable key, List<Account> page, Context context)
       throws IOException, InterruptedException {
-    TaskFiles out = Objects.requireNonNull(files);
-    out.analysis.readAccounts(
+    Analysis analysis = AnalysisJob.Plan.of(context).analysis();
+    Problems problems = new Problems();
+    analysis.readAccounts(
         store(),
         page,
-        out.analysis.kind() == Analysis.Kind.CLASS
+        analysis.kind() == Analysis.Kind.CLASS
             ? share -> shares.merge(ClassReducer.keyOf(share), share, Usage::plus)
-            : usage -> Analysis.write(usage, out.rows()),
-        out.problems);
+            : usage -> Analysis.write(usage, Objects.requireNonNull(rows)),
+        problems);
+    AnalysisJob.report(problems, output(), context);
     if (shares.size() > MOST_HELD_SHARES) {
       emitShares(context);
     }
@@ -44,12 +49,11 @@ final class AccountMapper extends StoreMapper<NullWritable, List<Account>, Text,
   @Override
   protected void cleanup(Context context) throws IOException, InterruptedException {
     emitShares(context);
-    Objects.requireNonNull(files).finish();
   }
 
   private void emitShares(Context context) throws IOException, InterruptedException {
     for (Map.Entry<String, Usage> share : shares.entrySet()) {
-      context.write(new Text(share.getKey()), ClassReducer.encode(share.getValue()));
+      context.write(new Text(share.getKey()), new Text(JobJson.encode(share.getValue())));
     }
     shares.clear();
   }

@@ -1,5 +1,8 @@
 package io.cistern.job.analysis;
 
+import io.cistern.Cursor;
+import io.cistern.account.Account;
+import io.cistern.account.Accounts;
 import io.cistern.analysis.Analysis;
 import io.cistern.analysis.Problems;
 import io.cistern.column.ColumnType;
@@ -9,24 +12,27 @@ import io.cistern.container.Schema;
 import io.cistern.container.Sensors;
 import io.cistern.container.Store;
 import io.cistern.export.ExportParts;
-import io.cistern.internal.text.Json;
+import io.cistern.job.AccountInputFormat;
+import io.cistern.job.JobJson;
+import io.cistern.job.JobOutput;
 import io.cistern.job.StoreJob;
+import io.cistern.job.TaskOutput;
 import io.cistern.output.Format;
 import io.cistern.output.RecordWriter;
 import io.cistern.table.Input;
+import io.cistern.usage.MeterReader;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.DoubleConsumer;
 import org.apache.avro.file.DataFileStream;
 import org.apache.avro.generic.GenericDatumReader;
 import org.apache.avro.generic.GenericRecord;
-import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.io.Text;
 import org.apache.hadoop.mapreduce.Job;
 import org.apache.hadoop.mapreduce.JobContext;
+import org.apache.hadoop.mapreduce.TaskAttemptContext;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,26 +41,38 @@ import org.jspecify.annotations.Nullable;
  * order.
  */
 public final class AnalysisJob implements AutoCloseable {
-  private static final String PLAN = "cistern.analysis.plan";
+  private static final String PROBLEMS = "problems";
 
-  /** What the tasks are told. */
-  record Plan(Analysis analysis, Format format) {
+  /** What the tasks are told. They see every account as it was when the job began. */
+  record Plan(Analysis analysis, Format format) implements AccountInputFormat.Selection {
     static Plan of(JobContext job) {
-      try {
-        // The raw value, since a column's name may hold what Hadoop would take for a variable.
-        return Json.MAPPER
-            .readerFor(Plan.class)
-            .without(
-                com.fasterxml.jackson.databind.DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
-            .readValue(job.getConfiguration().getRaw(PLAN));
-      } catch (IOException e) {
-        throw new UncheckedIOException(e);
-      }
+      return JobJson.plan(job.getConfiguration(), Plan.class);
+    }
+
+    @Override
+    public Cursor<String> survey(Store store) {
+      return new Accounts(store).survey();
+    }
+
+    @Override
+    public Cursor<List<Account>> pages(Store store, String from, String to) {
+      return new Accounts(store)
+          .asOf(analysis.survey().asOf())
+          .between(from, to)
+          .pages(MeterReader.PAGE);
+    }
+
+    RecordWriter openRows(TaskOutput output) {
+      return output.table("", file -> analysis.open(format, file));
     }
   }
 
+  /** The {@link Problems} of one page. */
+  private record PageProblems(long count, List<String> first) {}
+
   private final StoreJob job;
   private final Plan plan;
+  private List<Input> parts = List.of();
 
   /** Prepares a job whose tasks write the format, which must be one that can be joined. */
   public AnalysisJob(Store store, Analysis analysis, Format format) {
@@ -65,9 +83,9 @@ public final class AnalysisJob implements AutoCloseable {
   /** Runs the job, and returns what it could not fully use. */
   public Problems run(DoubleConsumer progress) throws IOException {
     Job hadoop = job.hadoop();
-    job.configuration().set(PLAN, Json.MAPPER.writeValueAsString(plan));
+    job.setPlan(plan);
     if (plan.analysis.readsAccounts()) {
-      hadoop.setInputFormatClass(AccountPages.class);
+      hadoop.setInputFormatClass(AccountInputFormat.class);
       hadoop.setMapperClass(AccountMapper.class);
     } else {
       job.readContainers(Sensors.PREFIX);
@@ -78,20 +96,30 @@ public final class AnalysisJob implements AutoCloseable {
     hadoop.setReducerClass(ClassReducer.class);
     hadoop.setMapOutputKeyClass(Text.class);
     hadoop.setMapOutputValueClass(Text.class);
-    job.writeParts(job.scratch());
-    job.run(progress);
-    return TaskFiles.readProblems(files(TaskFiles.PROBLEMS));
+    JobOutput output = job.runInto(job.scratch(), progress);
+    parts = output.parts();
+    Problems all = new Problems();
+    output.values(PROBLEMS, PageProblems.class).forEach(page -> all.add(page.count, page.first));
+    return all;
+  }
+
+  /** Passes the problems of a page from a task to {@link #run}. */
+  static void report(Problems problems, TaskOutput output, TaskAttemptContext task) {
+    if (problems.count() > 0) {
+      output.writeValue(PROBLEMS, new PageProblems(problems.count(), problems.first()));
+      task.getCounter("Cistern", "Meters with a problem").increment(problems.count());
+    }
   }
 
   /** Writes the report as one file in the tasks' format. */
   public void copyTo(OutputStream out) throws IOException {
-    ExportParts.join(plan.format, files(TaskFiles.PART), out);
+    ExportParts.join(plan.format, parts, out);
   }
 
   /** Passes on the rows of a job that wrote Avro. */
   public void copyTo(RecordWriter out) throws IOException {
     Schema schema = plan.analysis.schema();
-    for (Input part : files(TaskFiles.PART)) {
+    for (Input part : parts) {
       try (DataFileStream<GenericRecord> rows =
           new DataFileStream<>(part.open(), new GenericDatumReader<>())) {
         rows.forEach(row -> out.write(valuesOf(schema, row)));
@@ -102,12 +130,6 @@ public final class AnalysisJob implements AutoCloseable {
   @Override
   public void close() {
     job.close();
-  }
-
-  private List<Input> files(String prefix) {
-    return job.parts().stream()
-        .filter(file -> new Path(file.name()).getName().startsWith(prefix))
-        .toList();
   }
 
   private static List<@Nullable Object> valuesOf(Schema schema, GenericRecord row) {

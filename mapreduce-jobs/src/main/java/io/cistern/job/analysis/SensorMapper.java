@@ -1,9 +1,10 @@
 package io.cistern.job.analysis;
 
+import io.cistern.analysis.Problems;
 import io.cistern.analysis.Survey;
 import io.cistern.container.ContainerInfo;
 import io.cistern.job.StoreMapper;
-import java.io.IOException;
+import io.cistern.output.RecordWriter;
 import java.util.List;
 import java.util.Objects;
 import org.apache.hadoop.io.NullWritable;
@@ -12,21 +13,19 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes the usage or the leaks of one split's READING containers. */
 final class SensorMapper extends StoreMapper<NullWritable, List<ContainerInfo>, Text, Text> {
-  private @Nullable TaskFiles files;
+  private @Nullable RecordWriter rows;
 
   @Override
-  protected void setup(Context context) throws IOException, InterruptedException {
-    files = new TaskFiles(context);
+  protected void setup(Context context) {
+    rows = AnalysisJob.Plan.of(context).openRows(output());
   }
 
   @Override
   protected void map(NullWritable key, List<ContainerInfo> page, Context context) {
-    TaskFiles out = Objects.requireNonNull(files);
-    out.analysis.writeSensors(store(), Survey.sensorsOf(page), out.rows(), out.problems);
-  }
-
-  @Override
-  protected void cleanup(Context context) throws IOException, InterruptedException {
-    Objects.requireNonNull(files).finish();
+    Problems problems = new Problems();
+    AnalysisJob.Plan.of(context)
+        .analysis()
+        .writeSensors(store(), Survey.sensorsOf(page), Objects.requireNonNull(rows), problems);
+    AnalysisJob.report(problems, output(), context);
   }
 }

@@ -1,25 +1,40 @@
 package io.cistern.job.billing;
 
 import io.cistern.Cursor;
+import io.cistern.account.Account;
 import io.cistern.billing.BillRequest;
 import io.cistern.billing.BillRun;
 import io.cistern.billing.RunPlan;
 import io.cistern.billing.Tasks;
 import io.cistern.container.Store;
-import io.cistern.job.MapperOutput;
+import io.cistern.job.AccountInputFormat;
+import io.cistern.job.JobOutput;
 import io.cistern.job.StoreJob;
+import io.cistern.job.TaskOutput;
+import java.util.List;
 import java.util.function.DoubleConsumer;
-import org.apache.hadoop.mapreduce.Job;
 
 /** Bills a period with one map-only Hadoop job. */
 public final class BillingJob {
   private BillingJob() {}
 
+  record Plan(RunPlan run) implements AccountInputFormat.Selection {
+    @Override
+    public Cursor<String> survey(Store store) {
+      return run.survey(store);
+    }
+
+    @Override
+    public Cursor<List<Account>> pages(Store store, String from, String to) {
+      return run.pages(store, from, to);
+    }
+  }
+
   /** Closing the job deletes its output. */
-  private record Reports(StoreJob job, MapperOutput output) implements Tasks.Reports {
+  private record Reports(StoreJob job, JobOutput output) implements Tasks.Reports {
     @Override
     public Cursor<byte[]> open() {
-      return output.open();
+      return output.records(TaskOutput.PART);
     }
 
     @Override
@@ -40,13 +55,12 @@ public final class BillingJob {
   private static Tasks.Reports runTasks(Store store, RunPlan plan, DoubleConsumer progress) {
     StoreJob job = StoreJob.create(store, "bill " + plan.request().period());
     try {
-      Job hadoop = job.hadoop();
-      AccountInputFormat.setPlan(job.configuration(), plan);
-      hadoop.setInputFormatClass(AccountInputFormat.class);
-      hadoop.setMapperClass(BillMapper.class);
-      // A second attempt would only leave rows to sweep up.
-      hadoop.setMapSpeculativeExecution(false);
-      return new Reports(job, MapperOutput.of(job, progress));
+      job.setPlan(new Plan(plan));
+      job.hadoop().setInputFormatClass(AccountInputFormat.class);
+      job.mapOnly(BillMapper.class);
+      // A speculative attempt would write every bill a second time, only to have it deleted.
+      job.hadoop().setMapSpeculativeExecution(false);
+      return new Reports(job, job.runInto(job.scratch(), progress));
     } catch (RuntimeException e) {
       job.close();
       throw e;

@@ -13,25 +13,29 @@ import io.cistern.ingest.Rejection;
 import io.cistern.internal.series.BulkLoad;
 import io.cistern.internal.storage.Tokens;
 import io.cistern.internal.store.Engine;
+import io.cistern.job.JobOutput;
 import io.cistern.job.StoreJob;
+import io.cistern.job.bulk.ParseMapper.FileReport;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.OutputStreamWriter;
 import java.io.Writer;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.function.DoubleConsumer;
 import java.util.function.ToLongFunction;
 import java.util.stream.Collectors;
-import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.io.BytesWritable;
 import org.apache.hadoop.mapreduce.Job;
 import org.apache.hadoop.mapreduce.TaskCounter;
 import org.apache.hadoop.mapreduce.lib.input.NLineInputFormat;
 import org.apache.hadoop.mapreduce.security.TokenCache;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Imports many files at once, past HBase's write path. All their readings become visible in one
@@ -47,16 +51,14 @@ public final class BulkImport implements Closeable {
   private final List<BulkFile> files;
   private final BulkLoad load;
   private final StoreJob parse;
-  private final Path cells;
   private final List<FileReport> reports = new ArrayList<>();
-  private long cellCount;
+  private @Nullable JobOutput parsed;
 
   private BulkImport(Store store, List<BulkFile> files) {
     this.store = store;
     this.files = List.copyOf(files);
     this.load = store.unwrap(Engine.class).series().bulkLoad(Tokens.random());
     this.parse = StoreJob.create(store, "bulk load: parse");
-    this.cells = new Path(parse.scratch(), "cells");
   }
 
   /**
@@ -78,13 +80,15 @@ public final class BulkImport implements Closeable {
 
   private void run(DoubleConsumer progress) throws InterruptedException {
     try {
-      parse(done -> progress.accept(done * SHARE_OF_PARSING));
+      parsed = parse(done -> progress.accept(done * SHARE_OF_PARSING));
+      parsed.values(ParseMapper.REPORTS, FileReport.class).forEach(reports::add);
+      reports.sort(Comparator.comparingInt(FileReport::number));
       ImportLog log = new ImportLog(store);
       ImportResult total = total();
       String more = files.size() > 1 ? " and " + (files.size() - 1) + " more" : "";
       log.begin(load.id(), files.get(0).address() + more, total.sha256(), reports.get(0).format());
       if (total.stored() > 0) {
-        store(done -> progress.accept(SHARE_OF_PARSING + done * (1 - SHARE_OF_PARSING)));
+        store(parsed, done -> progress.accept(SHARE_OF_PARSING + done * (1 - SHARE_OF_PARSING)));
       }
       log.finish(load.id(), total);
     } catch (IOException e) {
@@ -95,43 +99,36 @@ public final class BulkImport implements Closeable {
 
   /** Hands over the rejected rows of a file, and returns its counts. */
   public ImportResult result(int file, Consumer<Rejection> rejections) {
-    try {
-      FileReport.readRejects(scratch(), cells, file, rejections);
-      return reports.get(file).result();
-    } catch (IOException e) {
-      throw new CisternException("Cannot list the rows that the bulk load rejected: " + e, e);
-    }
+    Objects.requireNonNull(parsed)
+        .values(ParseMapper.rejects(file), Rejection.class)
+        .forEach(rejections);
+    return reports.get(file).result();
   }
 
-  private void parse(DoubleConsumer progress) throws IOException {
+  private JobOutput parse(DoubleConsumer progress) throws IOException {
     Job job = parse.hadoop();
     job.setInputFormatClass(NLineInputFormat.class);
     NLineInputFormat.setInputPaths(job, writeList());
     NLineInputFormat.setNumLinesPerSplit(
         job, Math.max(1, files.size() / (TASKS_PER_SLOT * parse.parallelism())));
-    job.setMapperClass(ParseMapper.class);
-    job.setNumReduceTasks(0);
+    parse.mapOnly(ParseMapper.class);
     job.setOutputKeyClass(BytesWritable.class);
     job.setOutputValueClass(BytesWritable.class);
-    parse.writeParts(cells);
-    parse.configuration().set(ParseMapper.LOAD, load.id());
-    parse.configuration().setBoolean(ParseMapper.ELSEWHERE, !parse.isLocal());
+    parse.setPlan(new ParseMapper.Plan(load.id(), !parse.isLocal()));
     Path[] remote =
         files.stream()
             .filter(file -> !file.isLocal())
             .map(file -> new Path(file.address()))
             .toArray(Path[]::new);
     TokenCache.obtainTokensForNamenodes(job.getCredentials(), remote, parse.configuration());
-    cellCount = parse.run(progress).findCounter(TaskCounter.MAP_OUTPUT_RECORDS).getValue();
-    for (int file = 0; file < files.size(); file++) {
-      reports.add(FileReport.read(scratch(), cells, file));
-    }
+    return parse.runInto(new Path(parse.scratch(), "cells"), progress);
   }
 
   private Path writeList() throws IOException {
     Path list = new Path(parse.scratch(), "files");
     int threads = parse.isLocal() ? Math.max(1, parse.parallelism() / files.size()) : 1;
-    try (Writer out = new OutputStreamWriter(scratch().create(list), UTF_8)) {
+    try (Writer out =
+        new OutputStreamWriter(list.getFileSystem(parse.configuration()).create(list), UTF_8)) {
       for (int number = 0; number < files.size(); number++) {
         BulkFile file = files.get(number);
         if (file.isLocal() && !parse.isLocal()) {
@@ -144,14 +141,16 @@ public final class BulkImport implements Closeable {
     return list;
   }
 
-  private void store(DoubleConsumer progress) throws IOException, InterruptedException {
+  private void store(JobOutput cells, DoubleConsumer progress)
+      throws IOException, InterruptedException {
     HBaseStorage storage = store.unwrap(HBaseStorage.class);
     List<String> samples = reports.stream().flatMap(report -> report.samples().stream()).toList();
     try (HFileFolder hfiles = new HFileFolder(storage, load.id())) {
-      SortJob.run(store, cells, Regions.prepare(storage, samples), hfiles.output(), progress);
-      // Giving up does nothing once the load is committed.
+      SortJob.run(
+          store, cells.parts(), Regions.prepare(storage, samples), hfiles.output(), progress);
+      // Aborts the load if a step fails. After the commit, the abort does nothing.
       try (Closeable undecided = load::abort) {
-        hfiles.load(cellCount);
+        hfiles.load(cells.counters().findCounter(TaskCounter.MAP_OUTPUT_RECORDS).getValue());
         load.commit();
       }
     }
@@ -172,10 +171,6 @@ public final class BulkImport implements Closeable {
         sum.applyAsLong(ImportResult::rejected),
         List.of(),
         List.of());
-  }
-
-  private FileSystem scratch() throws IOException {
-    return cells.getFileSystem(parse.configuration());
   }
 
   @Override

@@ -1,6 +1,5 @@
 package io.cistern.job.bulk;
 
-import com.fasterxml.jackson.databind.SequenceWriter;
 import io.cistern.CisternException;
 import io.cistern.container.SeriesLoader;
 import io.cistern.ingest.Destination;
@@ -12,29 +11,44 @@ import io.cistern.internal.series.SeriesTable;
 import io.cistern.internal.storage.Cell;
 import io.cistern.internal.storage.RowChange;
 import io.cistern.internal.store.Engine;
-import io.cistern.internal.text.Json;
+import io.cistern.job.JobJson;
 import io.cistern.job.StoreMapper;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.SplittableRandom;
 import org.apache.hadoop.conf.Configuration;
-import org.apache.hadoop.fs.FileSystem;
-import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.io.BytesWritable;
 import org.apache.hadoop.io.LongWritable;
 import org.apache.hadoop.io.Text;
-import org.apache.hadoop.mapreduce.lib.output.FileOutputFormat;
 
 /**
  * Runs an ordinary import of each file, but emits its cells rather than write them. Its input is a
  * line for each file: the file's number, a space, and its {@link BulkFile}.
  */
 final class ParseMapper extends StoreMapper<LongWritable, Text, BytesWritable, BytesWritable> {
-  static final String LOAD = "cistern.bulk.load";
-  static final String ELSEWHERE = "cistern.bulk.elsewhere";
+  static final String REPORTS = "reports";
+
+  /**
+   * What the tasks are told.
+   *
+   * @param load the id of the load
+   * @param elsewhere whether they run on other machines than the submitter's
+   */
+  record Plan(String load, boolean elsewhere) {}
+
+  /**
+   * What a task tells the submitter about one file.
+   *
+   * @param samples containers' names, each of which stands for an equal share of the cells' bytes
+   */
+  record FileReport(int number, ImportResult result, String format, List<String> samples) {}
+
+  /** Returns the name under which the rejected rows of a file are written. */
+  static String rejects(int number) {
+    return "rejects" + number;
+  }
 
   @Override
   protected void map(LongWritable offset, Text line, Context context)
@@ -42,40 +56,33 @@ final class ParseMapper extends StoreMapper<LongWritable, Text, BytesWritable, B
     Configuration configuration = context.getConfiguration();
     String[] parts = line.toString().split(" ", 2);
     int number = Integer.parseInt(parts[0]);
-    BulkFile file = BulkFile.fromLine(parts[1], configuration.getBoolean(ELSEWHERE, false));
-    Path folder = FileOutputFormat.getWorkOutputPath(context);
-    FileSystem files = folder.getFileSystem(configuration);
-    try (OutputStream out = files.create(FileReport.rejects(folder, number));
-        SequenceWriter rejects = Json.MAPPER.writer().writeValues(out)) {
-      Output output = new Output(context, rejects, number);
-      SeriesLoader loader =
-          store()
-              .unwrap(Engine.class)
-              .series()
-              .bulkLoad(configuration.get(LOAD))
-              .loader(number, output::emit);
-      ImportResult result =
-          Importer.run(
-              file.open(configuration),
-              file.options(),
-              Destination.of(store().containers(), loader),
-              output);
-      new FileReport(result, output.format, output.samples).write(files, folder, number);
-    }
+    Plan plan = JobJson.plan(configuration, Plan.class);
+    BulkFile file = BulkFile.fromLine(parts[1], plan.elsewhere());
+    FileListener listener = new FileListener(context, number);
+    SeriesLoader loader =
+        store().unwrap(Engine.class).series().bulkLoad(plan.load()).loader(number, listener::emit);
+    ImportResult result =
+        Importer.run(
+            file.open(configuration),
+            file.options(),
+            Destination.of(store().containers(), loader),
+            listener);
+    output().finish(rejects(number));
+    output().writeValue(REPORTS, new FileReport(number, result, listener.format, listener.samples));
   }
 
   /** Takes what the import of one file produces, from all its threads. */
-  private final class Output implements ImportListener {
+  private final class FileListener implements ImportListener {
     private final Context context;
-    private final SequenceWriter rejects;
+    private final String rejects;
     private final long bytesPerSample;
     private final List<String> samples = new ArrayList<>();
     private long bytesToSample;
     private String format = "";
 
-    Output(Context context, SequenceWriter rejects, int number) {
+    FileListener(Context context, int number) {
       this.context = context;
-      this.rejects = rejects;
+      this.rejects = rejects(number);
       this.bytesPerSample = Regions.bytesPerSample(store().settings());
       // A random start gives files that are smaller than one sample their fair chance.
       this.bytesToSample = new SplittableRandom(number).nextLong(bytesPerSample);
@@ -107,11 +114,7 @@ final class ParseMapper extends StoreMapper<LongWritable, Text, BytesWritable, B
 
     @Override
     public void rejected(Rejection rejection) {
-      try {
-        rejects.write(rejection);
-      } catch (IOException e) {
-        throw new UncheckedIOException(e);
-      }
+      output().writeValue(rejects, rejection);
     }
 
     @Override

@@ -5,12 +5,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.cistern.container.Store;
 import io.cistern.hbase.HBaseStorage;
 import io.cistern.internal.series.SeriesTable;
+import io.cistern.job.JobJson;
 import io.cistern.job.StoreJob;
+import io.cistern.table.Input;
 import java.io.IOException;
 import java.util.Arrays;
-import java.util.HexFormat;
+import java.util.List;
 import java.util.function.DoubleConsumer;
-import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configurable;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
@@ -28,18 +29,22 @@ import org.apache.hadoop.mapreduce.lib.input.SequenceFileInputFormat;
 
 /** Sorts cells into HFiles, with a reducer for each region. */
 final class SortJob {
-  private static final String START_KEYS = "cistern.bulk.start.keys";
-  private static final String TIMESTAMP = "cistern.bulk.timestamp";
+
   private static final byte[] FAMILY = SeriesTable.READINGS.getBytes(UTF_8);
+
+  /** The first row of each region, and the time stamp of every cell. */
+  private record Plan(List<byte[]> startKeys, long timestamp) {}
 
   private SortJob() {}
 
-  static void run(Store store, Path cells, byte[][] startKeys, Path hfiles, DoubleConsumer progress)
+  static void run(
+      Store store, List<Input> cells, byte[][] startKeys, Path hfiles, DoubleConsumer progress)
       throws IOException {
     try (StoreJob sort = StoreJob.create(store, "bulk load: sort")) {
       Job job = sort.hadoop();
       job.setInputFormatClass(SequenceFileInputFormat.class);
-      SequenceFileInputFormat.setInputPaths(job, cells);
+      SequenceFileInputFormat.setInputPaths(
+          job, cells.stream().map(part -> new Path(part.name())).toArray(Path[]::new));
       job.setMapOutputKeyClass(BytesWritable.class);
       job.setMapOutputValueClass(BytesWritable.class);
       job.setPartitionerClass(ByRegion.class);
@@ -47,14 +52,10 @@ final class SortJob {
       job.setReducerClass(ToCells.class);
       job.setOutputFormatClass(HFileOutputFormat2.class);
       HFileOutputFormat2.setOutputPath(job, hfiles);
-      Configuration configuration = sort.configuration();
-      // The first key is empty, and so is left out.
-      configuration.setStrings(
-          START_KEYS,
-          Stream.of(startKeys).skip(1).map(HexFormat.of()::formatHex).toArray(String[]::new));
+
       // By the servers' clock, so that no marker of an earlier delete hides the cells.
-      configuration.setLong(TIMESTAMP, store.now().toEpochMilli() + 1);
-      describeTable(store.unwrap(HBaseStorage.class), configuration);
+      sort.setPlan(new Plan(List.of(startKeys), store.now().toEpochMilli() + 1));
+      describeTable(store.unwrap(HBaseStorage.class), sort.configuration());
       sort.run(progress);
     }
   }
@@ -80,21 +81,19 @@ final class SortJob {
   static final class ByRegion extends Partitioner<BytesWritable, BytesWritable>
       implements Configurable {
     private Configuration configuration = new Configuration(false);
-    private byte[][] boundaries = {};
+    private byte[][] startKeys = {};
 
     @Override
     public int getPartition(BytesWritable key, BytesWritable segment, int regions) {
-      int found = Arrays.binarySearch(boundaries, CellKeys.row(key), Arrays::compareUnsigned);
-      return found >= 0 ? found + 1 : -found - 1;
+      int found = Arrays.binarySearch(startKeys, CellKeys.row(key), Arrays::compareUnsigned);
+      // The first start key is empty, so every row lies at or after one.
+      return found >= 0 ? found : -found - 2;
     }
 
     @Override
     public void setConf(Configuration job) {
       configuration = job;
-      boundaries =
-          job.getStringCollection(START_KEYS).stream()
-              .map(HexFormat.of()::parseHex)
-              .toArray(byte[][]::new);
+      startKeys = JobJson.plan(job, Plan.class).startKeys().toArray(byte[][]::new);
     }
 
     @Override
@@ -105,11 +104,18 @@ final class SortJob {
 
   static final class ToCells
       extends Reducer<BytesWritable, BytesWritable, ImmutableBytesWritable, KeyValue> {
+    private long timestamp;
+
+    @Override
+    protected void setup(Context context) {
+      timestamp = JobJson.plan(context.getConfiguration(), Plan.class).timestamp();
+    }
+
     @Override
     protected void reduce(BytesWritable key, Iterable<BytesWritable> segments, Context context)
         throws IOException, InterruptedException {
       byte[] row = CellKeys.row(key);
-      long timestamp = context.getConfiguration().getLong(TIMESTAMP, 0);
+
       for (BytesWritable segment : segments) {
         context.write(
             new ImmutableBytesWritable(row),

@@ -6,6 +6,7 @@ import io.cistern.internal.series.Packer;
 import io.cistern.internal.series.SeriesTable;
 import io.cistern.internal.storage.RowRange;
 import io.cistern.internal.store.Engine;
+import io.cistern.job.JobJson;
 import io.cistern.job.StoreJob;
 import io.cistern.job.StoreMapper;
 import java.util.List;
@@ -18,7 +19,8 @@ import org.apache.hadoop.mapreduce.Counters;
  * atomic, and safe to repeat.
  */
 public final class PackJob {
-  private static final String SETTLED = "cistern.pack.settled";
+  /** Only what was written up to this millisecond is packed. */
+  private record Plan(long settled) {}
 
   /** How many rows were rewritten, with how many segments, and how many could not be read. */
   public record Summary(long rows, long segmentsBefore, long segmentsAfter, long damagedRows) {}
@@ -42,10 +44,9 @@ public final class PackJob {
       throws InterruptedException {
     try (StoreJob job = StoreJob.create(store, "pack")) {
       job.readContainers(prefix);
-      job.configuration().setLong(SETTLED, store.now().toEpochMilli());
-      job.hadoop().setMapperClass(PackMapper.class);
-      job.hadoop().setNumReduceTasks(0);
-      // A second attempt beside the first would only lose every race with it.
+      job.setPlan(new Plan(store.now().toEpochMilli()));
+      job.mapOnly(PackMapper.class);
+      // A speculative attempt would pack the same rows, and find each one already changed.
       job.hadoop().setSpeculativeExecution(false);
       Counters counters = job.run(progress);
       return new Summary(
@@ -66,14 +67,12 @@ public final class PackJob {
               .map(container -> SeriesTable.rowsOf(container.name()))
               .toList();
       Engine store = store().unwrap(Engine.class);
+      long settled = JobJson.plan(context.getConfiguration(), Plan.class).settled();
       Packer packer = store.series().packer();
       packer
           .pending(ranges, 1)
           .pages(Packer.ROWS_AT_A_TIME)
-          .forEach(
-              group ->
-                  count(
-                      packer.pack(group, context.getConfiguration().getLong(SETTLED, 0)), context));
+          .forEach(group -> count(packer.pack(group, settled), context));
       containers.stream()
           .filter(container -> !container.indexes().isEmpty())
           .flatMap(container -> store.catalog().find(container.name()).stream())

@@ -1,26 +1,23 @@
 package io.cistern.job.transfer;
 
-import io.cistern.TimeRange;
 import io.cistern.container.ContainerInfo;
 import io.cistern.container.Schema;
 import io.cistern.container.Store;
 import io.cistern.export.ExportParts;
 import io.cistern.export.SeriesExport;
 import io.cistern.internal.catalog.AvroSchemas;
-import io.cistern.internal.text.Json;
-import io.cistern.job.Parts;
+import io.cistern.job.JobJson;
+import io.cistern.job.JobOutput;
 import io.cistern.job.StoreJob;
 import io.cistern.job.StoreMapper;
 import io.cistern.output.Format;
 import io.cistern.output.RecordWriter;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
 import java.util.UUID;
 import java.util.function.DoubleConsumer;
-import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.io.NullWritable;
@@ -31,16 +28,9 @@ import org.jspecify.annotations.Nullable;
  * Hadoop's output committer keeps only those of attempts that succeeded.
  */
 public final class ExportJob {
-  private static final String PLAN = "cistern.export.plan";
 
   /** What the tasks are told. The schema is in Avro's JSON. */
-  record Plan(
-      List<String> patterns,
-      Instant from,
-      Instant to,
-      Instant asOf,
-      String schema,
-      Format format) {}
+  record Plan(SeriesExport.Selection selection, String schema, Format format) {}
 
   private enum Count {
     ROWS
@@ -62,7 +52,7 @@ public final class ExportJob {
       try {
         // Tasks on other machines cannot write to this one's disk.
         boolean direct = job.isLocal() || !"file".equals(folder.toUri().getScheme());
-        long rows = run(job, export, format, direct ? draft : job.scratch(), progress);
+        JobOutput output = run(job, export, format, direct ? draft : job.scratch(), progress);
         if (!direct) {
           FileSystem scratch = job.scratch().getFileSystem(job.configuration());
           scratch.copyToLocalFile(false, job.scratch(), draft, true);
@@ -70,7 +60,7 @@ public final class ExportJob {
         if (files.exists(folder) || !files.rename(draft, folder)) {
           throw new IOException("something else has taken its name");
         }
-        return rows;
+        return output.counters().findCounter(Count.ROWS).getValue();
       } finally {
         files.delete(draft, true);
       }
@@ -82,31 +72,19 @@ public final class ExportJob {
       Store store, SeriesExport export, Format format, OutputStream out, DoubleConsumer progress)
       throws IOException {
     try (StoreJob job = StoreJob.create(store, "export")) {
-      long rows = run(job, export, format, job.scratch(), progress);
-      ExportParts.join(format, job.parts(), out);
-      return rows;
+      JobOutput output = run(job, export, format, job.scratch(), progress);
+      ExportParts.join(format, output.parts(), out);
+      return output.counters().findCounter(Count.ROWS).getValue();
     }
   }
 
-  private static long run(
-      StoreJob job, SeriesExport export, Format format, Path folder, DoubleConsumer progress)
-      throws IOException {
-    SeriesExport.Selection chosen = export.selection();
-    String schema = AvroSchemas.toAvro(export.schema()).toString();
-    Plan plan =
-        new Plan(
-            chosen.patterns(),
-            chosen.range().from(),
-            chosen.range().to(),
-            chosen.asOf(),
-            schema,
-            format);
-    job.configuration().set(PLAN, Json.MAPPER.writeValueAsString(plan));
-    job.readContainers(chosen.prefix());
-    job.hadoop().setMapperClass(PartMapper.class);
-    job.hadoop().setNumReduceTasks(0);
-    job.writeParts(folder);
-    return job.run(progress).findCounter(Count.ROWS).getValue();
+  private static JobOutput run(
+      StoreJob job, SeriesExport export, Format format, Path folder, DoubleConsumer progress) {
+    job.setPlan(
+        new Plan(export.selection(), AvroSchemas.toAvro(export.schema()).toString(), format));
+    job.readContainers(export.selection().prefix());
+    job.mapOnly(PartMapper.class);
+    return job.runInto(folder, progress);
   }
 
   /** Writes the readings of one split's containers to a file. */
@@ -114,22 +92,17 @@ public final class ExportJob {
       extends StoreMapper<NullWritable, List<ContainerInfo>, NullWritable, NullWritable> {
     private @Nullable Part part;
 
-    private record Part(
-        SeriesExport.Selection selection, Schema schema, OutputStream file, RecordWriter rows) {}
+    private record Part(SeriesExport.Selection selection, Schema schema, RecordWriter rows) {}
 
     @Override
-    protected void setup(Context context) throws IOException {
-      Configuration configuration = context.getConfiguration();
-      // The raw value, since a name may hold what Hadoop would take for a variable.
-      Plan plan = Json.MAPPER.readValue(configuration.getRaw(PLAN), Plan.class);
+    protected void setup(Context context) {
+      Plan plan = JobJson.plan(context.getConfiguration(), Plan.class);
       Schema schema =
           AvroSchemas.fromAvro(new org.apache.avro.Schema.Parser().parse(plan.schema()))
               .orElseThrow();
-      OutputStream file = Parts.create(context, "part", "." + plan.format().extension());
-      SeriesExport.Selection selection =
-          new SeriesExport.Selection(
-              plan.patterns(), new TimeRange(plan.from(), plan.to()), plan.asOf());
-      part = new Part(selection, schema, file, plan.format().open(schema, file));
+      RecordWriter rows =
+          output().table("." + plan.format().extension(), file -> plan.format().open(schema, file));
+      part = new Part(plan.selection(), schema, rows);
     }
 
     @Override
@@ -137,15 +110,6 @@ public final class ExportJob {
       Part open = Objects.requireNonNull(part);
       long rows = SeriesExport.write(store(), open.selection(), open.schema(), batch, open.rows());
       context.getCounter(Count.ROWS).increment(rows);
-    }
-
-    @Override
-    protected void cleanup(Context context) throws IOException {
-      if (part != null) {
-        try (OutputStream file = part.file()) {
-          part.rows().close();
-        }
-      }
     }
   }
 }

@@ -5,25 +5,21 @@ import io.cistern.Finding;
 import io.cistern.billing.BillCheck;
 import io.cistern.billing.Run;
 import io.cistern.container.ContainerInfo;
-import io.cistern.container.Names;
 import io.cistern.container.Store;
 import io.cistern.internal.catalog.Definition;
 import io.cistern.internal.store.Engine;
-import io.cistern.internal.text.Json;
-import io.cistern.job.MapperOutput;
+import io.cistern.job.JobJson;
+import io.cistern.job.JobOutput;
 import io.cistern.job.StoreJob;
 import io.cistern.job.StoreMapper;
+import io.cistern.job.TaskOutput;
 import io.cistern.job.billing.BillFiles;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.DoubleConsumer;
-import org.apache.hadoop.io.BytesWritable;
 import org.apache.hadoop.io.NullWritable;
-import org.apache.hadoop.io.Text;
 import org.apache.hadoop.mapreduce.Counters;
 
 /**
@@ -31,7 +27,7 @@ import org.apache.hadoop.mapreduce.Counters;
  * without a container, and checks the bills. Only what is derived is ever repaired.
  */
 public final class VerifyJob {
-  private static final String REPAIR = "cistern.verify.repair";
+  private record Plan(boolean repair) {}
 
   /** How much was checked. Rows are stored rows: a row of a time series holds many readings. */
   public record Summary(long containers, long rows, long bills) {}
@@ -58,10 +54,10 @@ public final class VerifyJob {
     Counters counters;
     try (StoreJob job = StoreJob.create(store, "verify")) {
       job.readContainers("");
-      job.configuration().setBoolean(REPAIR, repair);
-      job.hadoop().setMapperClass(VerifyMapper.class);
-      MapperOutput output = MapperOutput.of(job, progress);
-      output.open().map(VerifyJob::parse).forEach(findings);
+      job.setPlan(new Plan(repair));
+      job.mapOnly(VerifyMapper.class);
+      JobOutput output = job.runInto(job.scratch(), progress);
+      output.values(TaskOutput.PART, Finding.class).forEach(findings);
       counters = output.counters();
     }
     store.unwrap(Engine.class).series().check().findOrphans(findings);
@@ -76,22 +72,13 @@ public final class VerifyJob {
         bills);
   }
 
-  private static Finding parse(byte[] json) {
-    try {
-      return Json.MAPPER.readValue(json, Finding.class);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
-  }
-
   static final class VerifyMapper
-      extends StoreMapper<NullWritable, List<ContainerInfo>, Text, BytesWritable> {
+      extends StoreMapper<NullWritable, List<ContainerInfo>, NullWritable, NullWritable> {
     @Override
-    protected void map(NullWritable none, List<ContainerInfo> containers, Context context)
-        throws IOException, InterruptedException {
+    protected void map(NullWritable none, List<ContainerInfo> containers, Context context) {
       Engine store = store().unwrap(Engine.class);
-      boolean repair = context.getConfiguration().getBoolean(REPAIR, false);
-      List<Finding> findings = new ArrayList<>();
+      boolean repair = JobJson.plan(context.getConfiguration(), Plan.class).repair();
+      Consumer<Finding> findings = finding -> output().writeValue(TaskOutput.PART, finding);
       List<Definition> series = new ArrayList<>();
       long rows = 0;
       for (Definition container :
@@ -101,16 +88,12 @@ public final class VerifyJob {
         if (container.info().kind() == ContainerInfo.Kind.TIME_SERIES) {
           series.add(container);
         } else {
-          rows += store.collections().check(container, repair, findings::add);
+          rows += store.collections().check(container, repair, findings);
         }
       }
-      rows += store.series().check().check(series, findings::add);
+      rows += store.series().check().check(series, findings);
       context.getCounter(Count.CONTAINERS).increment(containers.size());
       context.getCounter(Count.ROWS).increment(rows);
-      Text first = new Text(Names.fold(containers.get(0).name()));
-      for (Finding finding : findings) {
-        context.write(first, new BytesWritable(Json.MAPPER.writeValueAsBytes(finding)));
-      }
     }
   }
 }

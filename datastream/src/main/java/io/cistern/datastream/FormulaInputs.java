@@ -10,14 +10,14 @@ import java.util.Arrays;
 import java.util.stream.IntStream;
 
 /** Inputs of a formula for some instants, without nulls. Column 0 is the value. */
-record Rows(long[] times, double[][] columns, int size, Marks marks) {
-  static Rows of(Points points) {
-    return new Rows(
-        points.times(), new double[][] {points.values()}, points.size(), points.marks());
+record FormulaInputs(long[] times, double[][] columns, int size, AppliedAnnotations applied) {
+  static FormulaInputs of(Points points) {
+    return new FormulaInputs(
+        points.times(), new double[][] {points.values()}, points.size(), points.applied());
   }
 
   /** Takes the rows that have a value. Those must have every other column too. */
-  static Rows of(Batch stored) {
+  static FormulaInputs of(Batch stored) {
     Vector value = stored.column(0);
     Batch batch =
         value.hasNulls()
@@ -26,7 +26,7 @@ record Rows(long[] times, double[][] columns, int size, Marks marks) {
             : stored;
     double[][] columns = new double[batch.columns().size()][];
     Arrays.setAll(columns, i -> doubles(batch, batch.column(i)));
-    return new Rows(batch.times(), columns, batch.size(), Marks.NONE);
+    return new FormulaInputs(batch.times(), columns, batch.size(), AppliedAnnotations.NONE);
   }
 
   private static double[] doubles(Batch batch, Vector column) {

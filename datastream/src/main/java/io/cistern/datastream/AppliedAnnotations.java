@@ -4,20 +4,20 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** The annotations that touched some points, and the flags that they set. */
-record Marks(List<AnnotationRef> annotations, List<String> flags) {
-  static final Marks NONE = new Marks(List.of(), List.of());
+record AppliedAnnotations(List<AnnotationRef> annotations, List<String> flags) {
+  static final AppliedAnnotations NONE = new AppliedAnnotations(List.of(), List.of());
 
-  static Marks of(List<Annotation> annotations) {
-    return new Marks(
+  static AppliedAnnotations of(List<Annotation> annotations) {
+    return new AppliedAnnotations(
         annotations.stream().map(Annotation::ref).toList(),
         annotations.stream().flatMap(a -> a.flags().stream()).distinct().toList());
   }
 
-  Marks and(Marks other) {
+  AppliedAnnotations and(AppliedAnnotations other) {
     if (annotations.isEmpty() || other.annotations.isEmpty()) {
       return annotations.isEmpty() ? other : this;
     }
-    return new Marks(union(annotations, other.annotations), union(flags, other.flags));
+    return new AppliedAnnotations(union(annotations, other.annotations), union(flags, other.flags));
   }
 
   private static <T> List<T> union(List<T> first, List<T> second) {

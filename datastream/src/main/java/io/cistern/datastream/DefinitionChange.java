@@ -24,16 +24,16 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 
 /** One change of definitions. Nothing is written unless all of it passes the checks. */
-final class Editor {
+final class DefinitionChange {
   private final Registry registry;
   private final DefinitionCheck check;
 
-  Editor(Store store, Sources sources) {
+  DefinitionChange(Store store, Sources sources) {
     this.registry = new Registry(store, Optional.empty());
     this.check = new DefinitionCheck(registry, sources);
   }
 
-  Saved<Datastream> putDatastreams(List<Datastream> streams) {
+  SavedDefinitions<Datastream> putDatastreams(List<Datastream> streams) {
     checkDistinct("datastream", Lists.transform(streams, Datastream::id));
     streams.forEach(stream -> checkReadsBack(Definitions.toMap(stream), Registry::stream));
     streams.forEach(registry::propose);
@@ -48,12 +48,12 @@ final class Editor {
                     s.id(),
                     registry.streamTable.put(
                         s.id(), Definitions.toMap(s), 0, OptionalInt.empty())));
-    return new Saved<>(
+    return new SavedDefinitions<>(
         streams.stream().map(s -> s.withVersion(versions.getOrDefault(s.id(), 0))).toList(),
         check.warnings());
   }
 
-  Saved<Annotation> putAnnotations(List<Annotation> annotations, OptionalInt replaces) {
+  SavedDefinitions<Annotation> putAnnotations(List<Annotation> annotations, OptionalInt replaces) {
     checkDistinct("annotation", Lists.transform(annotations, Annotation::id));
     annotations.forEach(a -> checkReadsBack(Definitions.toMap(a), Registry::annotation));
     annotations.forEach(registry::propose);
@@ -62,7 +62,7 @@ final class Editor {
     Map<Datastream, TimeRange> touched = new LinkedHashMap<>();
     for (Annotation annotation : annotations) {
       for (Datastream target : targets(annotation, stored)) {
-        touched.merge(target, annotation.span(), Editor::around);
+        touched.merge(target, annotation.span(), DefinitionChange::around);
       }
     }
     touched.forEach(check::checkAnnotated);
@@ -75,7 +75,7 @@ final class Editor {
               annotation.id(), Definitions.toMap(annotation), place, replaces);
       saved.add(annotation.with(version, annotation.enabled()));
     }
-    return new Saved<>(saved, check.warnings());
+    return new SavedDefinitions<>(saved, check.warnings());
   }
 
   /** Returns the datastreams to check. Switching an annotation off is always allowed. */

@@ -11,7 +11,7 @@ import org.apache.hadoop.mapreduce.Job;
 import org.jspecify.annotations.Nullable;
 
 /** What differs between running a job here and on YARN. Closing it deletes the job's folder. */
-sealed interface Runner extends Closeable permits LocalRunner, YarnRunner {
+sealed interface JobRunner extends Closeable permits LocalRunner, YarnRunner {
   Path folder();
 
   Duration pollInterval();

@@ -4,10 +4,14 @@ import java.util.Arrays;
 import java.util.function.DoubleUnaryOperator;
 
 /**
- * A run of numbers, each the sum of two doubles, which carries about 31 digits. A number that an
- * operation cannot vouch for becomes NaN, and is left to exact arithmetic.
+ * A vector of double-doubles: each number is {@code high + low}, which carries about 31 digits. A
+ * result that may be inexact beyond that becomes NaN, and {@link Pipeline} calculates it again as a
+ * fraction.
+ *
+ * <p>With Commons Numbers' {@code BigFraction} for every point instead, {@code datapoints} of a
+ * million points of 17 digits took half as much processor time again.
  */
-final class Lane {
+final class DoubleDoubles {
   static final int SIZE = 512;
 
   /** A sum smaller than this share of an operand has lost too many digits. */
@@ -51,9 +55,12 @@ final class Lane {
   private final double[] reach = new double[SIZE];
 
   /**
-   * Takes each double as its shortest decimal. At most one whole number reads back as the scaled
-   * double, and that is the decimal. Without one it is the nearest tenth. The loops have no
-   * branches, so that the compiler turns them into vector instructions.
+   * Takes each double as its shortest decimal: for 0.1, {@code high} is the double 0.1 and {@code
+   * low} is -5.55e-18, its distance from one tenth.
+   *
+   * <p>Each double is scaled by a power of ten until its neighbours are 0.1 to 1 away. If a whole
+   * number then lies within half that gap, it is the shortest decimal; if not, the nearest tenth
+   * is. The loops have no branches, so that the compiler turns them into vector instructions.
    */
   void load(double[] values, int from, int count) {
     System.arraycopy(values, from, high, 0, count);
@@ -89,17 +96,17 @@ final class Lane {
     Arrays.fill(low, 0, count, lowPart);
   }
 
-  void copy(Lane other, int count) {
+  void copy(DoubleDoubles other, int count) {
     System.arraycopy(other.high, 0, high, 0, count);
     System.arraycopy(other.low, 0, low, 0, count);
   }
 
   /**
-   * Adds {@code sign} times another lane.
+   * Adds {@code sign} times another vector.
    *
-   * @param given whether both hold given numbers, so that equal digits mean equal numbers
+   * @param given whether both hold inputs or constants, so that a difference of 0 is exact
    */
-  void add(Lane other, double sign, boolean given, int count) {
+  void add(DoubleDoubles other, double sign, boolean given, int count) {
     for (int i = 0; i < count; i++) {
       double first = high[i];
       double second = sign * other.high[i];
@@ -121,7 +128,7 @@ final class Lane {
     }
   }
 
-  void multiply(Lane other, int count) {
+  void multiply(DoubleDoubles other, int count) {
     for (int i = 0; i < count; i++) {
       double first = high[i];
       double second = other.high[i];
@@ -130,7 +137,7 @@ final class Lane {
     }
   }
 
-  void divide(Lane other, int count) {
+  void divide(DoubleDoubles other, int count) {
     for (int i = 0; i < count; i++) {
       double divisor = other.high[i];
       double quotient = high[i] / divisor;
@@ -150,7 +157,7 @@ final class Lane {
   }
 
   /** Keeps the greater of each pair for a positive sign, and the lesser for a negative one. */
-  void pick(Lane other, double sign, int count) {
+  void pick(DoubleDoubles other, double sign, int count) {
     for (int i = 0; i < count; i++) {
       double lead = sign * ((other.high[i] - high[i]) + (other.low[i] - low[i]));
       if (lead > 0) {

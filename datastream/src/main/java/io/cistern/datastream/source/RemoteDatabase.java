@@ -9,7 +9,7 @@ import java.util.Optional;
 import java.util.Set;
 
 /** A database server outside Cistern. Thread-safe. */
-public interface Server extends AutoCloseable {
+public interface RemoteDatabase extends AutoCloseable {
   /** Looks a table up. */
   RemoteTable open(Source.External source);
 

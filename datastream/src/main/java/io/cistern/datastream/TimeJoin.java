@@ -8,27 +8,28 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The instants at which every one of several datastreams has a point, with a column for each. */
-final class Joined extends AbstractIterator<Rows> {
+final class TimeJoin extends AbstractIterator<FormulaInputs> {
   private final List<Cursor<Points>> inputs;
   private final int direction;
   private final List<Points> current = new ArrayList<>();
   private final int[] positions;
 
-  private Joined(List<Cursor<Points>> inputs, Order order) {
+  private TimeJoin(List<Cursor<Points>> inputs, Order order) {
     this.inputs = inputs;
     this.direction = order == Order.ASCENDING ? 1 : -1;
     this.positions = new int[inputs.size()];
-    inputs.forEach(input -> current.add(new Points(new long[0], new double[0], 0, Marks.NONE)));
+    inputs.forEach(
+        input -> current.add(new Points(new long[0], new double[0], 0, AppliedAnnotations.NONE)));
   }
 
-  static Cursor<Rows> of(List<Cursor<Points>> inputs, Order order) {
-    return Cursor.of(new Joined(inputs, order), () -> inputs.forEach(Cursor::close));
+  static Cursor<FormulaInputs> of(List<Cursor<Points>> inputs, Order order) {
+    return Cursor.of(new TimeJoin(inputs, order), () -> inputs.forEach(Cursor::close));
   }
 
   @Override
-  protected @Nullable Rows computeNext() {
+  protected @Nullable FormulaInputs computeNext() {
     while (refill()) {
-      Rows rows = match();
+      FormulaInputs rows = match();
       if (rows.size() > 0) {
         return rows;
       }
@@ -49,13 +50,13 @@ final class Joined extends AbstractIterator<Rows> {
     return true;
   }
 
-  /** Matches until one input's batch runs out, so that the marks stay the same throughout. */
-  private Rows match() {
+  /** Matches until one input's batch runs out, so that the same annotations apply to all rows. */
+  private FormulaInputs match() {
     int room = Integer.MAX_VALUE;
-    Marks marks = Marks.NONE;
+    AppliedAnnotations applied = AppliedAnnotations.NONE;
     for (int i = 0; i < positions.length; i++) {
       room = Math.min(room, current.get(i).size() - positions[i]);
-      marks = marks.and(current.get(i).marks());
+      applied = applied.and(current.get(i).applied());
     }
     long[] times = new long[room];
     double[][] columns = new double[positions.length][room];
@@ -67,7 +68,7 @@ final class Joined extends AbstractIterator<Rows> {
       }
       size++;
     }
-    return new Rows(times, columns, size, marks);
+    return new FormulaInputs(times, columns, size, applied);
   }
 
   /** Moves every input to the next shared instant, unless a batch runs out first. */

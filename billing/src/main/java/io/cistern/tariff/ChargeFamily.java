@@ -7,31 +7,32 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /**
- * The charge that a part belongs to. Files mark it with a suffix, as in {@code budget_drought}, or
- * for sewer with a prefix, while formulas use the bare name.
+ * The charge that a part belongs to. A file marks it with a suffix, or for sewer with a prefix,
+ * while formulas use the bare name: in the formula of {@code budget_drought}, {@code indoor} means
+ * {@code indoor_drought} if the class has that part.
  */
-record Scope(List<String> marks) {
-  private static final Scope COMMODITY = new Scope(List.of("commodity"));
-  private static final List<Scope> KNOWN =
+record ChargeFamily(List<String> marks) {
+  private static final ChargeFamily COMMODITY = new ChargeFamily(List.of("commodity"));
+  private static final List<ChargeFamily> KNOWN =
       List.of(
           COMMODITY,
-          new Scope(List.of("drought")),
-          new Scope(List.of("waste", "wastewater")),
-          new Scope(List.of("sewer")));
+          new ChargeFamily(List.of("drought")),
+          new ChargeFamily(List.of("waste", "wastewater")),
+          new ChargeFamily(List.of("sewer")));
 
   /**
    * Returns the scope that a name mentions, or else one of its own: {@code x} for {@code x_fee}.
    */
-  static Scope of(String part) {
+  static ChargeFamily of(String part) {
     List<String> words = Splitter.on('_').splitToList(part);
     for (String word : Lists.reverse(words)) {
-      for (Scope scope : KNOWN) {
+      for (ChargeFamily scope : KNOWN) {
         if (scope.marks.contains(word)) {
           return scope;
         }
       }
     }
-    return new Scope(List.of(part.replaceFirst("_(charge|surcharge|fee)$", "")));
+    return new ChargeFamily(List.of(part.replaceFirst("_(charge|surcharge|fee)$", "")));
   }
 
   /** Returns a name without the suffix of a known scope. */
@@ -53,7 +54,7 @@ record Scope(List<String> marks) {
 
   /** Returns the parts that a name may mean in the formula of a part, the likeliest first. */
   static List<String> meanings(String name, String user) {
-    Scope scope = of(user);
+    ChargeFamily scope = of(user);
     List<String> meanings = new ArrayList<>();
     boolean suffixed = !bare(user).equals(user);
     if (!suffixed) {

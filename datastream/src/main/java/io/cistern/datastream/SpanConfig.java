@@ -12,21 +12,21 @@ import java.util.Optional;
  *
  * @param attributes values that replace the datastream's own within the span
  */
-public record Config(
+public record SpanConfig(
     TimeRange span, Source source, Optional<Formula> evaluate, Map<String, String> attributes) {
-  public Config {
+  public SpanConfig {
     attributes = ImmutableMap.copyOf(attributes);
   }
 
-  public static Config of(TimeRange span, Source source) {
-    return new Config(span, source, Optional.empty(), Map.of());
+  public static SpanConfig of(TimeRange span, Source source) {
+    return new SpanConfig(span, source, Optional.empty(), Map.of());
   }
 
-  public Config withSpan(TimeRange other) {
-    return new Config(other, source, evaluate, attributes);
+  public SpanConfig withSpan(TimeRange other) {
+    return new SpanConfig(other, source, evaluate, attributes);
   }
 
-  public Config withSource(Source other) {
-    return new Config(span, other, evaluate, attributes);
+  public SpanConfig withSource(Source other) {
+    return new SpanConfig(span, other, evaluate, attributes);
   }
 }

@@ -10,11 +10,11 @@ import org.jspecify.annotations.Nullable;
  * A range of a remote table, a page at a time, with no connection held in between. Pages start
  * small, for readers that want few points, and the rows of one stored time stay in one page.
  */
-final class Pages extends AbstractIterator<Batch> {
+final class RemotePages extends AbstractIterator<Batch> {
   private static final int FIRST_ROWS = 1024;
   private static final int MAX_VALUES = 1 << 18;
 
-  private final Server.RemoteTable table;
+  private final RemoteDatabase.RemoteTable table;
   private final Source source;
   private final List<String> columns;
   private final Order order;
@@ -22,8 +22,8 @@ final class Pages extends AbstractIterator<Batch> {
   private long to;
   private int limit = FIRST_ROWS;
 
-  Pages(
-      Server.RemoteTable table,
+  RemotePages(
+      RemoteDatabase.RemoteTable table,
       Source source,
       long from,
       long to,
@@ -42,7 +42,7 @@ final class Pages extends AbstractIterator<Batch> {
     if (from >= to) {
       return endOfData();
     }
-    Server.Page page = table.fetch(from, to, columns, order, limit);
+    RemoteDatabase.Page page = table.fetch(from, to, columns, order, limit);
     limit = Math.max(FIRST_ROWS, Math.min(limit * 8, MAX_VALUES / (columns.size() + 1)));
     Batch rows = page.rows();
     if (!page.more() || rows.isEmpty()) {

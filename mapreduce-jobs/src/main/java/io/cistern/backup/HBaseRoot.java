@@ -20,8 +20,8 @@ import org.apache.hadoop.hbase.snapshot.SnapshotReferenceUtil;
 import org.apache.hadoop.hbase.util.Pair;
 
 /** A folder that is laid out as HBase's root: a store's own, or a backup. */
-record Root(Configuration configuration, FileSystem files, Path path) {
-  static Root ofStore(HBaseStorage storage) throws IOException {
+record HBaseRoot(Configuration configuration, FileSystem files, Path path) {
+  static HBaseRoot ofStore(HBaseStorage storage) throws IOException {
     if (storage.dataFolder().isPresent()) {
       return ofBackup(storage, storage.dataFolder().get().hbase().toString());
     }
@@ -34,7 +34,7 @@ record Root(Configuration configuration, FileSystem files, Path path) {
   }
 
   /** Text without a scheme is a local folder, whatever Hadoop's default file system is. */
-  static Root ofBackup(HBaseStorage storage, String folder) throws IOException {
+  static HBaseRoot ofBackup(HBaseStorage storage, String folder) throws IOException {
     return at(
         storage,
         folder.matches("[a-z][a-z0-9+]*:/.*")
@@ -42,13 +42,13 @@ record Root(Configuration configuration, FileSystem files, Path path) {
             : new Path("file", null, java.nio.file.Path.of(folder).toAbsolutePath().toString()));
   }
 
-  private static Root at(HBaseStorage storage, Path path) throws IOException {
+  private static HBaseRoot at(HBaseStorage storage, Path path) throws IOException {
     Configuration configuration = storage.configuration();
     configuration.set("fs.file.impl", DurableFileSystem.class.getName());
     configuration.setBoolean("fs.file.impl.disable.cache", true);
     configuration.set(HConstants.HBASE_DIR, path.toString());
     FileSystem files = path.getFileSystem(configuration);
-    return new Root(configuration, files, files.makeQualified(path));
+    return new HBaseRoot(configuration, files, files.makeQualified(path));
   }
 
   Path snapshotFolder(String snapshot) {
