@@ -21,6 +21,11 @@
       <artifactId>cistern-files</artifactId>
     </dependency>
     <dependency>
+      <groupId>com.samskivert</groupId>
+      <artifactId>jmustache</artifactId>
+      <version>1.16</version>
+    </dependency>
+    <dependency>
       <groupId>io.cistern</groupId>
       <artifactId>cistern-core</artifactId>
       <type>test-jar</type>

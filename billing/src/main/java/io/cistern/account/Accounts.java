@@ -66,7 +66,7 @@ public final class Accounts {
   public int putAll(List<Account> accounts, Collection<String> columns) {
     int count = 0;
     Schema schema = AccountRows.schemaOf(columns);
-    Kept.put(store, CONTAINER, schema);
+    VersionedCollections.put(store, CONTAINER, schema);
     RowCollection<Row> rows = store.collection(CONTAINER);
     Binding binding = Binding.of(schema, rows.info());
     AccountRows codec = new AccountRows(schema);
@@ -130,7 +130,7 @@ public final class Accounts {
   }
 
   private Cursor<Account> scan(List<KeyRange> ranges) {
-    return Kept.find(store, CONTAINER, asOf)
+    return VersionedCollections.find(store, CONTAINER, asOf)
         .map(rows -> rows.scan(ranges).map(new AccountRows(rows.info().schema())::read))
         .orElseGet(() -> Cursor.of(List.of()));
   }

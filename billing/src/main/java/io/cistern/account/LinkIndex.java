@@ -85,7 +85,7 @@ public final class LinkIndex {
   private SetMultimap<String, String> find(String side, Set<String> ids) {
     SetMultimap<String, String> found = HashMultimap.create(ids.size(), 1);
     List<KeyRange> ranges = ids.stream().map(id -> KeyRange.equalTo(Key.of(side, id))).toList();
-    Kept.find(store, CONTAINER, Optional.empty())
+    VersionedCollections.find(store, CONTAINER, Optional.empty())
         .ifPresent(
             rows ->
                 rows.scan(ranges)

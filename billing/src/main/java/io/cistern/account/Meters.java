@@ -83,11 +83,11 @@ public final class Meters {
     int count = 0;
     Set<String> given = new HashSet<>();
     columns.forEach(name -> Meter.columnFor(name).ifPresent(given::add));
-    RowCollection<Row> rows = Kept.put(store, CONTAINER, SCHEMA);
+    RowCollection<Row> rows = VersionedCollections.put(store, CONTAINER, SCHEMA);
     ListMultimap<String, Meter> bySensor =
         Multimaps.index(meters, meter -> Sensors.key(meter.sensorId()));
     for (List<String> sensors : Iterables.partition(bySensor.keySet(), PAGE)) {
-      count += Turn.take(store, () -> merge(sensors, bySensor, given, rows));
+      count += MetersLock.take(store, () -> merge(sensors, bySensor, given, rows));
     }
     return count;
   }
@@ -127,7 +127,7 @@ public final class Meters {
   /** Returns the stored rows of many sensors, by {@link Sensors#key}, in one scan. */
   public ListMultimap<String, Meter> ofSensors(Collection<String> sensorIds) {
     ListMultimap<String, Meter> found = ArrayListMultimap.create(sensorIds.size(), 1);
-    Kept.find(store, CONTAINER, asOf)
+    VersionedCollections.find(store, CONTAINER, asOf)
         .ifPresent(
             rows ->
                 rows.scan(

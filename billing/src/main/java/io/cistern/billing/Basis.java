@@ -37,7 +37,7 @@ public record Basis(
     List<Use> uses,
     List<Part> parts) {
   /** The edition of today's rules and of their defaults. Raise it when either changes a bill. */
-  static final int EDITION = 2;
+  public static final int EDITION = 2;
 
   /**
    * What one meter measured.
@@ -58,7 +58,7 @@ public record Basis(
     /** How many flags are kept apart, so that a bill stays small however bad its meter is. */
     private static final int MAX_FLAGS = 50;
 
-    static Use of(Measurement measured) {
+    public static Use of(Measurement measured) {
       TimeRange span = measured.source().span();
       return new Use(
           measured.source(),
@@ -83,19 +83,19 @@ public record Basis(
     }
 
     /** Returns whether both put their start at the same place in the meter's water. */
-    boolean startsLike(Use other) {
+    public boolean startsLike(Use other) {
       return opening().equals(other.opening())
           && carried.atStart().compareTo(other.carried.atStart()) == 0;
     }
 
     /** Returns whether both put their end at the same place in the meter's water. */
-    boolean endsLike(Use other) {
+    public boolean endsLike(Use other) {
       return closing().equals(other.closing())
           && carried.atEnd().compareTo(other.carried.atEnd()) == 0;
     }
 
     /** Returns whether the two would charge some of one meter's water twice, or leave some out. */
-    boolean clashesWith(Use other) {
+    public boolean clashesWith(Use other) {
       boolean first = !source.span().to().isAfter(other.source.span().from());
       Use before = first ? this : other;
       Use after = first ? other : this;
@@ -153,18 +153,18 @@ public record Basis(
     return lines().map(Line::amount).reduce(total, BigDecimal::subtract);
   }
 
-  boolean isCurrentEdition() {
+  public boolean isCurrentEdition() {
     return edition == EDITION;
   }
 
   /** Returns whether the account, the water and the charges are the same in both. */
-  boolean agreesWith(Basis other) {
+  public boolean agreesWith(Basis other) {
     return account.equals(other.account)
         && usesAgree(other.uses)
         && charges().equals(other.charges());
   }
 
-  boolean usesAgree(List<Use> others) {
+  public boolean usesAgree(List<Use> others) {
     return uses.size() == others.size()
         && IntStream.range(0, uses.size()).allMatch(i -> uses.get(i).agreesWith(others.get(i)));
   }

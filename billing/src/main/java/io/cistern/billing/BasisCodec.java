@@ -23,29 +23,32 @@ import org.apache.avro.Schema;
 import org.apache.avro.generic.GenericRecord;
 import org.apache.avro.io.DatumReader;
 
-/** The stored form of a {@link Basis}: the second half of {@link BillCodec#SCHEMA}. */
-final class BasisCodec {
-  private static final Schema BASIS = Fields.inner(BillCodec.SCHEMA, "basis");
-  private static final Schema ACCOUNT = Fields.inner(BASIS, "account");
-  private static final Schema USE = Fields.inner(BASIS, "uses");
-  private static final Schema EDGE = Fields.inner(USE, "start");
-  private static final Schema READ = Fields.inner(EDGE, "read");
-  private static final Schema CATCH_UP = Fields.inner(USE, "catch_ups");
-  private static final Schema FLAG = Fields.inner(USE, "flags");
-  private static final Schema ANNOTATION = Fields.inner(USE, "annotations");
-  private static final Schema PART = Fields.inner(BASIS, "parts");
-  private static final Schema LINE = Fields.inner(PART, "lines");
-  private static final DatumReader<GenericRecord> READER = Fields.reader(BASIS);
+/** The stored form of a {@link Basis}: the second half of {@link #BILL}. */
+public final class BasisCodec {
+  /** The schema of a whole stored bill. */
+  public static final Schema BILL = AvroFields.schema("bill-2.avsc");
+
+  private static final Schema BASIS = AvroFields.inner(BILL, "basis");
+  private static final Schema ACCOUNT = AvroFields.inner(BASIS, "account");
+  private static final Schema USE = AvroFields.inner(BASIS, "uses");
+  private static final Schema EDGE = AvroFields.inner(USE, "start");
+  private static final Schema READ = AvroFields.inner(EDGE, "read");
+  private static final Schema CATCH_UP = AvroFields.inner(USE, "catch_ups");
+  private static final Schema FLAG = AvroFields.inner(USE, "flags");
+  private static final Schema ANNOTATION = AvroFields.inner(USE, "annotations");
+  private static final Schema PART = AvroFields.inner(BASIS, "parts");
+  private static final Schema LINE = AvroFields.inner(PART, "lines");
+  private static final DatumReader<GenericRecord> READER = AvroFields.reader(BASIS);
 
   private BasisCodec() {}
 
-  static ByteBuffer encode(Basis basis) {
+  public static ByteBuffer encode(Basis basis) {
     Account account = basis.account();
     GenericRecord record =
-        Fields.of(
+        AvroFields.of(
             BASIS,
             basis.edition(),
-            Fields.of(
+            AvroFields.of(
                 ACCOUNT,
                 account.id(),
                 account.name(),
@@ -59,14 +62,14 @@ final class BasisCodec {
             basis.rules().changes(),
             Lists.transform(basis.uses(), BasisCodec::write),
             Lists.transform(basis.parts(), BasisCodec::write));
-    return ByteBuffer.wrap(Fields.encode(record, false)).asReadOnlyBuffer();
+    return ByteBuffer.wrap(AvroFields.encode(record, false)).asReadOnlyBuffer();
   }
 
   static Basis decode(ByteBuffer evidence, BillingPeriod period) {
-    return Wire.read(
+    return AvroValues.read(
         bytesOf(evidence),
         in -> {
-          Fields basis = Fields.read(READER, in);
+          AvroFields basis = AvroFields.read(READER, in);
           return new Basis(
               basis.count("edition"),
               readAccount(basis.fields("account")),
@@ -78,13 +81,13 @@ final class BasisCodec {
         () -> "what a bill for " + period + " used");
   }
 
-  static byte[] bytesOf(ByteBuffer evidence) {
+  public static byte[] bytesOf(ByteBuffer evidence) {
     byte[] bytes = new byte[evidence.capacity()];
     evidence.get(0, bytes);
     return bytes;
   }
 
-  private static Account readAccount(Fields account) {
+  private static Account readAccount(AvroFields account) {
     return new Account(
         account.text("id"),
         account.text("name"),
@@ -99,7 +102,7 @@ final class BasisCodec {
   private static GenericRecord write(Basis.Use use) {
     MeterSpan source = use.source();
     List<Read> reads = use.boundaries();
-    return Fields.of(
+    return AvroFields.of(
         USE,
         new TreeMap<>(source.meter().fields()),
         writeEdge(source.link().from(), source.start(), use.carried().atStart(), reads, 0),
@@ -109,30 +112,30 @@ final class BasisCodec {
         use.readings(),
         Lists.transform(
             use.catchUps(),
-            one -> Fields.of(CATCH_UP, one.stamp(), one.value(), one.from(), one.to())),
+            one -> AvroFields.of(CATCH_UP, one.stamp(), one.value(), one.from(), one.to())),
         Lists.transform(
             use.flags(),
-            flag -> Fields.of(FLAG, flag.kind(), flag.from(), flag.to(), flag.count())),
+            flag -> AvroFields.of(FLAG, flag.kind(), flag.from(), flag.to(), flag.count())),
         Lists.transform(
             use.annotations(),
-            note -> Fields.of(ANNOTATION, note.id(), note.version(), note.description())));
+            note -> AvroFields.of(ANNOTATION, note.id(), note.version(), note.description())));
   }
 
   private static GenericRecord writeEdge(
       Instant link, MeterSpan.Edge edge, BigDecimal carried, List<Read> reads, int side) {
     Read read = reads.isEmpty() ? null : reads.get(side);
-    return Fields.of(
+    return AvroFields.of(
         EDGE,
         link.equals(Nanos.MIN) || link.equals(Nanos.MAX) ? null : link,
         edge.exchange(),
         edge.adjoining().toSeconds(),
         carried,
-        read == null ? null : Fields.of(READ, read.time(), read.value(), read.interpolated()));
+        read == null ? null : AvroFields.of(READ, read.time(), read.value(), read.interpolated()));
   }
 
-  private static Basis.Use readUse(Fields use, BillingPeriod period) {
-    Fields start = use.fields("start");
-    Fields end = use.fields("end");
+  private static Basis.Use readUse(AvroFields use, BillingPeriod period) {
+    AvroFields start = use.fields("start");
+    AvroFields end = use.fields("end");
     TimeRange link =
         new TimeRange(
             start.optional("link", start::time).orElse(Nanos.MIN),
@@ -170,14 +173,14 @@ final class BasisCodec {
                     note.text("id"), note.count("version"), note.text("description"))));
   }
 
-  private static MeterSpan.Edge readEdge(Fields edge) {
+  private static MeterSpan.Edge readEdge(AvroFields edge) {
     return new MeterSpan.Edge(
         edge.constant("exchange", MeterSpan.Exchange.class),
         Duration.ofSeconds(edge.number("adjoining_seconds")));
   }
 
   private static GenericRecord write(Basis.Part part) {
-    return Fields.of(
+    return AvroFields.of(
         PART,
         part.from(),
         part.to(),
@@ -186,10 +189,10 @@ final class BasisCodec {
         part.days(),
         part.factor(),
         part.liters(),
-        Lists.transform(part.lines(), line -> Fields.of(LINE, line.name(), line.amount())));
+        Lists.transform(part.lines(), line -> AvroFields.of(LINE, line.name(), line.amount())));
   }
 
-  private static Basis.Part readPart(Fields part) {
+  private static Basis.Part readPart(AvroFields part) {
     return new Basis.Part(
         part.date("from"),
         part.date("to"),

@@ -79,7 +79,7 @@ public record Bill(
     return status == Status.HELD;
   }
 
-  boolean isShown() {
+  public boolean isShown() {
     return status != Status.WITHDRAWN;
   }
 
@@ -108,17 +108,17 @@ public record Bill(
   }
 
   /** Returns it as it is listed by a run that did not make it, and so adjusts nothing. */
-  Bill unadjusted() {
+  public Bill unadjusted() {
     return with(status, standingTotal, Amounts.NO_MONEY, asOf);
   }
 
   /** Returns this hold, standing before a bill. */
-  Bill before(Bill issued) {
+  public Bill before(Bill issued) {
     return with(status, issued.total, adjustment, asOf);
   }
 
   /** Returns what ends this hold. */
-  Bill withdrawn(Instant when) {
+  public Bill withdrawn(Instant when) {
     return with(Status.WITHDRAWN, standingTotal, adjustment, when);
   }
 

@@ -60,11 +60,11 @@ public record BillRequest(
         period, accounts, tariff, rateClass, currentTerms, true, Optional.of(proposed));
   }
 
-  BillRequest withPeriod(BillingPeriod other) {
+  public BillRequest withPeriod(BillingPeriod other) {
     return new BillRequest(other, accounts, tariff, rateClass, currentTerms, dryRun, proposal);
   }
 
-  boolean includes(String accountId) {
+  public boolean includes(String accountId) {
     return accounts.map(chosen -> chosen.contains(accountId)).orElse(true);
   }
 }

@@ -96,12 +96,12 @@ public final class BillingPeriod implements Comparable<BillingPeriod> {
     return day.atStartOfDay(zone).toInstant();
   }
 
-  boolean overlaps(BillingPeriod other) {
+  public boolean overlaps(BillingPeriod other) {
     return !range.intersect(other.range).isEmpty();
   }
 
   /** Returns whether the two overlap or adjoin. */
-  boolean touches(BillingPeriod other) {
+  public boolean touches(BillingPeriod other) {
     return !range.to().isBefore(other.range.from()) && !other.range.to().isBefore(range.from());
   }
 

@@ -1,6 +1,4 @@
 /**
- * From validated usage to bills. {@link io.cistern.billing.BillRun} makes them, {@link
- * io.cistern.billing.Bills} reads them, and {@link io.cistern.billing.Explanation} accounts for
- * one.
+ * Bills, periods and requests as values. The packages below calculate, store, run and present them.
  */
 package io.cistern.billing;

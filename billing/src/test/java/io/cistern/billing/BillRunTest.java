@@ -5,6 +5,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.cistern.Finding;
 import io.cistern.account.Accounts;
+import io.cistern.billing.ledger.BillTable;
+import io.cistern.billing.ledger.Bills;
+import io.cistern.billing.run.BillCheck;
+import io.cistern.billing.run.RunAttempt;
 import io.cistern.container.KeyRange;
 import io.cistern.container.Row;
 import io.cistern.container.RowKey;
@@ -42,7 +46,7 @@ class BillRunTest {
     twoAccounts();
     assertThatThrownBy(
             () ->
-                BillRun.execute(
+                RunAttempt.execute(
                     town.store,
                     JUNE,
                     plan -> {
@@ -68,7 +72,7 @@ class BillRunTest {
     AtomicInteger count = new AtomicInteger();
 
     BillRun late =
-        BillRun.execute(
+        RunAttempt.execute(
             town.store,
             JUNE,
             plan -> {
@@ -88,7 +92,7 @@ class BillRunTest {
   @Test
   void taskThatRunsTwiceAndDataThatArrivesMeanwhileChangeNothing() {
     twoAccounts();
-    BillRun.execute(
+    RunAttempt.execute(
             town.store,
             JUNE,
             plan -> {
@@ -109,7 +113,7 @@ class BillRunTest {
     town.read("a", "2026-06-10", 100);
     town.run(JUNE);
     town.read("b", "2026-06-10", 200);
-    BillRun.execute(
+    RunAttempt.execute(
             town.store,
             JUNE,
             plan -> {

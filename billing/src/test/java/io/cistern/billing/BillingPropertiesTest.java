@@ -2,6 +2,7 @@ package io.cistern.billing;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.cistern.billing.ledger.Bills;
 import io.cistern.column.Nanos;
 import java.math.BigDecimal;
 import java.time.Instant;

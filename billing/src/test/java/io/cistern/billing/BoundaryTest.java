@@ -3,6 +3,7 @@ package io.cistern.billing;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.collect.Lists;
+import io.cistern.billing.ledger.Bills;
 import io.cistern.usage.Read;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;

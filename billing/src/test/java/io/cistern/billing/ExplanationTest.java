@@ -3,6 +3,9 @@ package io.cistern.billing;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.cistern.billing.presentation.Explanation;
+import io.cistern.billing.presentation.Invoice;
+import io.cistern.billing.presentation.RawReading;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.stream.IntStream;
@@ -54,7 +57,7 @@ class ExplanationTest {
             "Tier 1 (0 to 10): 10 kilolitre at 1 = 10",
             "Tier 2 (over 10): 3 kilolitre at 2 = 6",
             "same total: 26.00");
-    assertThat(explanation.readings().map(Reading::raw).toList())
+    assertThat(explanation.readings().map(RawReading::raw).toList())
         .containsExactly(48210.0, 0.0, 61210.0, 70000.0);
   }
 
@@ -70,7 +73,7 @@ class ExplanationTest {
             Explanation.of(town.store, bill)
                 .readings()
                 .filter(one -> one.flag().isPresent())
-                .map(Reading::raw)
+                .map(RawReading::raw)
                 .toList())
         .hasSize(60)
         .containsOnly(-1.0);

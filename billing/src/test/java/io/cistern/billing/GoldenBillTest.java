@@ -9,6 +9,8 @@ import com.google.common.io.Resources;
 import io.cistern.CorruptStoreException;
 import io.cistern.account.Account;
 import io.cistern.account.Meter;
+import io.cistern.billing.ledger.BillCodec;
+import io.cistern.billing.ledger.RunCodec;
 import io.cistern.datastream.AnnotationRef;
 import io.cistern.formula.Rational;
 import io.cistern.usage.Carried;

@@ -3,6 +3,9 @@ package io.cistern.billing;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.cistern.Cursor;
+import io.cistern.billing.ledger.Bills;
+import io.cistern.billing.ledger.RunIndex;
+import io.cistern.billing.ledger.RunLog;
 import io.cistern.internal.storage.ForwardingStorage;
 import io.cistern.internal.storage.MemoryStorage;
 import io.cistern.internal.storage.RowScan;

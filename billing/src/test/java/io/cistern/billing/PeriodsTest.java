@@ -3,6 +3,7 @@ package io.cistern.billing;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.cistern.billing.ledger.Bills;
 import java.time.Duration;
 import java.time.LocalDate;
 import java.time.YearMonth;

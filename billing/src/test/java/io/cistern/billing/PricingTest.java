@@ -2,6 +2,8 @@ package io.cistern.billing;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.cistern.billing.ledger.Bills;
+import io.cistern.billing.presentation.WhatIf;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.List;

@@ -3,6 +3,10 @@ package io.cistern.billing;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.cistern.Finding;
+import io.cistern.billing.ledger.BillTable;
+import io.cistern.billing.ledger.Bills;
+import io.cistern.billing.ledger.RunLog;
+import io.cistern.billing.run.BillCheck;
 import io.cistern.usage.Carried;
 import io.cistern.usage.Read;
 import java.math.BigDecimal;

@@ -1,6 +1,7 @@
 package io.cistern.billing;
 
 import com.google.common.collect.Maps;
+import io.cistern.billing.ledger.Bills;
 import io.cistern.column.Batch;
 import io.cistern.column.ColumnType;
 import io.cistern.column.Nanos;

@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.collect.Multiset;
 import com.google.common.collect.TreeMultiset;
+import io.cistern.billing.ledger.Bills;
+import io.cistern.billing.run.BillCheck;
 import io.cistern.usage.Flag;
 import java.math.BigDecimal;
 import java.util.ArrayList;

@@ -8,6 +8,10 @@ import io.cistern.account.Account;
 import io.cistern.account.Accounts;
 import io.cistern.account.Meter;
 import io.cistern.account.Meters;
+import io.cistern.billing.calculation.RunPlan;
+import io.cistern.billing.run.BillTask;
+import io.cistern.billing.run.RunAttempt;
+import io.cistern.billing.run.Tasks;
 import io.cistern.column.Batch;
 import io.cistern.column.ColumnType;
 import io.cistern.column.Nanos;
@@ -196,7 +200,7 @@ final class Utility {
   }
 
   BillRun run(BillRequest request) {
-    return BillRun.execute(store, request, this::runTasks);
+    return RunAttempt.execute(store, request, this::runTasks);
   }
 
   BillRun run(String month) {

@@ -3,6 +3,7 @@ package io.cistern.billing;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.base.Strings;
+import io.cistern.billing.ledger.Bills;
 import io.cistern.container.KeyRange;
 import io.cistern.usage.Flag;
 import java.time.Duration;

@@ -2,7 +2,7 @@ package io.cistern.cluster;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.cistern.billing.Bills;
+import io.cistern.billing.ledger.Bills;
 import io.cistern.container.Store;
 import io.cistern.testing.Cli;
 import io.cistern.testing.Outcome;

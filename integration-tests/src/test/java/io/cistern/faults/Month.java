@@ -3,8 +3,8 @@ package io.cistern.faults;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.primitives.Longs;
-import io.cistern.billing.Bills;
 import io.cistern.billing.Run;
+import io.cistern.billing.ledger.Bills;
 import io.cistern.column.Batch;
 import io.cistern.container.SeriesChunk;
 import io.cistern.container.SeriesRead;

@@ -3,7 +3,7 @@ package io.cistern.server;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.cistern.billing.Bill;
-import io.cistern.billing.Bills;
+import io.cistern.billing.ledger.Bills;
 import java.math.BigDecimal;
 import org.junit.jupiter.api.Test;
 import org.openqa.selenium.By;

@@ -1,7 +1,7 @@
 package io.cistern.server;
 
 import com.google.common.base.Suppliers;
-import io.cistern.billing.Bills;
+import io.cistern.billing.ledger.Bills;
 import io.cistern.container.Store;
 import io.cistern.testing.Cli;
 import io.cistern.testing.SharedCluster;

@@ -11,7 +11,7 @@ import io.cistern.analysis.Survey;
 import io.cistern.analysis.Usage;
 import io.cistern.billing.BillRequest;
 import io.cistern.billing.BillingPeriod;
-import io.cistern.billing.RunPlan;
+import io.cistern.billing.calculation.RunPlan;
 import io.cistern.export.SeriesExport;
 import io.cistern.usage.Rules;
 import java.io.ByteArrayInputStream;

@@ -2,7 +2,7 @@ package io.cistern.cli.billing;
 
 import io.cistern.NotFoundException;
 import io.cistern.billing.Bill;
-import io.cistern.billing.Bills;
+import io.cistern.billing.ledger.Bills;
 import io.cistern.cli.frame.PeriodOptions;
 import org.jspecify.annotations.Nullable;
 

@@ -2,8 +2,8 @@ package io.cistern.cli.billing;
 
 import io.cistern.CisternException;
 import io.cistern.billing.Bill;
-import io.cistern.billing.Bills;
-import io.cistern.billing.Explanation;
+import io.cistern.billing.ledger.Bills;
+import io.cistern.billing.presentation.Explanation;
 import io.cistern.cli.frame.CisternCommand;
 import io.cistern.cli.frame.ExitStatus;
 import io.cistern.cli.frame.PeriodOptions;

@@ -9,9 +9,9 @@ import io.cistern.Cursor;
 import io.cistern.NotFoundException;
 import io.cistern.billing.Bill;
 import io.cistern.billing.BillingPeriod;
-import io.cistern.billing.Bills;
-import io.cistern.billing.Explanation;
-import io.cistern.billing.Invoice;
+import io.cistern.billing.ledger.Bills;
+import io.cistern.billing.presentation.Explanation;
+import io.cistern.billing.presentation.Invoice;
 import io.cistern.cli.frame.CisternCommand;
 import io.cistern.cli.frame.ExitStatus;
 import io.cistern.cli.frame.PeriodOptions;
@@ -77,7 +77,6 @@ public final class InvoiceCommand extends CisternCommand {
         while (all.hasNext()) {
           Explanation one = all.next();
           Files.writeString(target.resolve(fileName(one.bill())), Invoice.html(one));
-          written++;
         }
       }
     }
@@ -128,6 +127,7 @@ public final class InvoiceCommand extends CisternCommand {
         bills.filter(
             bill -> {
               held += bill.isHeld() ? 1 : 0;
+              written += bill.isHeld() ? 0 : 1;
               return !bill.isHeld();
             });
     return issued
@@ -135,13 +135,8 @@ public final class InvoiceCommand extends CisternCommand {
         .flatMap(page -> Cursor.of(Explanation.ofAll(store(), page)));
   }
 
-  private void writeTogether(Cursor<Explanation> all, Writer out) throws IOException {
-    out.write(Invoice.head("Water bill"));
-    while (all.hasNext()) {
-      out.write(Invoice.article(all.next()));
-      written++;
-    }
-    out.write(Invoice.TAIL);
+  private void writeTogether(Cursor<Explanation> all, Writer out) {
+    Invoice.write("Water bill", all, out);
   }
 
   /** An id may hold any character, and be longer than a file's name can. */

@@ -6,7 +6,7 @@ import io.cistern.NotFoundException;
 import io.cistern.billing.BillRequest;
 import io.cistern.billing.BillRun;
 import io.cistern.billing.Comparison;
-import io.cistern.billing.WhatIf;
+import io.cistern.billing.presentation.WhatIf;
 import io.cistern.cli.frame.ExitStatus;
 import io.cistern.output.RecordWriter;
 import io.cistern.tariff.Tariff;

@@ -4,7 +4,7 @@ import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Lists;
 import io.cistern.CisternException;
 import io.cistern.billing.Bill;
-import io.cistern.billing.Bills;
+import io.cistern.billing.ledger.Bills;
 import io.cistern.cli.frame.CisternCommand;
 import io.cistern.cli.frame.Console;
 import io.cistern.cli.frame.ExitStatus;

@@ -8,7 +8,7 @@ import io.cistern.analysis.Survey;
 import io.cistern.billing.Basis;
 import io.cistern.billing.Bill;
 import io.cistern.billing.BillingPeriod;
-import io.cistern.billing.Bills;
+import io.cistern.billing.ledger.Bills;
 import io.cistern.container.Store;
 import io.cistern.formula.Rational;
 import io.cistern.town.DemoTown;

@@ -1,7 +1,7 @@
 package io.cistern.job.billing;
 
 import io.cistern.account.Account;
-import io.cistern.billing.BillTask;
+import io.cistern.billing.run.BillTask;
 import io.cistern.job.JobJson;
 import io.cistern.job.StoreMapper;
 import io.cistern.job.TaskOutput;

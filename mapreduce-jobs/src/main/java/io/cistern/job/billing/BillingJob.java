@@ -4,8 +4,9 @@ import io.cistern.Cursor;
 import io.cistern.account.Account;
 import io.cistern.billing.BillRequest;
 import io.cistern.billing.BillRun;
-import io.cistern.billing.RunPlan;
-import io.cistern.billing.Tasks;
+import io.cistern.billing.calculation.RunPlan;
+import io.cistern.billing.run.RunAttempt;
+import io.cistern.billing.run.Tasks;
 import io.cistern.container.Store;
 import io.cistern.job.AccountInputFormat;
 import io.cistern.job.JobOutput;
@@ -49,7 +50,7 @@ public final class BillingJob {
    * @param progress told now and then what part is done, from 0 to 1
    */
   public static BillRun run(Store store, BillRequest request, DoubleConsumer progress) {
-    return BillRun.execute(store, request, plan -> runTasks(store, plan, progress));
+    return RunAttempt.execute(store, request, plan -> runTasks(store, plan, progress));
   }
 
   private static Tasks.Reports runTasks(Store store, RunPlan plan, DoubleConsumer progress) {

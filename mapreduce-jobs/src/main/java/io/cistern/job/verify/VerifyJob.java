@@ -2,8 +2,8 @@ package io.cistern.job.verify;
 
 import com.google.common.collect.Lists;
 import io.cistern.Finding;
-import io.cistern.billing.BillCheck;
 import io.cistern.billing.Run;
+import io.cistern.billing.run.BillCheck;
 import io.cistern.container.ContainerInfo;
 import io.cistern.container.Store;
 import io.cistern.internal.catalog.Definition;

@@ -1,0 +1,257 @@
+package io.cistern.billing.calculation;
+
+import com.google.common.collect.Lists;
+import io.cistern.CisternException;
+import io.cistern.TimeRange;
+import io.cistern.UnavailableException;
+import io.cistern.account.Account;
+import io.cistern.billing.Amounts;
+import io.cistern.billing.Basis;
+import io.cistern.billing.BasisCodec;
+import io.cistern.billing.Bill;
+import io.cistern.billing.BillingPeriod;
+import io.cistern.billing.Uncovered;
+import io.cistern.billing.ledger.BillHistory;
+import io.cistern.billing.price.DaysServed;
+import io.cistern.billing.price.Price;
+import io.cistern.billing.price.TariffBook;
+import io.cistern.billing.price.TariffTerm;
+import io.cistern.usage.Hold;
+import io.cistern.usage.MeterSpan;
+import java.math.BigDecimal;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * One account's bill for one period, measured and priced by a {@link Calculator}. The checks
+ * against other bills may still {@link #hold} it; then {@link #conclude} gives the bill.
+ */
+public final class Calculation {
+  private final LinkedAccount linked;
+  private final BillTerms terms;
+  private final Map<Side, BillHistory> nearest;
+  private final List<Basis.Use> uses;
+  private final Set<Hold> holds;
+
+  /** The reasons of its meters and then of its tariff, which are listed after the others. */
+  private final List<Hold> ownHolds = new ArrayList<>(0);
+
+  private final Set<MeterSpan> countedElsewhere = new HashSet<>(0);
+  private final Price price;
+
+  Calculation(
+      LinkedAccount linked,
+      Map<Side, BillHistory> nearest,
+      List<MeteredUse> metered,
+      TariffBook book) {
+    this.linked = linked;
+    this.terms = linked.terms();
+    this.nearest = nearest;
+    this.uses = List.copyOf(Lists.transform(metered, MeteredUse::use));
+    this.holds = new LinkedHashSet<>(linked.holds());
+    for (MeterSpan span : linked.doubled()) {
+      holdShared(
+          span,
+          true,
+          Hold.of(
+              Hold.Code.LINK,
+              "two of its links to this account overlap. Correct them with meters import"));
+    }
+    metered.forEach(one -> one.hold().ifPresent(ownHolds::add));
+    this.price = price(book);
+  }
+
+  public BillTerms terms() {
+    return terms;
+  }
+
+  public Account account() {
+    return terms.account();
+  }
+
+  public BillingPeriod period() {
+    return terms.period();
+  }
+
+  /** Returns when each of its meters serves it in the period. */
+  public List<MeterSpan> spans() {
+    return linked.spans();
+  }
+
+  LinkedAccount linked() {
+    return linked;
+  }
+
+  /** Returns the account's nearest period on one side that has a bill or a hold. */
+  Optional<BillHistory> nearest(Side side) {
+    return Optional.ofNullable(nearest.get(side));
+  }
+
+  /** Returns the time since the account's last period that no period covers, if there is any. */
+  public Optional<Uncovered> uncovered() {
+    return nearest(Side.EARLIER)
+        .map(BillHistory::period)
+        .filter(
+            last ->
+                !Side.EARLIER.adjoins(period(), last)
+                    && !spans().stream().allMatch(MeterSpan::startsLink))
+        .map(
+            last ->
+                new Uncovered(
+                    new TimeRange(last.range().to(), period().range().from()), 1, account().id()));
+  }
+
+  /**
+   * Returns whether there is nothing to say: no service in the period, and no bill to take back.
+   */
+  public boolean isIdle() {
+    return spans().isEmpty() && !isHeld() && terms.latest().isEmpty();
+  }
+
+  boolean isHeld() {
+    return !holds.isEmpty() || !ownHolds.isEmpty();
+  }
+
+  /** Returns whether its meters now serve it at some time that its issued bill does not cover. */
+  boolean hasGainedService() {
+    return !spans().stream()
+        .allMatch(span -> terms.billedUses().stream().anyMatch(use -> covers(use.source(), span)));
+  }
+
+  static boolean covers(MeterSpan outer, MeterSpan inner) {
+    return outer.meets(inner) && outer.span().intersect(inner.span()).equals(inner.span());
+  }
+
+  public void hold(Hold cause) {
+    holds.add(cause);
+  }
+
+  /**
+   * Holds the account over a sensor that has another claim on it.
+   *
+   * @param counted whether the other claim counts the water in the run's totals
+   */
+  void holdShared(MeterSpan span, boolean counted, Hold cause) {
+    hold(cause.about(span.meter()));
+    if (counted) {
+      countedElsewhere.add(span.between(Duration.ZERO, Duration.ZERO));
+    }
+  }
+
+  /** A fault of the tariff is a reason even beside those of meters. */
+  private Price price(TariffBook book) {
+    BigDecimal liters = BigDecimal.ZERO;
+    for (Basis.Use use : uses) {
+      liters = liters.add(use.liters()).add(use.estimated());
+    }
+    try {
+      List<TariffTerm> versions =
+          account().tariff().isEmpty()
+              ? List.of()
+              : book.terms(account().tariff(), terms.asOf(), period());
+      return Price.of(
+          account(), new DaysServed(period(), spans()), versions, liters.max(BigDecimal.ZERO));
+    } catch (UnavailableException e) {
+      throw e;
+    } catch (CisternException e) {
+      ownHolds.add(new Hold(Hold.Code.TARIFF, String.valueOf(e.getMessage())));
+      return new Price(List.of());
+    }
+  }
+
+  public Price price() {
+    return price;
+  }
+
+  List<Basis.Use> uses() {
+    return uses;
+  }
+
+  /** Returns what the ledger should say now: the very latest bill if nothing changed. */
+  public Bill conclude(Instant asOf) {
+    if (isHeld()) {
+      Bill hold = toBill(Bill.Status.HELD, basis(List.of()), asOf);
+      return terms
+          .latest()
+          .filter(
+              old ->
+                  old.reason().equals(hold.reason()) && old.reasonCode().equals(hold.reasonCode()))
+          .filter(old -> old.liters().compareTo(hold.liters()) == 0)
+          .orElse(hold);
+    }
+    Basis basis = basis(price.parts());
+    if (spans().isEmpty() && terms.issued().isEmpty()) {
+      return toBill(Bill.Status.WITHDRAWN, basis, asOf);
+    }
+    boolean estimate =
+        uses().stream()
+            .flatMap(use -> use.flags().stream())
+            .anyMatch(flag -> flag.kind().isEstimate());
+    Bill.Status status = estimate ? Bill.Status.ESTIMATED : Bill.Status.BILLED;
+    return terms
+        .issued()
+        .filter(old -> old.status() == status && old.total().equals(Optional.of(price.total())))
+        .filter(old -> terms.issuedBasis().orElseThrow().agreesWith(basis))
+        .orElseGet(() -> toBill(status, basis, asOf));
+  }
+
+  String reason() {
+    return isHeld() ? allHolds().map(Hold::advice).collect(Collectors.joining(". ")) : "";
+  }
+
+  private Stream<Hold> allHolds() {
+    return Stream.concat(holds.stream(), ownHolds.stream());
+  }
+
+  private Basis basis(List<Basis.Part> parts) {
+    return new Basis(Basis.EDITION, account(), terms.asOf(), terms.rules(), uses, parts);
+  }
+
+  private Bill toBill(Bill.Status status, Basis basis, Instant asOf) {
+    BigDecimal liters = BigDecimal.ZERO;
+    BigDecimal estimated = BigDecimal.ZERO;
+    Set<String> flags = new TreeSet<>();
+    for (Basis.Use use : basis.uses()) {
+      if (countedElsewhere.isEmpty()
+          || !countedElsewhere.contains(use.source().between(Duration.ZERO, Duration.ZERO))) {
+        liters = liters.add(use.liters());
+      }
+      estimated = isHeld() ? estimated : estimated.add(use.estimated());
+      use.flags().forEach(flag -> flags.add(flag.kind().label()));
+      if (!use.annotations().isEmpty()) {
+        flags.add("annotated");
+      }
+    }
+    if (!price.ignoredColumns().isEmpty()) {
+      flags.add("ignored_column");
+    }
+    boolean charged = status == Bill.Status.BILLED || status == Bill.Status.ESTIMATED;
+    Optional<BigDecimal> total = charged ? Optional.of(price.total()) : Optional.empty();
+    Optional<BigDecimal> before = terms.issued().flatMap(Bill::total);
+    return new Bill(
+        account().id(),
+        period(),
+        status,
+        Amounts.trim(liters.add(estimated)),
+        Amounts.trim(estimated),
+        total,
+        total.or(() -> before),
+        terms.issued().map(Bill::revision).orElse(0) + (charged ? 1 : 0),
+        total.flatMap(now -> before.map(now::subtract)).orElse(Amounts.NO_MONEY),
+        isHeld() ? allHolds().findFirst().orElseThrow().code().label() : "",
+        reason(),
+        List.copyOf(flags),
+        asOf,
+        BasisCodec.encode(basis));
+  }
+}

@@ -1,0 +1,106 @@
+package io.cistern.billing.ledger;
+
+import io.cistern.Cursor;
+import io.cistern.account.VersionedCollections;
+import io.cistern.billing.Bill;
+import io.cistern.billing.BillingPeriod;
+import io.cistern.column.ColumnType;
+import io.cistern.container.Column;
+import io.cistern.container.ContainerInfo;
+import io.cistern.container.Key;
+import io.cistern.container.KeyRange;
+import io.cistern.container.Row;
+import io.cistern.container.Schema;
+import io.cistern.container.Store;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * The BILLS collection: a row for each period, account and run that changed something. A row counts
+ * only once its run is in the {@link RunLog}.
+ */
+public final class BillTable {
+  private static final Schema SCHEMA =
+      new Schema(
+          List.of(
+              Column.of("period", ColumnType.STRING),
+              Column.of("account_id", ColumnType.STRING),
+              Column.of("run", ColumnType.STRING),
+              Column.of("status", ColumnType.STRING),
+              Column.of("liters", ColumnType.DOUBLE),
+              Column.of("total", ColumnType.DOUBLE),
+              Column.of("revision", ColumnType.INT),
+              Column.of("detail", ColumnType.BLOB),
+              Column.of("reason_code", ColumnType.STRING)),
+          3);
+
+  /** Each revision has a row of its own, written once, so a journal would only double the bytes. */
+  private static final int VERSIONS = 100;
+
+  /** A stored row. Its other columns repeat part of the detail, for queries. */
+  record Entry(BillingPeriod period, String accountId, String token, Row row) {
+    boolean sharesHistory(Entry other) {
+      return accountId.equals(other.accountId) && period.equals(other.period);
+    }
+
+    Bill bill() {
+      return BillCodec.decode(accountId, period, row.require("detail", byte[].class));
+    }
+  }
+
+  private final Store store;
+
+  public BillTable(Store store) {
+    this.store = store;
+  }
+
+  public static Key key(BillingPeriod period, String accountId, String token) {
+    return Key.of(period.key(), accountId, token);
+  }
+
+  public void create() {
+    store.putCollection(ContainerInfo.collection(Bills.CONTAINER, SCHEMA).withVersions(VERSIONS));
+  }
+
+  public void putAll(List<Bill> bills, String token) {
+    List<Row> rows = new ArrayList<>(bills.size());
+    for (Bill bill : bills) {
+      rows.add(
+          SCHEMA.row(
+              bill.period().key(),
+              bill.accountId(),
+              token,
+              bill.status().toString(),
+              bill.isHeld() ? null : bill.liters().doubleValue(),
+              bill.total().map(BigDecimal::doubleValue).orElse(null),
+              bill.revision(),
+              BillCodec.encode(bill),
+              bill.isHeld() ? bill.reasonCode() : null));
+    }
+    if (!rows.isEmpty()) {
+      store.collection(Bills.CONTAINER).putAll(rows);
+    }
+  }
+
+  public void removeAll(List<Key> keys) {
+    if (!keys.isEmpty()) {
+      store.collection(Bills.CONTAINER).removeAll(keys);
+    }
+  }
+
+  Cursor<Entry> scan(List<KeyRange> ranges) {
+    return VersionedCollections.find(store, Bills.CONTAINER, Optional.empty())
+        .map(rows -> rows.scan(ranges).map(BillTable::entry))
+        .orElseGet(() -> Cursor.of(List.of()));
+  }
+
+  private static Entry entry(Row row) {
+    return new Entry(
+        BillingPeriod.fromKey(String.valueOf(row.get(0))),
+        String.valueOf(row.get(1)),
+        String.valueOf(row.get(2)),
+        row);
+  }
+}

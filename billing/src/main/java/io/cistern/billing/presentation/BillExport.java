@@ -1,0 +1,70 @@
+package io.cistern.billing.presentation;
+
+import com.google.common.collect.ListMultimap;
+import com.google.common.collect.Multimaps;
+import io.cistern.Cursor;
+import io.cistern.NotFoundException;
+import io.cistern.billing.Bill;
+import io.cistern.billing.BillingPeriod;
+import io.cistern.billing.Run;
+import io.cistern.billing.ledger.Bills;
+import io.cistern.container.Store;
+import io.cistern.export.Export;
+import io.cistern.output.Format;
+import io.cistern.output.RecordWriter;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.time.Instant;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Predicate;
+import org.apache.commons.io.output.CloseShieldOutputStream;
+
+/** The current bills of some periods, with exact amounts. Bills of unfinished runs are left out. */
+public final class BillExport implements Export {
+  private final Bills bills;
+  private final List<BillingPeriod> periods;
+
+  public BillExport(Store store, Predicate<BillingPeriod> wanted) {
+    this.bills = new Bills(store);
+    this.periods = bills.periods().stream().filter(wanted).toList();
+    if (periods.isEmpty()) {
+      throw new NotFoundException("Cannot export bills: no such period has been billed");
+    }
+  }
+
+  @Override
+  public long write(Format format, OutputStream out) throws IOException {
+    AtomicLong count = new AtomicLong();
+    Cursor<Bill> all =
+        Cursor.of(periods)
+            .flatMap(bills::of)
+            .map(
+                bill -> {
+                  count.incrementAndGet();
+                  return bill;
+                });
+    if (format == Format.AVRO) {
+      ListMultimap<Instant, Run> runs =
+          Multimaps.index(
+              periods.stream().flatMap(period -> bills.runsOf(period).stream()).toList(),
+              Run::asOf);
+      BillAvro.write(
+          bill -> numberOf(bill, runs.get(bill.asOf())), all, CloseShieldOutputStream.wrap(out));
+      out.flush();
+    } else {
+      RecordWriter records = format.openText(Bill.COLUMNS, Bill.COLUMNS.size(), out);
+      all.forEach(bill -> records.write(bill.values()));
+      records.close();
+    }
+    return count.get();
+  }
+
+  private static long numberOf(Bill bill, List<Run> runs) {
+    return runs.stream()
+        .filter(run -> run.periods().contains(bill.period()))
+        .findFirst()
+        .orElseThrow()
+        .number();
+  }
+}

@@ -1,0 +1,2 @@
+/** Bills many accounts in tasks, and commits the result whole or not at all. */
+package io.cistern.billing.run;
