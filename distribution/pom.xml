@@ -57,12 +57,47 @@
 
   <profiles>
     <profile>
-      <id>completion</id>
+      <id>whole</id>
       <activation>
         <property><name>!quick</name></property>
       </activation>
       <build>
         <plugins>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>license-maven-plugin</artifactId>
+            <version>2.7.1</version>
+            <executions>
+              <execution>
+                <phase>prepare-package</phase>
+                <goals><goal>add-third-party</goal></goals>
+                <configuration>
+                  <outputDirectory>${project.build.directory}/licenses</outputDirectory>
+                  <excludedGroups>io.cistern</excludedGroups>
+                  <excludedScopes>test,provided</excludedScopes>
+                  <force>true</force>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-dependency-plugin</artifactId>
+            <executions>
+              <execution>
+                <phase>prepare-package</phase>
+                <goals><goal>unpack-dependencies</goal></goals>
+                <configuration>
+                  <outputDirectory>${project.build.directory}/licenses</outputDirectory>
+                  <includeScope>runtime</includeScope>
+                  <excludeGroupIds>io.cistern</excludeGroupIds>
+                  <includeTypes>jar</includeTypes>
+                  <includes>*LICENSE*,*NOTICE*,META-INF/*LICENSE*,META-INF/*NOTICE*,META-INF/license*/**</includes>
+                  <useSubDirectoryPerArtifact>true</useSubDirectoryPerArtifact>
+                  <silent>true</silent>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
           <plugin>
             <groupId>org.codehaus.mojo</groupId>
             <artifactId>exec-maven-plugin</artifactId>

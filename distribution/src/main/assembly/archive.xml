@@ -19,6 +19,9 @@
       <outputDirectory/>
       <includes>
         <include>LICENSE</include>
+        <include>NOTICE</include>
+        <include>examples/pom.xml</include>
+        <include>examples/src/main/**</include>
         <include>README.md</include>
         <include>CHANGELOG.md</include>
         <include>conf/**</include>
@@ -31,6 +34,12 @@
       <directory>target/completion</directory>
       <outputDirectory>completion</outputDirectory>
       <fileMode>0644</fileMode>
+    </fileSet>
+    <fileSet>
+      <directory>target/licenses</directory>
+      <outputDirectory>licenses</outputDirectory>
+      <fileMode>0644</fileMode>
+      <directoryMode>0755</directoryMode>
     </fileSet>
   </fileSets>
   <dependencySets>

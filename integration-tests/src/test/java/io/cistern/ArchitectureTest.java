@@ -2,16 +2,49 @@ package io.cistern;
 
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static java.util.Map.entry;
+import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.collect.Sets;
 import com.tngtech.archunit.base.DescribedPredicate;
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.library.Architectures;
+import com.tngtech.archunit.library.dependencies.SlicesRuleDefinition;
+import io.cistern.analysis.LeakFinder;
+import io.cistern.analysis.UsageReader;
+import io.cistern.billing.Bill;
+import io.cistern.billing.BillRequest;
+import io.cistern.billing.BillRun;
+import io.cistern.billing.BillingPeriod;
+import io.cistern.column.Batch;
+import io.cistern.column.ColumnType;
+import io.cistern.column.Vector;
+import io.cistern.column.Wkt;
+import io.cistern.datastream.DatastreamRead;
+import io.cistern.datastream.Datastreams;
+import io.cistern.datastream.Definitions;
+import io.cistern.datastream.Points;
+import io.cistern.formula.Rational;
+import io.cistern.hbase.BackgroundPacker;
+import io.cistern.hbase.Cistern;
+import io.cistern.job.billing.BillingJob;
+import io.cistern.tariff.Quote;
+import io.cistern.tariff.Tariff;
+import io.cistern.tariff.Tariffs;
+import io.cistern.testing.Checkout;
+import io.cistern.town.Town;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class ArchitectureTest {
@@ -22,19 +55,68 @@ class ArchitectureTest {
           .withImportOption(location -> !module(location.asURI().toString()).isEmpty())
           .importPackages("io.cistern");
 
+  private static final DescribedPredicate<JavaClass> IN_THE_STORES_API =
+      in("core")
+          .and(
+              DescribedPredicate.not(
+                  JavaClass.Predicates.resideInAPackage("io.cistern.internal..")));
+  private static final DescribedPredicate<JavaClass> IN_THE_MANUAL =
+      JavaClass.Predicates.belongToAnyOf(
+          ColumnType.class,
+          Wkt.class,
+          Batch.class,
+          Vector.class,
+          Cistern.class,
+          BackgroundPacker.class,
+          Datastreams.class,
+          DatastreamRead.class,
+          Definitions.class,
+          Points.class,
+          Rational.class,
+          Tariff.class,
+          Tariffs.class,
+          Quote.class,
+          UsageReader.class,
+          LeakFinder.class,
+          Town.class,
+          Bill.class,
+          BillRequest.class,
+          BillRun.class,
+          BillingPeriod.class,
+          BillingJob.class);
+
   @Test
   void modulesDependOneWay() {
     Architectures.LayeredArchitecture modules =
         Architectures.layeredArchitecture().consideringOnlyDependenciesInLayers();
     Map<String, List<String>> allowed =
-        Map.of(
-            "format", List.of(),
-            "core", List.of("format"),
-            "hbase-adapter", List.of("format", "core"),
-            "embedded-hbase", List.of("format", "core", "hbase-adapter"),
-            "mapreduce-jobs", List.of("format", "core", "hbase-adapter"),
-            "server", List.of("format", "core"),
-            "cli", List.of("format", "core", "hbase-adapter", "mapreduce-jobs", "server"));
+        Map.ofEntries(
+            entry("format", List.of()),
+            entry("core", List.of("format")),
+            entry("datastream", List.of("format", "core")),
+            entry("mysql-source", List.of("format", "core", "datastream")),
+            entry("influxdb-source", List.of("format", "core", "datastream")),
+            entry("files", List.of("format", "core", "datastream")),
+            entry("town", List.of("format", "core", "files")),
+            entry("billing", List.of("format", "core", "datastream", "files")),
+            entry("hbase-adapter", List.of("format", "core")),
+            entry("embedded-hbase", List.of("format", "core", "hbase-adapter")),
+            entry(
+                "mapreduce-jobs",
+                List.of("format", "core", "datastream", "files", "billing", "hbase-adapter")),
+            entry("server", List.of("format", "core", "datastream", "files", "billing")),
+            entry(
+                "cli",
+                List.of(
+                    "format",
+                    "core",
+                    "datastream",
+                    "files",
+                    "billing",
+                    "town",
+                    "hbase-adapter",
+                    "mapreduce-jobs",
+                    "server")));
     for (String module : allowed.keySet()) {
       modules = modules.layer(module).definedBy(in(module));
     }
@@ -51,7 +133,10 @@ class ArchitectureTest {
   @Test
   void theRulesKnowNothingOfHBaseOrHadoop() {
     noClasses()
-        .that(in("format").or(in("core")).or(in("server")))
+        .that(
+            Stream.of("core", "datastream", "files", "billing", "server")
+                .map(ArchitectureTest::in)
+                .reduce(in("format"), (some, more) -> some.or(more)))
         .should()
         .dependOnClassesThat()
         .resideInAnyPackage("org.apache.hadoop..", "org.apache.hbase..", "org.apache.zookeeper..")
@@ -72,15 +157,49 @@ class ArchitectureTest {
   }
 
   @Test
-  void theContainerApiShowsNothingOfTheLayersBelow() {
-    noClasses()
-        .that()
-        .resideInAPackage("io.cistern.container")
-        .should()
-        .dependOnClassesThat()
-        .resideInAnyPackage(
-            "io.cistern.storage", "io.cistern.catalog", "io.cistern.series", "io.cistern.segment")
-        .check(CLASSES);
+  void noPackagesFormACycle() {
+    SlicesRuleDefinition.slices().matching("io.(**)").should().beFreeOfCycles().check(CLASSES);
+  }
+
+  /** A key-value store's JSON is Jackson's tree, as the manual shows. */
+  @Test
+  void theStoresApiShowsNoInternalOrThirdPartyType() {
+    Map<String, String> leaks = new TreeMap<>();
+    for (JavaClass type : CLASSES.that(IN_THE_STORES_API)) {
+      for (String signature : Signatures.of(type.reflect())) {
+        if (Pattern.compile(
+                "io\\.cistern\\.(internal|segment)\\.|\\b(com|org)\\.(?!fasterxml\\.jackson\\.databind\\.JsonNode)")
+            .matcher(signature)
+            .find()) {
+          leaks.put(type.getName(), signature);
+        }
+      }
+    }
+    assertThat(leaks).isEmpty();
+  }
+
+  /**
+   * A line that is gone from the list breaks programs: do that only where users gain, and give the
+   * upgrade step in the changelog. Run with -Dcistern.recordApi to write the list again.
+   */
+  @Test
+  void theApiIsAsRecorded() throws IOException {
+    List<String> now =
+        CLASSES.that(IN_THE_STORES_API.or(IN_THE_MANUAL)).stream()
+            .flatMap(type -> Signatures.of(type.reflect()).stream())
+            .sorted()
+            .toList();
+    Path list = Checkout.HOME.resolve("integration-tests/src/test/resources/api.txt");
+    if (System.getProperty("cistern.recordApi") != null) {
+      Files.write(list, now);
+    }
+    List<String> recorded = Files.readAllLines(list);
+    assertThat(Sets.difference(Set.copyOf(recorded), Set.copyOf(now)))
+        .as("gone from the API")
+        .isEmpty();
+    assertThat(Sets.difference(Set.copyOf(now), Set.copyOf(recorded)))
+        .as("new in the API")
+        .isEmpty();
   }
 
   /** They bring HBase's server with them, which the library leaves off a program's class path. */

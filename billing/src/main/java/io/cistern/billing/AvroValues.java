@@ -121,14 +121,6 @@ public final class AvroValues {
       time(value.to());
     }
 
-    public void texts(Map<String, String> values) throws IOException {
-      number(values.size());
-      for (Map.Entry<String, String> entry : values.entrySet()) {
-        text(entry.getKey());
-        text(entry.getValue());
-      }
-    }
-
     public <T> void list(Collection<T> values, Writing<T> writing) throws IOException {
       number(values.size());
       for (T value : values) {

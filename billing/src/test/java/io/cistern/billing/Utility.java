@@ -256,10 +256,9 @@ final class Utility {
     cuts.add("");
     List<byte[]> reports = new ArrayList<>();
     for (int i = 1; i < cuts.size(); i++) {
-      RunPlan shipped = RunPlan.fromBytes(plan.toBytes());
-      try (BillTask task = new BillTask(store, shipped)) {
-        shipped
-            .pages(store, cuts.get(i - 1), cuts.get(i))
+
+      try (BillTask task = new BillTask(store, plan)) {
+        plan.pages(store, cuts.get(i - 1), cuts.get(i))
             .forEach(page -> reports.add(task.bill(page)));
       }
     }

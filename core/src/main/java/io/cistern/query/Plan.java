@@ -38,7 +38,7 @@ final class Plan {
   private final Optional<Selection> selection;
   private final Optional<Grouping> grouping;
   private final Optional<Term> having;
-  private final Projection projection;
+  private final ResultColumns projection;
   private final Sorter sorter;
   private final Optional<Order> presorted;
   private final long limit;
@@ -71,7 +71,7 @@ final class Plan {
 
     boolean windowed = grouping.flatMap(groups -> groups.windows).isPresent();
     projection =
-        new Projection(windowed ? list.withWindowStart() : list.items(), table, scope, memory);
+        new ResultColumns(windowed ? list.withWindowStart() : list.items(), table, scope, memory);
     having = statement.having().map(condition -> having(condition, list, scope));
     sorter = new Sorter(statement.sorts().stream().map(list::expand).toList(), scope);
     presorted =

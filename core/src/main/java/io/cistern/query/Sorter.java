@@ -46,7 +46,7 @@ final class Sorter {
   }
 
   /** Returns at least the first {@code wanted} rows. Equal ones keep their order. */
-  Cursor<Row> sort(Cursor<Rows> source, Projection projection, long wanted, QueryMemory memory) {
+  Cursor<Row> sort(Cursor<Rows> source, ResultColumns projection, long wanted, QueryMemory memory) {
     QueryMemory.Share held = memory.new Share(terms.get(0).place(), "rows to sort");
     long twiceWanted = LongMath.saturatedMultiply(Math.max(1, wanted), 2);
     source.forEach(
@@ -63,7 +63,7 @@ final class Sorter {
     return Cursor.<Entry>of(entries).map(Entry::row);
   }
 
-  private void add(Rows rows, int row, Projection projection, QueryMemory.Share held) {
+  private void add(Rows rows, int row, ResultColumns projection, QueryMemory.Share held) {
     @Nullable Object[] key = new Object[terms.size()];
     for (int i = 0; i < key.length; i++) {
       key[i] = terms.get(i).evaluate(rows, row) ? terms.get(i).result() : null;

@@ -31,8 +31,8 @@ final class LongEncoder {
       }
       return;
     }
-    Sample sample = Sample.ofValues(values);
-    if (Sample.ofSteps(values).bits() + 0.25 < sample.bits()) {
+    TrialValues sample = TrialValues.ofValues(values);
+    if (TrialValues.ofSteps(values).bits() + 0.25 < sample.bits()) {
       steps(values, out, depth + 1);
     } else if (sample.favoursSparse()) {
       sparse(values, sample.common(), out, depth + 1);

@@ -199,17 +199,17 @@ final class ClockTable {
 
   /** Its failures count as those of a read, since none of the caller's data has been sent. */
   private <T> T send(Request<T> request) {
-    Failures.Call<T> call =
+    HBaseErrors.Call<T> call =
         () -> {
           try (Table table = connection.getTable(name)) {
             return request.send(table);
           }
         };
     try {
-      return Failures.reading(name, call);
+      return HBaseErrors.reading(name, call);
     } catch (NotFoundException e) {
       tables.create(name, TABLE);
-      return Failures.reading(name, call);
+      return HBaseErrors.reading(name, call);
     }
   }
 }

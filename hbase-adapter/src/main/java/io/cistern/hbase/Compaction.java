@@ -29,7 +29,7 @@ public final class Compaction {
   public static void run(Store store) {
     HBaseStorage storage = store.unwrap(HBaseStorage.class);
     TableName table = storage.tableName(SeriesTable.NAME);
-    Failures.writing(
+    HBaseErrors.writing(
         table,
         () -> {
           try (Admin admin = storage.connection().getAdmin()) {
@@ -74,7 +74,7 @@ public final class Compaction {
   /**
    * HBase cannot tell a compaction's state while a region is moving or down, so that is waited out.
    */
-  private static void awaitIdle(Failures.Call<CompactionState> state)
+  private static void awaitIdle(HBaseErrors.Call<CompactionState> state)
       throws IOException, InterruptedException {
     Stopwatch unanswered = Stopwatch.createStarted();
     while (true) {

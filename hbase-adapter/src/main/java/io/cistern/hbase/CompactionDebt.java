@@ -35,7 +35,7 @@ final class CompactionDebt {
 
   /** Notes that these rows had so many segments replaced between them. */
   void add(List<byte[]> rows, long segments) {
-    Failures.reading(
+    HBaseErrors.reading(
         table,
         () -> {
           try (RegionLocator regions = connection.getRegionLocator(table)) {
@@ -50,7 +50,7 @@ final class CompactionDebt {
 
   /** Compacts the regions where that is worth it, and returns how many those were. */
   int compactWhereDue() {
-    return bytesByRegion.isEmpty() ? 0 : Failures.writing(table, this::compact);
+    return bytesByRegion.isEmpty() ? 0 : HBaseErrors.writing(table, this::compact);
   }
 
   private int compact() throws IOException, InterruptedException {

@@ -72,7 +72,7 @@ final class Connections {
     try {
       return ConnectionFactory.createConnection(configuration);
     } catch (IOException e) {
-      throw new UnavailableException("Cannot reach the embedded HBase: " + Failures.cause(e), e);
+      throw new UnavailableException("Cannot reach the embedded HBase: " + HBaseErrors.cause(e), e);
     }
   }
 
@@ -100,7 +100,7 @@ final class Connections {
       String cause =
           e.getCause() instanceof TimeoutException
               ? "no answer in " + seconds + " s; check that it is running, and hbase-site.xml"
-              : Failures.cause(e);
+              : HBaseErrors.cause(e);
       throw new UnavailableException(
           "Cannot reach HBase through " + address(configuration) + ": " + cause, e);
     }

@@ -37,9 +37,9 @@ public final class HBaseStorage implements Storage {
   private final Connection connection;
   private final TableNames names;
   private final @Nullable Attachment attachment;
-  private final Lanes lanes = new Lanes();
+  private final ParallelRequests lanes = new ParallelRequests();
   private final Tables tables;
-  private final Reads reads;
+  private final RowFetcher reads;
   private final Writes writes;
   private final ClockTable clockTable;
   private final StoreClock clock;
@@ -49,7 +49,7 @@ public final class HBaseStorage implements Storage {
     this.names = names;
     this.attachment = attachment;
     tables = new Tables(connection);
-    reads = new Reads(connection, lanes);
+    reads = new RowFetcher(connection, lanes);
     writes = new Writes(connection, lanes);
     clockTable = new ClockTable(connection, tables, names);
     Duration window =

@@ -60,7 +60,8 @@ final class RowScanner extends AbstractIterator<StoredRow> {
 
   @Override
   protected @Nullable StoredRow computeNext() {
-    StoredRow row = given < scan.limit() ? Failures.reading(name, this::read).orElse(null) : null;
+    StoredRow row =
+        given < scan.limit() ? HBaseErrors.reading(name, this::read).orElse(null) : null;
     if (row == null) {
       close();
       return endOfData();
@@ -109,7 +110,7 @@ final class RowScanner extends AbstractIterator<StoredRow> {
     }
     byte[] key = piece.getRow();
     List<Cell> cells = new ArrayList<>(piece.size());
-    long bytes = Reads.addCells(piece, cells);
+    long bytes = RowFetcher.addCells(piece, cells);
     while (piece.mayHaveMoreCellsInRow() && scan.cells().maxBytes() > 0) {
       if (bytes > scan.cells().maxBytes()) {
         return new StoredRow(key, cells, true);
@@ -119,7 +120,7 @@ final class RowScanner extends AbstractIterator<StoredRow> {
         ahead = piece;
         break;
       }
-      bytes += Reads.addCells(piece, cells);
+      bytes += RowFetcher.addCells(piece, cells);
     }
     return new StoredRow(key, cells);
   }

@@ -30,7 +30,7 @@ public final class StoreTables {
   public static List<String> of(Store store) {
     HBaseStorage storage = store.unwrap(HBaseStorage.class);
     Set<String> tables = new TreeSet<>();
-    Failures.reading(
+    HBaseErrors.reading(
             storage.tableName(Catalog.TABLE.name()),
             () -> {
               try (Admin admin = storage.connection().getAdmin()) {
@@ -56,7 +56,7 @@ public final class StoreTables {
   public static Extent extent(Store store, String table) {
     HBaseStorage storage = store.unwrap(HBaseStorage.class);
     TableName name = storage.tableName(table);
-    return Failures.reading(
+    return HBaseErrors.reading(
         name,
         () -> {
           List<RegionMetrics> regions = new ArrayList<>();

@@ -61,7 +61,7 @@ final class Tables {
   }
 
   Optional<List<TableSpec.Family>> families(TableName name) {
-    return Failures.reading(
+    return HBaseErrors.reading(
         name,
         () -> {
           try (Admin admin = connection.getAdmin()) {
@@ -127,7 +127,7 @@ final class Tables {
   }
 
   private void change(TableName name, Change change) {
-    Failures.writing(
+    HBaseErrors.writing(
         name,
         () -> {
           try (Admin admin = connection.getAdmin()) {

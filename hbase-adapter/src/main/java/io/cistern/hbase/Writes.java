@@ -53,9 +53,9 @@ final class Writes {
   private record Request(int from, int to) {}
 
   private final Connection connection;
-  private final Lanes lanes;
+  private final ParallelRequests lanes;
 
-  Writes(Connection connection, Lanes lanes) {
+  Writes(Connection connection, ParallelRequests lanes) {
     this.connection = connection;
     this.lanes = lanes;
   }
@@ -120,7 +120,7 @@ final class Writes {
   }
 
   private <T> Object[] send(TableName name, List<T> changes, Translation<T> translation) {
-    return Failures.writing(
+    return HBaseErrors.writing(
         name,
         () -> {
           List<Row> actions = new ArrayList<>(changes.size());

@@ -9,7 +9,7 @@ import io.cistern.hbase.folder.DataFolder;
 import io.cistern.internal.series.SeriesTable;
 import io.cistern.server.Listener;
 import io.cistern.server.Server;
-import io.cistern.server.http.Tokens;
+import io.cistern.server.http.AccessTokens;
 import io.cistern.testing.Cli;
 import io.cistern.testing.Outcome;
 import java.io.IOException;
@@ -94,7 +94,7 @@ class FullDiskTest {
   }
 
   private static int health(Host host) throws IOException {
-    Tokens tokens = new Tokens(Tokens.generate(), Optional.empty());
+    AccessTokens tokens = new AccessTokens(AccessTokens.generate(), Optional.empty());
     try (Store store = host.open(NAMESPACE);
         Server server =
             Server.start(

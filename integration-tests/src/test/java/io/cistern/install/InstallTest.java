@@ -37,6 +37,14 @@ class InstallTest {
     Path installed = folder.resolve(archive.getFileName().toString().replace(".tar.gz", ""));
     assertThat(installed.resolve("cistern-job.jar")).isNotEmptyFile();
     assertThat(installed.resolve("conf/cistern-site.xml")).isNotEmptyFile();
+    assertThat(installed.resolve("NOTICE")).isNotEmptyFile();
+    assertThat(installed.resolve("licenses/THIRD-PARTY.txt"))
+        .content()
+        .contains("hbase-client", "mariadb");
+    assertThat(installed.resolve("licenses"))
+        .isDirectoryRecursivelyContaining("glob:**/avro-*/META-INF/NOTICE");
+    assertThat(installed.resolve("examples"))
+        .isDirectoryRecursivelyContaining("glob:**/WaterCompany.java");
     assertThat(installed.resolve("completion/cistern.bash")).content().contains("--period");
     Path home = Files.createDirectory(folder.resolve("home"));
     Files.setPosixFilePermissions(home, PosixFilePermissions.fromString("rwxrwxrwx"));

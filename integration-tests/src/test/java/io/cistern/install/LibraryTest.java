@@ -95,6 +95,16 @@ class LibraryTest {
   }
 
   @Test
+  void aProgramThatOnlyStoresReadingsGetsNoFileBillingOrDatabaseLibrary() throws Exception {
+    assertThat(jars(classPath("hbase-adapter")))
+        .anyMatch(jar -> jar.startsWith("cistern-core"))
+        .noneMatch(
+            Pattern.compile(
+                    "cistern-(?!format|core|hbase-adapter)|mariadb|Hikari|indriya|unit-api|fastcsv|fastexcel|aalto|snakeyaml|mustache")
+                .asPredicate());
+  }
+
+  @Test
   void aClientGetsNoServerTestOrLoggingJars() throws Exception {
     assertThat(jars(classPath("mapreduce-jobs")))
         .anyMatch(jar -> jar.startsWith("hbase-client"))

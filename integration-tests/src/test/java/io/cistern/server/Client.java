@@ -8,9 +8,9 @@ import io.cistern.billing.BillRun;
 import io.cistern.container.Store;
 import io.cistern.internal.text.Json;
 import io.cistern.job.billing.BillingJob;
+import io.cistern.server.http.AccessTokens;
 import io.cistern.server.http.Metrics;
 import io.cistern.server.http.Route;
-import io.cistern.server.http.Tokens;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -37,7 +37,7 @@ record Client(URI base, String authorization) {
     return serve(store, Listener.onLoopback(0), tokens());
   }
 
-  static Server serve(Store store, Listener listener, Tokens tokens) {
+  static Server serve(Store store, Listener listener, AccessTokens tokens) {
     return Server.start(store, billing(store), listener, tokens, Optional.empty());
   }
 
@@ -51,8 +51,8 @@ record Client(URI base, String authorization) {
     return request -> BillingJob.run(store, request, done -> {});
   }
 
-  static Tokens tokens() {
-    return new Tokens(TOKEN, Optional.of(INGEST_TOKEN));
+  static AccessTokens tokens() {
+    return new AccessTokens(TOKEN, Optional.of(INGEST_TOKEN));
   }
 
   static Client of(Server server) {

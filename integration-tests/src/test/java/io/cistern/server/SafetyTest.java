@@ -12,8 +12,8 @@ import io.cistern.OutcomeUnknownException;
 import io.cistern.Settings;
 import io.cistern.container.Store;
 import io.cistern.internal.store.MemoryStores;
+import io.cistern.server.http.AccessTokens;
 import io.cistern.server.http.Route;
-import io.cistern.server.http.Tokens;
 import io.cistern.testing.Cli;
 import io.cistern.town.Town;
 import java.io.ByteArrayInputStream;
@@ -232,9 +232,10 @@ class SafetyTest {
     assertThat(Cli.with().run("serve", "--host", "0.0.0.0").expect(2).err())
         .contains("--tls-keystore", "--behind-proxy");
     Listener proxied = new Listener(InetAddress.getLoopbackAddress(), 0, Optional.empty(), true);
-    assertThatThrownBy(() -> Client.serve(store, proxied, new Tokens("short", Optional.empty())))
+    assertThatThrownBy(
+            () -> Client.serve(store, proxied, new AccessTokens("short", Optional.empty())))
         .hasMessageContaining("16 characters");
-    assertThatThrownBy(() -> new Tokens("same", Optional.of("same")))
+    assertThatThrownBy(() -> new AccessTokens("same", Optional.of("same")))
         .hasMessageContaining("ingest");
   }
 

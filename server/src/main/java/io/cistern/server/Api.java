@@ -12,9 +12,9 @@ import io.cistern.server.api.DefinitionRoutes;
 import io.cistern.server.api.RunRoutes;
 import io.cistern.server.api.ServiceRoutes;
 import io.cistern.server.api.WriteRoutes;
+import io.cistern.server.http.AccessTokens;
 import io.cistern.server.http.Metrics;
 import io.cistern.server.http.Route;
-import io.cistern.server.http.Tokens;
 import io.cistern.server.push.GroupCommit;
 import java.util.List;
 import java.util.function.Function;
@@ -26,7 +26,7 @@ final class Api implements AutoCloseable {
   private final Datastreams streams;
   private final List<Route> routes;
 
-  Api(Store store, Function<BillRequest, BillRun> billing, Tokens tokens, Metrics metrics) {
+  Api(Store store, Function<BillRequest, BillRun> billing, AccessTokens tokens, Metrics metrics) {
     commits =
         new GroupCommit(
             writes -> {

@@ -9,11 +9,11 @@ import io.cistern.billing.BillRequest;
 import io.cistern.billing.BillRun;
 import io.cistern.container.Store;
 import io.cistern.server.http.Access;
+import io.cistern.server.http.AccessTokens;
 import io.cistern.server.http.Limits;
 import io.cistern.server.http.Metrics;
 import io.cistern.server.http.Route;
 import io.cistern.server.http.Router;
-import io.cistern.server.http.Tokens;
 import io.undertow.Undertow;
 import io.undertow.UndertowOptions;
 import io.undertow.server.HttpHandler;
@@ -61,7 +61,7 @@ public final class Server implements AutoCloseable {
       Store store,
       Function<BillRequest, BillRun> billing,
       Listener listener,
-      Tokens tokens,
+      AccessTokens tokens,
       Optional<ZoneId> zone) {
     this.listener = listener;
     Limits limits = Limits.of(store.settings());
@@ -102,7 +102,7 @@ public final class Server implements AutoCloseable {
       Store store,
       Function<BillRequest, BillRun> billing,
       Listener listener,
-      Tokens tokens,
+      AccessTokens tokens,
       Optional<ZoneId> zone) {
     if (listener.isExposed()) {
       tokens.requireStrong();

@@ -2,7 +2,7 @@ package io.cistern.benchmark.http;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.cistern.internal.text.Json;
-import io.cistern.server.http.Tokens;
+import io.cistern.server.http.AccessTokens;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.HttpURLConnection;
@@ -19,7 +19,7 @@ import java.util.Optional;
 
 /** A server on loopback, in a process of its own, that syncs each write before it answers. */
 record Endpoint(String name, Process process, int port, boolean influx) implements AutoCloseable {
-  private static final String TOKEN = Tokens.generate();
+  private static final String TOKEN = AccessTokens.generate();
   private static final Duration START = Duration.ofMinutes(2);
 
   static Endpoint cistern(Path home, Path folder) throws IOException, InterruptedException {

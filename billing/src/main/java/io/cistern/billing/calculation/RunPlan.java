@@ -1,6 +1,5 @@
 package io.cistern.billing.calculation;
 
-import com.google.common.collect.ImmutableSortedSet;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
@@ -8,13 +7,10 @@ import io.cistern.Cursor;
 import io.cistern.NotFoundException;
 import io.cistern.account.Account;
 import io.cistern.account.Accounts;
-import io.cistern.billing.AvroValues;
 import io.cistern.billing.BillRequest;
-import io.cistern.billing.BillingPeriod;
 import io.cistern.container.Store;
 import io.cistern.usage.MeterReader;
 import io.cistern.usage.Rules;
-import java.io.IOException;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -29,14 +25,6 @@ import java.util.NavigableSet;
  * @param asOf the last arrival time that they see
  */
 public record RunPlan(BillRequest request, String token, long lastRun, Instant asOf, Rules rules) {
-
-  public byte[] toBytes() {
-    return AvroValues.encode(this, RunPlan::write);
-  }
-
-  public static RunPlan fromBytes(byte[] bytes) {
-    return AvroValues.decode(bytes, RunPlan::read, () -> "the plan of a bill run");
-  }
 
   /** Returns the ids of the accounts to bill, in order, to be cut into ranges for tasks. */
   public Cursor<String> survey(Store store) {
@@ -68,43 +56,5 @@ public record RunPlan(BillRequest request, String token, long lastRun, Instant a
       all.add(account);
     }
     return all;
-  }
-
-  private static void write(AvroValues.Out out, RunPlan plan) throws IOException {
-    BillRequest request = plan.request;
-    out.text(request.period().key());
-    out.optional(request.accounts(), (to, ids) -> to.list(ids, AvroValues.Out::text));
-    out.text(request.tariff());
-    out.text(request.rateClass());
-    out.truth(request.currentTerms());
-    out.truth(request.dryRun());
-    out.optional(
-        request.proposal(),
-        (to, proposal) -> {
-          to.text(proposal.owrs());
-          to.text(proposal.replaces());
-        });
-    out.text(plan.token);
-    out.number(plan.lastRun);
-    out.time(plan.asOf);
-    out.texts(Maps.transformValues(plan.rules.changes(), String::valueOf));
-  }
-
-  private static RunPlan read(AvroValues.In in) throws IOException {
-    BillRequest request =
-        new BillRequest(
-            BillingPeriod.fromKey(in.text()),
-            in.optional(ids -> ImmutableSortedSet.copyOf(ids.list(AvroValues.In::text))),
-            in.text(),
-            in.text(),
-            in.truth(),
-            in.truth(),
-            in.optional(of -> new BillRequest.Proposal(of.text(), of.text())));
-    return new RunPlan(
-        request,
-        in.text(),
-        in.number(),
-        in.time(),
-        Rules.of(Maps.transformValues(in.texts(), Integer::valueOf)));
   }
 }

@@ -172,7 +172,7 @@ public final class BillTask implements AutoCloseable {
     if (proposal.isPresent()
         && bill.total().isPresent()
         && (replaced.isEmpty() || replaced.equalsIgnoreCase(calculation.account().tariff()))) {
-      report.comparisons().add(Comparisons.of(calculation, bill, proposal.get()));
+      report.comparisons().add(ProposalPrices.of(calculation, bill, proposal.get()));
     }
   }
 

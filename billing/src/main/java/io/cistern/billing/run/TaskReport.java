@@ -65,7 +65,7 @@ public record TaskReport(
                             of.truth())),
                 in.list(of -> new Served(of.text(), of.optional(AvroValues.In::range))),
                 in.list(of -> new Stray(of.text(), of.text())),
-                in.list(Comparisons::read),
+                in.list(ProposalPrices::read),
                 in.list(of -> new Uncovered(of.range(), 1, of.text())),
                 in.truth()),
         () -> "the output of a billing task");
@@ -97,7 +97,7 @@ public record TaskReport(
           to.text(stray.accountId);
           to.text(stray.token);
         });
-    out.list(report.comparisons, Comparisons::write);
+    out.list(report.comparisons, ProposalPrices::write);
     out.list(
         report.uncovered,
         (to, days) -> {

@@ -11,7 +11,7 @@ import io.cistern.job.billing.BillFiles;
 import io.cistern.job.billing.BillingJob;
 import io.cistern.server.Listener;
 import io.cistern.server.Server;
-import io.cistern.server.http.Tokens;
+import io.cistern.server.http.AccessTokens;
 import java.net.InetAddress;
 import java.net.UnknownHostException;
 import java.nio.file.Path;
@@ -60,10 +60,10 @@ public final class ServeCommand extends CisternCommand {
     Listener listener = listener();
     Optional<String> given = console().variable("CISTERN_TOKEN").map(String::strip);
     Optional<String> givenIngest = console().variable("CISTERN_INGEST_TOKEN").map(String::strip);
-    String token = given.orElseGet(Tokens::generate);
+    String token = given.orElseGet(AccessTokens::generate);
     Optional<String> ingest =
-        given.isEmpty() ? givenIngest.or(() -> Optional.of(Tokens.generate())) : givenIngest;
-    Tokens tokens = new Tokens(token, ingest);
+        given.isEmpty() ? givenIngest.or(() -> Optional.of(AccessTokens.generate())) : givenIngest;
+    AccessTokens tokens = new AccessTokens(token, ingest);
     Store store = store();
     try (BackgroundPacker packer = BackgroundPacker.start(store);
         Server server =

@@ -1,5 +1,6 @@
 package io.cistern.internal.series;
 
+import io.cistern.column.Nanos;
 import io.cistern.internal.storage.Cell;
 import io.cistern.internal.storage.CellQuery;
 import io.cistern.internal.storage.Storage;
@@ -51,7 +52,7 @@ final class HourlyCells {
       }
       if (next == unseen) {
         decoder.forEachSegment(cells, this::note);
-        unseen += SeriesTable.NANOS_PER_HOUR;
+        unseen += Nanos.PER_HOUR;
       }
       if (next == hour) {
         return cells;
@@ -75,7 +76,7 @@ final class HourlyCells {
   private void note(Cell cell, StoredSegment stored) {
     long first = stored.segment().firstTime();
     long last = stored.segment().lastTime();
-    if (first >= unseen && last >= unseen + SeriesTable.NANOS_PER_HOUR) {
+    if (first >= unseen && last >= unseen + Nanos.PER_HOUR) {
       crossings.add(new Crossing(cell.name(), first, last));
     }
     if (oldest == null || StoredSegment.ARRIVAL_ORDER.compare(stored, oldest.getValue()) < 0) {

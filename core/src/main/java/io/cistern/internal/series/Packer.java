@@ -164,8 +164,7 @@ public final class Packer {
     HourlyCells cells = new HourlyCells(storage, decoder, key);
     Outcome total = Outcome.NONE;
     for (long hour : SeriesTable.hours(SeriesTable.start(key), SeriesTable.end(key))) {
-      TimeRange part =
-          new TimeRange(Nanos.toInstant(hour), Nanos.toInstant(hour + SeriesTable.NANOS_PER_HOUR));
+      TimeRange part = new TimeRange(Nanos.toInstant(hour), Nanos.toInstant(hour + Nanos.PER_HOUR));
       StoredRow fetched = RowDecoder.naming(key, () -> cells.fetch(hour));
       total = total.plus(apply(planner.plan(fetched, part).stream().toList()));
     }

@@ -10,7 +10,6 @@ import io.cistern.container.ContainerInfo;
 import io.cistern.internal.storage.CellQuery;
 import io.cistern.internal.storage.RowRange;
 import io.cistern.internal.storage.TableSpec;
-import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
@@ -36,8 +35,6 @@ public final class SeriesTable {
               new TableSpec.Family(HISTORY, 1, false), new TableSpec.Family(READINGS, 1, false)));
 
   static final CellQuery READINGS_ONLY = CellQuery.LATEST.inFamilies(READINGS);
-
-  static final long NANOS_PER_HOUR = Duration.ofHours(1).toNanos();
 
   private static final int MONTH_LENGTH = "yyyy-MM".length();
   private static final int DAY_LENGTH = "yyyy-MM-dd".length();
@@ -107,14 +104,14 @@ public final class SeriesTable {
   }
 
   static long hourOf(long nanos) {
-    return nanos - Math.floorMod(nanos, NANOS_PER_HOUR);
+    return nanos - Math.floorMod(nanos, Nanos.PER_HOUR);
   }
 
   /**
    * Returns the start of each hour with a time from {@code from} up to, but without, {@code to}.
    */
   static List<Long> hours(long from, long to) {
-    return LongStream.iterate(hourOf(from), hour -> hour < to, hour -> hour + NANOS_PER_HOUR)
+    return LongStream.iterate(hourOf(from), hour -> hour < to, hour -> hour + Nanos.PER_HOUR)
         .boxed()
         .toList();
   }

@@ -9,6 +9,7 @@ import com.google.common.collect.Lists;
 import com.google.common.collect.PeekingIterator;
 import io.cistern.Cursor;
 import io.cistern.Order;
+import io.cistern.column.Nanos;
 import io.cistern.container.Bucket;
 import io.cistern.internal.catalog.Definition;
 import io.cistern.internal.storage.RowScan;
@@ -85,9 +86,7 @@ final class Slices {
                           SeriesTable.rowKey(SeriesTable.containerOf(outer), Bucket.HOUR, hour);
                       List<byte[]> keys = nest.stream().filter(key -> begins(own, key)).toList();
                       return slice(
-                          keys,
-                          Math.max(start, hour),
-                          Math.min(end, hour + SeriesTable.NANOS_PER_HOUR));
+                          keys, Math.max(start, hour), Math.min(end, hour + Nanos.PER_HOUR));
                     });
     return slices.filter(slice -> !slice.segments().isEmpty());
   }

@@ -11,7 +11,7 @@ import io.cistern.faults.continuous.Model.Address;
 import io.cistern.hbase.BackgroundPacker;
 import io.cistern.server.Listener;
 import io.cistern.server.Server;
-import io.cistern.server.http.Tokens;
+import io.cistern.server.http.AccessTokens;
 import io.cistern.testing.Cli;
 import io.cistern.testing.MiniCluster;
 import java.io.IOException;
@@ -78,7 +78,7 @@ class ContinuousTest {
   void everyAnswerEqualsTheModelsOrIsAnError() throws Exception {
     Saboteur.takeOverClocks();
     List<String> names = series.stream().flatMap(some -> some.containers().stream()).toList();
-    Tokens tokens = new Tokens(Writer.TOKEN, Optional.empty());
+    AccessTokens tokens = new AccessTokens(Writer.TOKEN, Optional.empty());
     try (MiniCluster cluster = new MiniCluster(Faults.SERVERS, CLUSTER);
         Clients clients = new Clients(cluster);
         Store served = clients.open();

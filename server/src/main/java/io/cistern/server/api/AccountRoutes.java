@@ -13,14 +13,14 @@ import io.cistern.server.browse.UsageChart;
 import io.cistern.server.http.Reply;
 import io.cistern.server.http.Request;
 import io.cistern.server.http.Route;
-import io.cistern.server.http.Table;
+import io.cistern.server.http.TableReply;
 import java.io.IOException;
 import java.util.List;
 
 /** Accounts, and the sensors that serve them. */
 public final class AccountRoutes {
-  private static final Table<Account> ACCOUNTS =
-      Table.<Account>of()
+  private static final TableReply<Account> ACCOUNTS =
+      TableReply.<Account>of()
           .with("account_id", Account::id)
           .with("billing_name", Account::name)
           .with("billing_address", Account::address)
@@ -29,8 +29,8 @@ public final class AccountRoutes {
           .with("tariff", Account::tariff)
           .with("class", Account::rateClass)
           .with("attributes", Account::attributes);
-  private static final Table<Sensor> SENSORS =
-      Table.<Sensor>of()
+  private static final TableReply<Sensor> SENSORS =
+      TableReply.<Sensor>of()
           .with("sensor_id", Sensor::id)
           .with("billed_datastream", sensor -> sensor.billed().orElse(null))
           .with("other_datastreams", Sensor::others)

@@ -15,7 +15,7 @@ import io.cistern.container.Store;
 import io.cistern.server.http.Reply;
 import io.cistern.server.http.Request;
 import io.cistern.server.http.Route;
-import io.cistern.server.http.Table;
+import io.cistern.server.http.TableReply;
 import java.io.IOException;
 import java.util.EnumSet;
 import java.util.List;
@@ -25,14 +25,14 @@ import org.jspecify.annotations.Nullable;
 
 /** Bills as they stand, each with its explanation and invoice. */
 public final class BillRoutes {
-  static final Table<Bill> BILLS =
-      new Table<>(Bill.COLUMNS, Bill::values).with("period", bill -> bill.period().key());
+  static final TableReply<Bill> BILLS =
+      new TableReply<>(Bill.COLUMNS, Bill::values).with("period", bill -> bill.period().key());
 
   private static final String ONE = "/api/accounts/{id}/bills/{period}";
   private static final Map<String, Bill.Status> STATUSES =
       Maps.uniqueIndex(EnumSet.allOf(Bill.Status.class), Bill.Status::toString);
-  private static final Table<Basis.Use> METERS =
-      Table.<Basis.Use>of()
+  private static final TableReply<Basis.Use> METERS =
+      TableReply.<Basis.Use>of()
           .with("sensor_id", use -> use.source().meter().sensorId())
           .with("from", use -> use.source().span().from())
           .with("to", use -> use.source().span().to())

@@ -15,7 +15,7 @@ import io.cistern.server.browse.Finder;
 import io.cistern.server.http.Reply;
 import io.cistern.server.http.Request;
 import io.cistern.server.http.Route;
-import io.cistern.server.http.Table;
+import io.cistern.server.http.TableReply;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -24,8 +24,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The catalog, and TQL. */
 public final class ContainerRoutes {
-  static final Table<ContainerInfo> CONTAINERS =
-      Table.<ContainerInfo>of()
+  static final TableReply<ContainerInfo> CONTAINERS =
+      TableReply.<ContainerInfo>of()
           .with("name", ContainerInfo::name)
           .with("kind", info -> Names.fold(info.kind().name()))
           .with("key_columns", info -> info.schema().keyCount())
@@ -95,7 +95,7 @@ public final class ContainerRoutes {
     Query zoned = request.optionalZone().map(query::inZone).orElse(query);
     QueryResult rows = request.instant("as_of").map(zoned::asOf).orElse(zoned).run(store);
     List<String> columns = Lists.transform(rows.schema().columns(), Column::name);
-    reply.records(new Table<>(columns, Row::values), rows);
+    reply.records(new TableReply<>(columns, Row::values), rows);
   }
 
   private static Map<String, String> of(Column column) {

@@ -20,7 +20,7 @@ import io.cistern.server.http.Limits;
 import io.cistern.server.http.Reply;
 import io.cistern.server.http.Request;
 import io.cistern.server.http.Route;
-import io.cistern.server.http.Table;
+import io.cistern.server.http.TableReply;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -96,7 +96,7 @@ public final class DatapointRoutes {
         windows.isEmpty()
             ? Datapoints.of(view, read)
             : Datapoints.byWindow(view, read, windows.get(), Datapoints.aggregates(aggregates));
-    Table<List<@Nullable Object>> table = new Table<>(points.columns(), record -> record);
+    TableReply<List<@Nullable Object>> table = new TableReply<>(points.columns(), record -> record);
     reply.page(
         table, points.records(), record -> ValueText.of(Objects.requireNonNull(record.get(0))));
   }

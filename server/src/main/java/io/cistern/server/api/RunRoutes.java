@@ -21,7 +21,7 @@ import io.cistern.server.http.HttpFailure;
 import io.cistern.server.http.Reply;
 import io.cistern.server.http.Request;
 import io.cistern.server.http.Route;
-import io.cistern.server.http.Table;
+import io.cistern.server.http.TableReply;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -33,8 +33,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Bill runs, and the leaks of a period. */
 public final class RunRoutes {
-  private static final Table<Totals> TOTALS =
-      Table.<Totals>of()
+  private static final TableReply<Totals> TOTALS =
+      TableReply.<Totals>of()
           .with("billed", Totals::billed)
           .with("estimated", Totals::estimated)
           .with("held", Totals::held)
@@ -46,23 +46,23 @@ public final class RunRoutes {
           .with("billed_liters", Totals::billedLiters)
           .with("estimated_liters", Totals::estimatedLiters)
           .with("held_liters", Totals::heldLiters);
-  private static final Table<Run> RUNS =
-      Table.<Run>of()
+  private static final TableReply<Run> RUNS =
+      TableReply.<Run>of()
           .with("number", Run::number)
           .with("period", run -> run.period().key())
           .with("from", run -> run.period().range().from())
           .with("to", run -> run.period().range().to())
           .with("as_of", Run::asOf)
           .with("chosen_accounts", Run::chosen);
-  private static final Table<Unbilled> UNBILLED =
-      Table.<Unbilled>of()
+  private static final TableReply<Unbilled> UNBILLED =
+      TableReply.<Unbilled>of()
           .with("sensor_id", Unbilled::sensorId)
           .with("from", water -> water.span().from())
           .with("to", water -> water.span().to())
           .with("liters", Unbilled::liters)
           .with("note", Unbilled::note);
-  private static final Table<Leak> LEAKS =
-      Table.<Leak>of()
+  private static final TableReply<Leak> LEAKS =
+      TableReply.<Leak>of()
           .with("sensor_id", Leak::sensorId)
           .with("account_id", Leak::accountId)
           .with("from", leak -> leak.span().from())

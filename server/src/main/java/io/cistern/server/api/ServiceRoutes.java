@@ -3,11 +3,11 @@ package io.cistern.server.api;
 import com.google.common.io.Resources;
 import io.cistern.container.Store;
 import io.cistern.server.http.Access;
+import io.cistern.server.http.AccessTokens;
 import io.cistern.server.http.Metrics;
 import io.cistern.server.http.Reply;
 import io.cistern.server.http.Request;
 import io.cistern.server.http.Route;
-import io.cistern.server.http.Tokens;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -15,10 +15,10 @@ import java.util.Map;
 /** The server itself: health, metrics, its description, and console sessions. */
 public final class ServiceRoutes {
   private final Health health;
-  private final Tokens tokens;
+  private final AccessTokens tokens;
   private final Metrics metrics;
 
-  public ServiceRoutes(Store store, Tokens tokens, Metrics metrics) {
+  public ServiceRoutes(Store store, AccessTokens tokens, Metrics metrics) {
     this.health = new Health(store);
     this.tokens = tokens;
     this.metrics = metrics;

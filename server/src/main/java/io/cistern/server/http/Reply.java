@@ -63,7 +63,7 @@ public final class Reply {
   }
 
   /** Sends all the items once the last is read, so that every failure gets its status. */
-  public <T> void records(Table<T> table, Cursor<T> items) throws IOException {
+  public <T> void records(TableReply<T> table, Cursor<T> items) throws IOException {
     try (items) {
       Format format = format();
       Memory.Buffer body = buffer();
@@ -78,7 +78,7 @@ public final class Reply {
    *
    * @param key returns the value of {@code after} that continues after an item
    */
-  public <T> void page(Table<T> table, Cursor<T> items, Function<T, String> key)
+  public <T> void page(TableReply<T> table, Cursor<T> items, Function<T, String> key)
       throws IOException {
     try (items) {
       Optional<Integer> limit = request.count("limit", Limits.PAGE_RECORDS);
@@ -107,14 +107,15 @@ public final class Reply {
   }
 
   /** Sends items as they are read. A failure after the first few breaks the connection. */
-  public <T> void stream(Table<T> table, Cursor<T> items) {
+  public <T> void stream(TableReply<T> table, Cursor<T> items) {
     try (items) {
       Format format = format();
       write(format, table, items, begin(contentType(format)));
     }
   }
 
-  private static <T> void write(Format format, Table<T> table, Cursor<T> items, OutputStream out) {
+  private static <T> void write(
+      Format format, TableReply<T> table, Cursor<T> items, OutputStream out) {
     // Closed only on success: closing ends the JSON array, and part of an answer would look whole.
     RecordWriter records =
         RecordWriter.open(

@@ -16,7 +16,7 @@ import java.util.concurrent.Semaphore;
 
 /** Takes each request past the token check and the limits, and with its whole body to its route. */
 public final class Router {
-  private final Tokens tokens;
+  private final AccessTokens tokens;
   private final Limits limits;
   private final Metrics metrics;
   private final Optional<ZoneId> zone;
@@ -25,7 +25,7 @@ public final class Router {
   /** What is left for one kind of request, so that readers cannot crowd out sensors. */
   private record Capacity(Semaphore places, Semaphore bytes) {}
 
-  public Router(Tokens tokens, Limits limits, Metrics metrics, Optional<ZoneId> zone) {
+  public Router(AccessTokens tokens, Limits limits, Metrics metrics, Optional<ZoneId> zone) {
     this.tokens = tokens;
     this.limits = limits;
     this.metrics = metrics;
@@ -50,7 +50,7 @@ public final class Router {
   private void refuse(HttpServerExchange exchange, int status, String advice) {
     Deadline.start(exchange, limits.time());
     String call = exchange.getRequestMethod() + " " + exchange.getRequestPath();
-    Failures.send(exchange, new HttpFailure(status, "Cannot " + call + ": " + advice));
+    ErrorReplies.send(exchange, new HttpFailure(status, "Cannot " + call + ": " + advice));
   }
 
   /** Runs on an I/O thread, so that a refusal is quick however busy the workers are. */
@@ -72,7 +72,7 @@ public final class Router {
         request.refuseUnknownParameters();
       }
     } catch (CisternException e) {
-      Failures.send(exchange, e);
+      ErrorReplies.send(exchange, e);
       return;
     }
     Upload.receive(
@@ -84,7 +84,7 @@ public final class Router {
           if (!capacity.places().tryAcquire()) {
             memory.close();
             String busy = "Cannot take over " + limits.inFlight() + " requests at once";
-            Failures.send(exchange, new HttpFailure(503, busy + ": try again shortly"));
+            ErrorReplies.send(exchange, new HttpFailure(503, busy + ": try again shortly"));
             return;
           }
           request.setBody(body);
@@ -122,9 +122,9 @@ public final class Router {
     deadline.endWork();
     // Work that was interrupted may have ended early without failing.
     if (deadline.hasPassed()) {
-      Failures.send(exchange, deadline.failure());
+      ErrorReplies.send(exchange, deadline.failure());
     } else if (failure != null) {
-      Failures.send(exchange, failure);
+      ErrorReplies.send(exchange, failure);
     }
   }
 }

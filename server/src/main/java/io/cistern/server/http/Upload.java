@@ -59,7 +59,7 @@ final class Upload {
     if (exchange.isRequestComplete()) {
       whenWhole.accept(new byte[0]);
     } else if (exchange.getRequestContentLength() > limit) {
-      Failures.send(exchange, tooLarge(limit));
+      ErrorReplies.send(exchange, tooLarge(limit));
     } else {
       new Upload(exchange, limit, memory, deadline, whenWhole).read();
     }
@@ -123,7 +123,7 @@ final class Upload {
   private void fail(CisternException failure) {
     stopListening();
     memory.close();
-    Failures.send(exchange, failure);
+    ErrorReplies.send(exchange, failure);
   }
 
   private void stopListening() {

@@ -19,7 +19,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The columns of a query's result. */
-final class Projection {
+final class ResultColumns {
   private static final int MAX_NAME_LENGTH = 200;
 
   /** Even the widest row of shorter texts is small. */
@@ -29,7 +29,7 @@ final class Projection {
   private final Schema schema;
   private final QueryMemory.Share longTexts;
 
-  Projection(List<Statement.Item> items, Table table, Scope scope, QueryMemory memory) {
+  ResultColumns(List<Statement.Item> items, Table table, Scope scope, QueryMemory memory) {
     longTexts = memory.new Share(items.get(0).value().place(), "text in one row");
     List<Column> columns = new ArrayList<>();
     Set<String> taken = new HashSet<>();

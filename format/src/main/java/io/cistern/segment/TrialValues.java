@@ -3,7 +3,7 @@ package io.cistern.segment;
 import java.util.Arrays;
 
 /** What a few evenly spread values say about how small a sequence can be made. */
-final class Sample {
+final class TrialValues {
   private static final int SIZE = 64;
 
   /** What it costs to start the two sequences of a sparse one, and the gain that is worth it. */
@@ -14,7 +14,7 @@ final class Sample {
   private int commonCount;
   private int distinct;
 
-  private Sample(long[] values) {
+  private TrialValues(long[] values) {
     sorted = values;
     Arrays.sort(sorted);
     for (int start = 0, end = 0; start < sorted.length; start = end, distinct++) {
@@ -28,19 +28,19 @@ final class Sample {
     }
   }
 
-  static Sample ofValues(long[] values) {
+  static TrialValues ofValues(long[] values) {
     long[] chosen = new long[Math.min(SIZE, values.length)];
     Arrays.setAll(chosen, i -> values[position(i, chosen.length, values.length)]);
-    return new Sample(chosen);
+    return new TrialValues(chosen);
   }
 
-  static Sample ofSteps(long[] values) {
+  static TrialValues ofSteps(long[] values) {
     long[] chosen = new long[Math.min(SIZE, values.length - 1)];
     for (int i = 0; i < chosen.length; i++) {
       int at = position(i, chosen.length, values.length - 1);
       chosen[i] = values[at + 1] - values[at];
     }
-    return new Sample(chosen);
+    return new TrialValues(chosen);
   }
 
   long median() {

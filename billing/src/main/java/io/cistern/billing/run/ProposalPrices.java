@@ -18,10 +18,10 @@ import java.util.List;
 import java.util.Optional;
 
 /** Prices a bill under a proposed tariff too. */
-final class Comparisons {
+final class ProposalPrices {
   private static final int SCALE = 12;
 
-  private Comparisons() {}
+  private ProposalPrices() {}
 
   static Comparison of(Calculation calculation, Bill bill, TariffTerm proposal) {
     List<Comparison.Charge> charges = new ArrayList<>();

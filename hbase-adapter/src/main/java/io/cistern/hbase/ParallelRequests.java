@@ -14,7 +14,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Runs requests side by side, on threads that exist only while there is such work. */
-final class Lanes implements AutoCloseable {
+final class ParallelRequests implements AutoCloseable {
   private final ExecutorService threads =
       Executors.newCachedThreadPool(
           new ThreadFactoryBuilder().setDaemon(true).setNameFormat("cistern-lane-%d").build());

@@ -21,7 +21,7 @@ import java.util.stream.Stream;
  *
  * <p>No cookie is ever accepted, so another site cannot make a browser act for its user.
  */
-public final class Tokens {
+public final class AccessTokens {
   private static final Duration SESSION_LIFE = Duration.ofHours(12);
   private static final int MAX_SESSIONS = 10_000;
   private static final int SECRET_BYTES = 24;
@@ -35,7 +35,7 @@ public final class Tokens {
   private final boolean strong;
 
   /** Accepts a token that reads and writes, and perhaps one that only sends readings. */
-  public Tokens(String full, Optional<String> ingest) {
+  public AccessTokens(String full, Optional<String> ingest) {
     List<String> all = Stream.concat(Stream.of(full), ingest.stream()).toList();
     if (!all.stream().allMatch(token -> token.matches("[!-~]([ -~]*[!-~])?"))) {
       throw new CisternException("Cannot use the token: a header can carry only printable ASCII");

@@ -12,10 +12,10 @@ import org.slf4j.LoggerFactory;
 import org.xnio.IoUtils;
 
 /** Turns what a route throws into a status and a body that InfluxDB clients of both kinds read. */
-final class Failures {
-  private static final Logger LOG = LoggerFactory.getLogger(Failures.class);
+final class ErrorReplies {
+  private static final Logger LOG = LoggerFactory.getLogger(ErrorReplies.class);
 
-  private Failures() {}
+  private ErrorReplies() {}
 
   static void send(HttpServerExchange exchange, Throwable failure) {
     int status = status(failure);

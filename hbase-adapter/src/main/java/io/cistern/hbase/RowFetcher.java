@@ -23,7 +23,7 @@ import org.apache.hadoop.hbase.client.Result;
 import org.apache.hadoop.hbase.client.Table;
 
 /** Gets and scans. */
-final class Reads {
+final class RowFetcher {
   private static final int GETS_PER_REQUEST = 2000;
   private static final int GET_LANES = 4;
 
@@ -34,9 +34,9 @@ final class Reads {
 
   private final Connection connection;
   private final RegionStarts regions;
-  private final Lanes lanes;
+  private final ParallelRequests lanes;
 
-  Reads(Connection connection, Lanes lanes) {
+  RowFetcher(Connection connection, ParallelRequests lanes) {
     this.connection = connection;
     this.lanes = lanes;
     this.regions = new RegionStarts(connection);
@@ -44,7 +44,9 @@ final class Reads {
 
   List<StoredRow> get(TableName name, List<byte[]> keys, CellQuery query) {
     if (keys.size() <= GETS_PER_REQUEST) {
-      return keys.isEmpty() ? List.of() : Failures.reading(name, () -> request(name, keys, query));
+      return keys.isEmpty()
+          ? List.of()
+          : HBaseErrors.reading(name, () -> request(name, keys, query));
     }
     List<List<byte[]>> parts = Lists.partition(keys, GETS_PER_REQUEST);
     Map<Integer, List<StoredRow>> found = new ConcurrentSkipListMap<>();

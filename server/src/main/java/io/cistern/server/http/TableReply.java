@@ -13,14 +13,15 @@ import org.jspecify.annotations.Nullable;
  *
  * @param values returns an item's value for each column
  */
-public record Table<T>(List<String> columns, Function<T, List<? extends @Nullable Object>> values) {
+public record TableReply<T>(
+    List<String> columns, Function<T, List<? extends @Nullable Object>> values) {
   /** Returns a table without columns, to add them to. */
-  public static <T> Table<T> of() {
-    return new Table<>(List.of(), item -> List.of());
+  public static <T> TableReply<T> of() {
+    return new TableReply<>(List.of(), item -> List.of());
   }
 
-  public Table<T> with(String column, Function<T, ? extends @Nullable Object> value) {
-    return new Table<>(
+  public TableReply<T> with(String column, Function<T, ? extends @Nullable Object> value) {
+    return new TableReply<>(
         ImmutableList.<String>builder().addAll(columns).add(column).build(),
         item -> {
           List<@Nullable Object> all = new ArrayList<>(values.apply(item));

@@ -25,7 +25,7 @@ import org.apache.hadoop.hbase.regionserver.NoSuchColumnFamilyException;
 import org.apache.hadoop.hbase.security.AccessDeniedException;
 
 /** Turns the HBase client's exceptions into the port's. */
-final class Failures {
+final class HBaseErrors {
   /** A call of the HBase client. */
   interface Call<T> {
     T run() throws IOException, InterruptedException;
@@ -47,7 +47,7 @@ final class Failures {
   private static final List<String> DATA_TABLES =
       List.of(Catalog.TABLE.name(), CollectionStore.TABLE.name(), SeriesTable.NAME);
 
-  private Failures() {}
+  private HBaseErrors() {}
 
   static <T> T reading(TableName table, Call<T> call) {
     return attempt(table, false, call);
