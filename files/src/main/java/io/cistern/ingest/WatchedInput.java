@@ -1,12 +1,14 @@
 package io.cistern.ingest;
 
+import com.google.common.hash.Hashing;
+import com.google.common.hash.HashingInputStream;
 import com.google.common.io.ByteStreams;
 import io.cistern.table.Input;
-import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Objects;
 import java.util.function.DoubleConsumer;
+import org.apache.commons.io.input.ProxyInputStream;
 import org.jspecify.annotations.Nullable;
 
 /** An input that takes its checksum and reports progress while it is read for the import itself. */
@@ -53,43 +55,25 @@ public final class WatchedInput implements Input {
       return input.open();
     }
     long size = size();
-    com.google.common.hash.Hasher hasher = com.google.common.hash.Hashing.sha256().newHasher();
-    return new FilterInputStream(input.open()) {
+    HashingInputStream hashing = new HashingInputStream(Hashing.sha256(), input.open());
+    return new ProxyInputStream(hashing) {
       private long count;
-      private boolean hashed;
+      private boolean ended;
 
       @Override
-      public int read() throws IOException {
-        byte[] one = new byte[1];
-        return readNBytes(one, 0, 1) == 0 ? -1 : one[0] & 0xff;
-      }
-
-      @Override
-      public int read(byte[] into, int offset, int length) throws IOException {
-        int read = in.read(into, offset, length);
-        if (read > 0 && !hashed) {
-          hasher.putBytes(into, offset, read);
-          count += read;
-          progress.accept(Math.min(1, (double) count / (double) size));
-        }
-        return read < 0 ? finish() : read;
+      protected void afterRead(int read) {
+        count += Math.max(read, 0);
+        // An unpacker stops at the last byte, without asking for another.
+        ended = read < 0 || count == size;
+        progress.accept(Math.min(1, (double) count / (double) Math.max(size, 1)));
       }
 
       @Override
       public void close() throws IOException {
-        // An unpacker stops at the last byte, without asking for another.
-        if (count == size) {
-          finish();
+        if (ended && sha256 == null) {
+          sha256 = hashing.hash().toString();
         }
-        in.close();
-      }
-
-      private int finish() {
-        if (!hashed) {
-          hashed = true;
-          sha256 = hasher.hash().toString();
-        }
-        return -1;
+        super.close();
       }
     };
   }

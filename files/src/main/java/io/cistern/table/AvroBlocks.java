@@ -21,8 +21,9 @@ import org.apache.commons.compress.compressors.bzip2.BZip2CompressorInputStream;
 import org.apache.commons.compress.compressors.snappy.SnappyCompressorInputStream;
 
 /**
- * The blocks of an Avro container file. Avro's own reader allocates whatever length a damaged file
- * states, and takes a file that is cut short for a whole one.
+ * The blocks of an Avro container file. Avro's own reader cannot keep {@link FileLimits}: it
+ * allocates whatever length a damaged file states and unpacks a block without bound. It also takes
+ * a file that is cut short for a whole one.
  */
 final class AvroBlocks {
   private static final int SNAPPY_WINDOW = 1 << 16;
@@ -144,7 +145,7 @@ final class AvroBlocks {
   }
 
   private static byte[] capped(InputStream in) throws IOException {
-    try (InputStream capped = new CappedStream(in, FileLimits.AVRO_BLOCK_BYTES)) {
+    try (InputStream capped = FileLimits.capped(in, FileLimits.AVRO_BLOCK_BYTES)) {
       return capped.readAllBytes();
     }
   }

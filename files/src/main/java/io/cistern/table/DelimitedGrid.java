@@ -78,12 +78,12 @@ public final class DelimitedGrid implements Grid, LineSyntax {
    * Chooses the delimiter that splits the most rows evenly. Commas and spaces also stand inside
    * numbers, times and addresses, so they win only by a clear margin.
    */
-  private static char detect(byte[] head) {
-    Matcher hint =
-        HINT.matcher(new String(head, 0, Math.min(head.length, 8), StandardCharsets.US_ASCII));
+  private static char detect(String text) {
+    Matcher hint = HINT.matcher(text);
     if (hint.lookingAt()) {
       return hint.group(1).charAt(0);
     }
+    byte[] head = text.getBytes(StandardCharsets.UTF_8);
     Fit comma = fit(head, ',');
     Fit best = fit(head, '\t');
     for (Fit other : List.of(fit(head, ';'), fit(head, '|'))) {

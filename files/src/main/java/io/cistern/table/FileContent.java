@@ -1,21 +1,24 @@
 package io.cistern.table;
 
 import static io.cistern.OptionName.option;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.google.common.base.Utf8;
-import com.google.common.io.ByteSource;
-import java.io.ByteArrayInputStream;
+import com.glaforge.i18n.io.CharsetToolkit;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.io.Reader;
+import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
-import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.zip.GZIPInputStream;
-import org.apache.commons.io.ByteOrderMark;
 import org.apache.commons.io.input.BOMInputStream;
+import org.apache.commons.io.input.ProxyInputStream;
+import org.apache.commons.io.input.ReaderInputStream;
 
 /** What an {@link Input} holds: its bytes once unpacked, and those as text in UTF-8. */
 public final class FileContent {
@@ -36,35 +39,17 @@ public final class FileContent {
     try (InputStream in = bytes()) {
       start = in.readNBytes(HEAD_BYTES);
     }
-    this.encoding = encoding.isPresent() ? encoding.get() : encodingOf(start);
+    this.encoding = encoding.orElseGet(() -> detect(start));
     assumed = encoding.isEmpty() && this.encoding.equals(WINDOWS);
   }
 
   /**
-   * Takes the encoding from a byte order mark, or else UTF-8 unless the bytes rule it out. What
-   * remains is taken for the code page of Windows in the West: no short text tells code pages
-   * apart.
+   * Statistical detectors take many short windows-1252 files for Cyrillic or Greek, which would
+   * give wrong ids; this one does not. It skips the end of its buffer, hence the padding.
    */
-  private static Charset encodingOf(byte[] start) throws IOException {
-    try (BOMInputStream in = withoutMark(new ByteArrayInputStream(start))) {
-      if (in.hasBOM()) {
-        return Charset.forName(in.getBOMCharsetName());
-      }
-    }
-    return Utf8.isWellFormed(start, 0, wholeLines(start, start.length)) ? UTF_8 : WINDOWS;
-  }
-
-  private static BOMInputStream withoutMark(InputStream in) throws IOException {
-    return BOMInputStream.builder()
-        .setInputStream(in)
-        .setByteOrderMarks(ByteOrderMark.UTF_8, ByteOrderMark.UTF_16LE, ByteOrderMark.UTF_16BE)
-        .get();
-  }
-
-  /** Returns how much of some text is whole lines, given how many bytes it was read from. */
-  private static int wholeLines(byte[] text, int read) {
-    int whole = read < HEAD_BYTES ? 0 : LineSyntax.afterLastLine(text, text.length);
-    return whole == 0 ? text.length : whole;
+  private static Charset detect(byte[] start) {
+    Charset found = new CharsetToolkit(Arrays.copyOf(start, HEAD_BYTES), WINDOWS).guessEncoding();
+    return found.equals(US_ASCII) ? UTF_8 : found;
   }
 
   /** Returns a sentence for the user if the encoding was assumed. */
@@ -87,8 +72,7 @@ public final class FileContent {
 
   /** Returns whether the unpacked bytes begin with these, given as Latin-1 text. */
   public boolean startsWith(String magic) {
-    return new String(start, 0, Math.min(start.length, magic.length()), StandardCharsets.ISO_8859_1)
-        .equals(magic);
+    return new String(start, 0, Math.min(start.length, magic.length()), ISO_8859_1).equals(magic);
   }
 
   /** Opens the unpacked bytes. */
@@ -99,35 +83,61 @@ public final class FileContent {
     long limit = FileLimits.unpackedBytes(input.size());
     InputStream stored = input.open();
     try {
-      return new CappedStream(new GZIPInputStream(stored, 1 << 16), limit);
+      return FileLimits.capped(new GZIPInputStream(stored, 1 << 16), limit);
     } catch (IOException e) {
       stored.close();
       throw e;
     }
   }
 
-  /** Opens the text as UTF-8, without a byte order mark. */
+  /** Opens the text as UTF-8. Reading fails at a byte that the file's encoding does not have. */
   public InputStream text() throws IOException {
-    return asUtf8(
-        new ByteSource() {
-          @Override
-          public InputStream openStream() throws IOException {
-            return bytes();
-          }
-        });
+    InputStream utf8 =
+        ReaderInputStream.builder()
+            .setReader(reader())
+            .setCharset(UTF_8)
+            .setBufferSize(1 << 16)
+            .get();
+    return new ProxyInputStream(BOMInputStream.builder().setInputStream(utf8).get()) {
+      @Override
+      protected void handleIOException(IOException failure) throws IOException {
+        throw failure instanceof CharacterCodingException ? undecodable(failure) : failure;
+      }
+    };
   }
 
-  /** Returns the first lines of {@link #text}, enough to tell how it is written. */
-  public byte[] head() throws IOException {
-    try (InputStream in = asUtf8(ByteSource.wrap(start))) {
-      byte[] text = in.readAllBytes();
-      return Arrays.copyOf(text, wholeLines(text, start.length));
+  private Reader reader() throws IOException {
+    return new InputStreamReader(bytes(), encoding.newDecoder());
+  }
+
+  /**
+   * A decoder does not say where it failed, so this reads up to the place again, counting lines.
+   */
+  private FileFault undecodable(IOException failure) throws IOException {
+    long line = 1;
+    try (Reader text = reader()) {
+      for (int next = text.read(); next >= 0; next = text.read()) {
+        line += next == '\n' ? 1 : 0;
+      }
+      throw failure;
+    } catch (CharacterCodingException e) {
+      return new FileFault(
+          "near line %d it is not %s text: name its encoding, such as %s %s"
+              .formatted(
+                  line,
+                  encoding,
+                  option("encoding"),
+                  encoding.equals(WINDOWS) ? "ISO-8859-2" : WINDOWS),
+          e);
     }
   }
 
-  private InputStream asUtf8(ByteSource source) throws IOException {
-    ByteSource utf8 =
-        encoding.equals(UTF_8) ? source : source.asCharSource(encoding).asByteSource(UTF_8);
-    return withoutMark(utf8.openStream());
+  /** Returns the first lines, enough to tell the format. It takes a binary file without failing. */
+  public String head() throws IOException {
+    byte[] utf8 = new String(start, encoding).getBytes(UTF_8);
+    String text =
+        new String(BOMInputStream.builder().setByteArray(utf8).get().readAllBytes(), UTF_8);
+    int lastBreak = Math.max(text.lastIndexOf('\n'), text.lastIndexOf('\r'));
+    return start.length < HEAD_BYTES || lastBreak < 0 ? text : text.substring(0, lastBreak + 1);
   }
 }

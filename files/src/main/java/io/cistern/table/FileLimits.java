@@ -1,5 +1,9 @@
 package io.cistern.table;
 
+import java.io.IOException;
+import java.io.InputStream;
+import org.apache.commons.io.input.BoundedInputStream;
+
 /** How much a file may hold. Past a limit it is refused before it can exhaust memory or disk. */
 public final class FileLimits {
   /** The most bytes in a row of text. */
@@ -25,5 +29,17 @@ public final class FileLimits {
   /** Returns the most bytes that a packed file of this size may unpack to. */
   public static long unpackedBytes(long packed) {
     return Math.max(UNPACKED_FLOOR, packed * UNPACKED_RATIO);
+  }
+
+  /** Returns unpacked bytes that fail once there are more than a limit. */
+  static InputStream capped(InputStream in, long limit) throws IOException {
+    return BoundedInputStream.builder()
+        .setInputStream(in)
+        .setMaxCount(limit + 1)
+        .setOnMaxCount(
+            (max, count) -> {
+              throw new FileFault("it unpacks to more than the limit of " + (limit >> 20) + " MB");
+            })
+        .get();
   }
 }

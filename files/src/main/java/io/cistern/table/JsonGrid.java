@@ -4,7 +4,6 @@ import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
 import java.io.IOException;
-import java.nio.charset.StandardCharsets;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -46,7 +45,7 @@ public final class JsonGrid implements Grid, LineSyntax {
   }
 
   static Optional<Grid> recognise(FileContent content) throws IOException {
-    String head = new String(content.head(), StandardCharsets.UTF_8);
+    String head = content.head();
     Matcher start = START.matcher(head);
     if (!start.lookingAt()) {
       return EMPTY_ARRAY.matcher(head).matches()

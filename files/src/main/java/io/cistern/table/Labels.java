@@ -1,6 +1,5 @@
 package io.cistern.table;
 
-import static io.cistern.OptionName.option;
 
 import com.google.common.base.CharMatcher;
 import java.text.Normalizer;
@@ -14,8 +13,11 @@ public final class Labels {
   private static final Pattern TOTAL =
       Pattern.compile(
           "(?iu)(grand |sub)?(totals?|totale|totaal|sum|summe|suma|gesamt|average|mean)(\\s*:.*|\\s.*)?");
+
+  /** White space and what cannot be seen: NUL, and Unicode's format characters. */
   private static final CharMatcher PADDING =
-      CharMatcher.whitespace().or(CharMatcher.anyOf("\0\ufeff\u200b"));
+      CharMatcher.whitespace()
+          .or(CharMatcher.forPredicate(c -> c == 0 || Character.getType(c) == Character.FORMAT));
 
   private Labels() {}
 
@@ -36,18 +38,12 @@ public final class Labels {
     return Normalizer.normalize(PADDING.trimFrom(text), Normalizer.Form.NFC);
   }
 
+  public static boolean startsWithDigit(String cell) {
+    return !cell.isEmpty() && Character.isDigit(cell.charAt(0));
+  }
+
   /** Returns whether a cell labels a row of totals. */
   public static boolean isTotal(String cell) {
     return TOTAL.matcher(cell).matches();
-  }
-
-  /** Returns the fault of text that {@link #isGarbled}. */
-  public static String garbled(String text) {
-    return FileFault.quote(text) + " is in another encoding: name it with " + option("encoding");
-  }
-
-  /** Returns whether decoded text holds bytes that its encoding does not have. */
-  public static boolean isGarbled(String text) {
-    return text.indexOf('\ufffd') >= 0;
   }
 }

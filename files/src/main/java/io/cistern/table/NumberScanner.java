@@ -58,6 +58,13 @@ public final class NumberScanner {
         && MISSING.contains(Ascii.toLowerCase(new String(text, from, to - from, UTF_8).strip()));
   }
 
+  /** Returns whether text is a number with either decimal mark. */
+  public static boolean isNumber(String cell) {
+    byte[] text = cell.getBytes(UTF_8);
+    NumberScanner scanner = new NumberScanner();
+    return scanner.scan(text, 0, text.length, '.') || scanner.scan(text, 0, text.length, ',');
+  }
+
   /** Returns whether the bytes are a number with this decimal mark, and if so keeps it. */
   public boolean scan(byte[] text, int from, int to, char mark) {
     thousandths = NO_THOUSANDTHS;

@@ -1,12 +1,12 @@
 package io.cistern.table;
 
-import com.google.common.collect.Lists;
 import io.cistern.Cursor;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.Deque;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -21,7 +21,7 @@ import java.util.Set;
  * lines, comments, empty rows, repeated headers and footers are passed over. Every cell stays text.
  */
 public final class TableReader implements Cursor<TableRow> {
-  private static final int TITLE_ROWS = 200;
+
   private static final int FOOTER_ROWS = 50;
 
   private final String file;
@@ -31,6 +31,7 @@ public final class TableReader implements Cursor<TableRow> {
   private final Cells cells = new Cells();
   private final Deque<TableRow> ready = new ArrayDeque<>();
   private final List<TableRow> footer = new ArrayList<>();
+  private final TableFrame frame;
   private List<String> header = List.of();
   private List<String> keys = List.of();
   private boolean afterGap;
@@ -42,6 +43,8 @@ public final class TableReader implements Cursor<TableRow> {
     this.file = file;
     this.grid = grid;
     this.required = required;
+    this.frame = findHeader();
+    useHeader(frame.header().cells());
     this.rows = grid.rows();
   }
 
@@ -67,14 +70,7 @@ public final class TableReader implements Cursor<TableRow> {
       Input input, TableOptions options, List<String> required, boolean alikeNames) {
     try {
       Grid grid = Grids.of(new FileContent(input, options.encoding()), options);
-      TableReader table = new TableReader(input.name(), grid, required, alikeNames);
-      try {
-        table.findHeader();
-      } catch (IOException e) {
-        table.close();
-        throw e;
-      }
-      return table;
+      return new TableReader(input.name(), grid, required, alikeNames);
     } catch (IOException e) {
       throw FileFault.naming(input.name(), e);
     }
@@ -110,27 +106,33 @@ public final class TableReader implements Cursor<TableRow> {
     return grid instanceof DelimitedGrid text ? Optional.of(text.delimiter()) : Optional.empty();
   }
 
-  private void findHeader() throws IOException {
-    List<String> widest = List.of();
-    while (rows.next(cells) && cells.line() <= TITLE_ROWS) {
-      List<String> names = grid.names().orElseGet(cells::texts);
-      if (cells.width() > 0
-          && required.stream().allMatch(key -> names.stream().anyMatch(n -> Labels.same(n, key)))) {
-        useHeader(names);
-        if (grid.names().isPresent()) {
-          take();
-        }
-        return;
-      }
-      widest = names.size() > widest.size() && cells.width() > 0 ? names : widest;
+  private TableFrame findHeader() throws IOException {
+    List<TextRow> sample = TextRow.sample(grid);
+    if (sample.isEmpty()) {
+      throw new FileFault("it is empty");
     }
-    throw new FileFault(
-        widest.isEmpty()
-            ? "it is empty"
-            : "its header must name "
-                + String.join(", ", required)
-                + ", but it has "
-                + FileFault.quoteAll(widest));
+    List<TextRow> candidates =
+        grid.names().map(names -> List.of(new TextRow(0, List.copyOf(names)))).orElse(sample);
+    Optional<TableFrame> found =
+        TableFrame.find(candidates, (row, column) -> namesKey(candidates.get(row), column) ? 1 : 0);
+    if (found.isEmpty()) {
+      TextRow widest =
+          Collections.max(candidates, Comparator.comparingInt(row -> row.cells().size()));
+      throw new FileFault(
+          "its header must name "
+              + String.join(", ", required)
+              + ", but it has "
+              + FileFault.quoteAll(widest.cells()));
+    }
+    return found.get();
+  }
+
+  /** The first required column is the key, and its row must have the others too. */
+  private boolean namesKey(TextRow row, int column) {
+    return required.isEmpty()
+        || (Labels.same(row.cell(column), required.get(0))
+            && required.stream()
+                .allMatch(key -> row.cells().stream().anyMatch(name -> Labels.same(name, key))));
   }
 
   private void useHeader(List<String> names) throws FileFault {
@@ -150,7 +152,10 @@ public final class TableReader implements Cursor<TableRow> {
     Set<String> seen = new HashSet<>();
     for (String key : columns()) {
       if (!seen.add(key)) {
-        throw new FileFault("line " + cells.line() + " has two columns named " + key);
+        throw new FileFault(
+            (grid.names().isPresent() ? "it" : "line " + frame.header().line())
+                + " has two columns named "
+                + key);
       }
     }
   }
@@ -163,7 +168,9 @@ public final class TableReader implements Cursor<TableRow> {
   public boolean hasNext() {
     try {
       while (ready.isEmpty() && rows.next(cells)) {
-        take();
+        if (cells.line() > frame.header().line()) {
+          take();
+        }
       }
       return !ready.isEmpty();
     } catch (IOException e) {
@@ -185,25 +192,20 @@ public final class TableReader implements Cursor<TableRow> {
     if (names.isPresent() && names.get().size() > header.size()) {
       useHeader(names.get());
     }
-    List<String> texts = new ArrayList<>(cells.size());
-    for (int i = 0; i < cells.size(); i++) {
-      texts.add(Labels.clean(cells.plainText(i)));
-    }
-    List<String> filled = texts.stream().filter(text -> !text.isEmpty()).toList();
-    if (filled.isEmpty() && cells.fault() == null) {
+    TextRow text = TextRow.of(cells);
+    if (text.filled() == 0 && cells.fault() == null) {
       afterGap = true;
       return;
     }
-    String first = filled.isEmpty() ? "" : filled.get(0);
-    if (names.isEmpty() && (first.startsWith("# ") || repeatsHeader(texts))) {
+    TableFrame.Role role =
+        names.isPresent() || text.filled() == 0
+            ? TableFrame.Role.DATA
+            : frame.roleOf(text, isSentence(text), "on line " + text.line());
+    if (role == TableFrame.Role.NOTHING || role == TableFrame.Role.REPEATED_HEADER) {
       return;
     }
-    boolean prose =
-        filled.size() == 1
-            && header.size() > 1
-            && (afterGap || first.contains(" ") || Labels.key(first).isEmpty());
-    TableRow row = toRow(texts);
-    if (names.isEmpty() && (prose || Labels.isTotal(first)) && footer.size() < FOOTER_ROWS) {
+    TableRow row = toRow(text.cells());
+    if (role == TableFrame.Role.FOOTER && footer.size() < FOOTER_ROWS) {
       footer.add(row);
       return;
     }
@@ -213,17 +215,13 @@ public final class TableReader implements Cursor<TableRow> {
     ready.add(row);
   }
 
-  private boolean repeatsHeader(List<String> texts) throws FileFault {
-    if (required.isEmpty() || texts.stream().noneMatch(nameOf(required.get(0))::equalsIgnoreCase)) {
-      return texts.equals(header);
-    }
-    if (!Lists.transform(texts, this::keyOf).equals(Lists.transform(header, this::keyOf))) {
-      throw new FileFault(
-          "a second table with other columns begins on line "
-              + cells.line()
-              + ": split the file there");
-    }
-    return true;
+  /**
+   * A lone cell may be an id with nothing else, unless it has spaces, is a rule or follows a gap.
+   */
+  private boolean isSentence(TextRow row) {
+    return row.filled() == 1
+        && header.size() > 1
+        && (afterGap || row.first().contains(" ") || Labels.key(row.first()).isEmpty());
   }
 
   private TableRow toRow(List<String> texts) {
@@ -235,9 +233,6 @@ public final class TableReader implements Cursor<TableRow> {
         named.put(keys.get(i), text);
       } else if (fault == null && i > 0 && !text.isEmpty()) {
         fault = "cell " + (i + 1) + ", " + FileFault.quote(text) + ", has no column in the header";
-      }
-      if (fault == null && Labels.isGarbled(text)) {
-        fault = Labels.garbled(text);
       }
     }
     return new TableRow(

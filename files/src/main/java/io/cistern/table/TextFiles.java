@@ -13,10 +13,19 @@ public final class TextFiles {
 
   /** Returns a YAML file's text, or enough of it for the parser to refuse it as too long. */
   public static String readYaml(Path file) {
-    try (InputStream in = new FileContent(Input.of(file), Optional.empty()).text()) {
-      return new String(in.readNBytes(4 * (Yaml.MAX_CHARACTERS + 1)), StandardCharsets.UTF_8);
+    return read(Input.of(file), 4 * (Yaml.MAX_CHARACTERS + 1));
+  }
+
+  /** Returns a file's text, in whichever encoding an import would read it. */
+  public static String read(Input file) {
+    return read(file, Integer.MAX_VALUE);
+  }
+
+  private static String read(Input file, int maxBytes) {
+    try (InputStream in = new FileContent(file, Optional.empty()).text()) {
+      return new String(in.readNBytes(maxBytes), StandardCharsets.UTF_8);
     } catch (IOException e) {
-      throw FileFault.naming(file.toString(), e);
+      throw FileFault.naming(file.name(), e);
     }
   }
 }

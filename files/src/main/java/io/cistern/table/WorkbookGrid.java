@@ -76,7 +76,7 @@ final class WorkbookGrid implements Grid {
       for (ZipArchiveEntry part : Collections.list(parts.getEntries())) {
         boolean streamed = part.getName().contains("worksheets/");
         long limit = streamed ? left : Math.min(left, FileLimits.WORKBOOK_BYTES);
-        try (InputStream in = new CappedStream(parts.getInputStream(part), limit)) {
+        try (InputStream in = FileLimits.capped(parts.getInputStream(part), limit)) {
           left -= ByteStreams.exhaust(in);
         }
       }

@@ -163,15 +163,16 @@ class LongFileTest {
       block.addWord(column, Double.doubleToRawLongBits(i));
       block.end();
     }
-    StageOutput lane = Objects.requireNonNull(block.lane(0));
-    SensorGrouper gatherer = new SensorGrouper(ids.all(), Optional.empty());
+    StageOutput partition = Objects.requireNonNull(block.partition(0));
+    SensorGrouper grouper = new SensorGrouper(ids.all(), Optional.empty());
     List<Integer> sizes = new ArrayList<>();
     Runnable flush =
         () -> {
-          gatherer.sensors().forEach(sensor -> sizes.add(sensor.take().size()));
-          gatherer.resetWords();
+          grouper.sensors().forEach(sensor -> sizes.add(sensor.take().size()));
+          grouper.resetWords();
         };
-    gatherer.read(new StageInput(lane.bytes(), lane.length()), lane.length(), 0, 900, flush);
+    grouper.read(
+        new StageInput(partition.bytes(), partition.length()), partition.length(), 0, 900, flush);
     flush.run();
     assertThat(sizes).hasSizeGreaterThan(3).allMatch(size -> size <= 301);
     assertThat(sizes.stream().mapToInt(size -> size).sum()).isEqualTo(1000);

@@ -1,8 +1,5 @@
 package io.cistern.cli.hbaseshell;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import com.google.common.base.CharMatcher;
 import com.google.common.collect.ImmutableList;
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
@@ -13,6 +10,8 @@ import io.cistern.cli.frame.CisternCommand;
 import io.cistern.cli.frame.ExitStatus;
 import io.cistern.hbase.HBaseStorage;
 import io.cistern.inspect.SeriesCells;
+import io.cistern.table.Input;
+import io.cistern.table.TextFiles;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
@@ -49,8 +48,10 @@ public final class HBaseShellCommand extends CisternCommand {
     boolean typed = script == null && console().in() == System.in && System.console() != null;
     String commands =
         script != null
-            ? Files.readString(script)
-            : typed ? "cistern_help" : new String(console().in().readAllBytes(), UTF_8);
+            ? TextFiles.read(Input.of(script))
+            : typed
+                ? "cistern_help"
+                : TextFiles.read(Input.of("stdin", console().in().readAllBytes()));
     Path scratch = Files.createTempDirectory("cistern-hbase-shell");
     try {
       ProcessBuilder shell =
@@ -105,8 +106,7 @@ public final class HBaseShellCommand extends CisternCommand {
           Resources.toByteArray(Resources.getResource(SeriesCells.class, "/" + helper)));
     }
     return Files.writeString(
-        folder.resolve("start.rb"),
-        "require 'cistern'; nil\n" + CharMatcher.is('\uFEFF').trimLeadingFrom(commands) + "\n");
+        folder.resolve("start.rb"), "require 'cistern'; nil\n" + commands + "\n");
   }
 
   /**

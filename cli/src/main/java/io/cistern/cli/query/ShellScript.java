@@ -2,7 +2,6 @@ package io.cistern.cli.query;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.google.common.base.CharMatcher;
 import io.cistern.CisternException;
 import io.cistern.internal.query.syntax.StatementReader;
 import java.io.IOException;
@@ -10,6 +9,7 @@ import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.io.LineNumberReader;
 import java.util.function.Consumer;
+import org.apache.commons.io.input.BOMInputStream;
 
 /**
  * Runs the lines of standard input. A verb takes one line. A query goes on to a semicolon, the next
@@ -29,9 +29,11 @@ final class ShellScript {
 
   /** Returns whether every command succeeded. */
   boolean run(InputStream in) throws IOException {
-    LineNumberReader lines = new LineNumberReader(new InputStreamReader(in, UTF_8.newDecoder()));
-    for (String line; session.isOpen() && (line = lines.readLine()) != null; ) {
-      String text = lines.getLineNumber() == 1 ? CharMatcher.is('\uFEFF').trimFrom(line) : line;
+    LineNumberReader lines =
+        new LineNumberReader(
+            new InputStreamReader(
+                BOMInputStream.builder().setInputStream(in).get(), UTF_8.newDecoder()));
+    for (String text; session.isOpen() && (text = lines.readLine()) != null; ) {
       if (ShellSession.beginsCommand(text)) {
         runPending();
       }

@@ -41,8 +41,7 @@ record ExternalSource(RemoteDatabase.RemoteTable table, Source.External source)
             range.toNanos() + shift + margin,
             selected,
             order);
-    LocalTimes moved =
-        new LocalTimes(pages, source, range, order, selected.size() > columns.size());
+    LocalTimes moved = new LocalTimes(pages, this, columns, range, order);
     return Cursor.of(moved, () -> {}).map(this::distinct);
   }
 

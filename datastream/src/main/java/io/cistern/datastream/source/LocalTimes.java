@@ -2,20 +2,28 @@ package io.cistern.datastream.source;
 
 import com.google.common.collect.AbstractIterator;
 import com.google.common.collect.Comparators;
+import com.google.common.primitives.Ints;
 import io.cistern.CisternException;
 import io.cistern.Order;
 import io.cistern.TimeRange;
 import io.cistern.column.Batch;
 import io.cistern.column.Nanos;
 import io.cistern.column.Vector;
+import io.cistern.internal.text.RepeatedHour;
+import io.cistern.internal.text.RepeatedHour.Neighbour;
+import io.cistern.internal.text.RepeatedHour.Pass;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import java.time.zone.ZoneOffsetTransition;
 import java.time.zone.ZoneRules;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -23,33 +31,34 @@ import org.jspecify.annotations.Nullable;
  * Moves rows from the local times that a source holds to UTC, keeping their order by time and
  * leaving out those beyond a range.
  *
- * <p>The rows of the hour that repeats in autumn are gathered. If their order of writing is known,
- * they take the first offset until their time stops rising. Otherwise a lone row takes the first
- * offset, two equal rows take one each, and two that differ are an error.
+ * <p>The rows of the hour that repeats in autumn are gathered, and placed by {@link RepeatedHour}.
  */
 final class LocalTimes extends AbstractIterator<Batch> {
   private final Iterator<Batch> pages;
+  private final Server.RemoteTable table;
+  private final List<String> columns;
   private final Source.External source;
   private final ZoneRules rules;
   private final TimeRange range;
   private final Order order;
-  private final boolean sequenced;
+
   private Batch page = new Batch();
   private int row;
 
-  /** If {@code sequenced}, the last column of the pages gives the order of writing. */
+  /** Any column of the pages beyond the given ones holds the order of writing. */
   LocalTimes(
       Iterator<Batch> pages,
-      Source.External source,
+      ExternalSource external,
+      List<String> columns,
       TimeRange range,
-      Order order,
-      boolean sequenced) {
+      Order order) {
     this.pages = pages;
-    this.source = source;
+    this.table = external.table();
+    this.columns = columns;
+    this.source = external.source();
     this.rules = source.zone().getRules();
     this.range = range;
     this.order = order;
-    this.sequenced = sequenced;
   }
 
   @Override
@@ -67,8 +76,7 @@ final class LocalTimes extends AbstractIterator<Batch> {
               .toArray();
       if (wanted.length > 0) {
         Batch kept = wanted.length == moved.size() ? moved : moved.select(wanted);
-        return kept.withColumns(
-            kept.columns().subList(0, kept.columns().size() - (sequenced ? 1 : 0)));
+        return values(kept);
       }
     }
     return endOfData();
@@ -113,23 +121,70 @@ final class LocalTimes extends AbstractIterator<Batch> {
     if (change.isGap()) {
       throw refusal("it holds the time " + local + ", which does not exist in " + source.zone());
     }
-    Batch written = rows.select(sequenced ? orderOfWriting(rows) : rows.timeOrder());
-    long[] stored = written.times().clone();
-    int falls = 0;
-    for (int i = 0; i < stored.length; i++) {
-      boolean fell = i > 0 && stored[i] <= stored[i - 1];
-      falls += fell ? 1 : 0;
-      if (sequenced ? falls > 1 : fell && !ExternalSource.sameValues(written, i - 1, i)) {
-        throw refusal(
-            "it cannot be told which of its rows near %s came before the clocks went back in %s."
-                    .formatted(local, source.zone())
-                + " Name a column that rises as rows are written with 'order_by'");
-      }
-      boolean second = sequenced ? falls > 0 : fell;
-      written.times()[i] -= nanos(second ? change.getOffsetAfter() : change.getOffsetBefore());
+    boolean sequenced = rows.columns().size() > columns.size();
+    Batch written =
+        values(rows).select(sequenced ? orderOfWriting(rows) : likelyOrder(rows, local));
+    List<Pass> passes =
+        RepeatedHour.settle(
+                Arrays.copyOf(written.times(), written.size()),
+                i ->
+                    written.time(i) == written.time(i - 1)
+                        && ExternalSource.sameValues(written, i - 1, i),
+                neighbour(change))
+            .orElseThrow(() -> ambiguous(local));
+    int[] kept =
+        IntStream.range(0, passes.size()).filter(i -> passes.get(i) != Pass.DUPLICATE).toArray();
+    for (int i : kept) {
+      written.times()[i] -=
+          nanos(passes.get(i) == Pass.SECOND ? change.getOffsetAfter() : change.getOffsetBefore());
     }
-    Batch rising = written.select(written.timeOrder());
+    Batch placed = written.select(kept);
+    Batch rising = placed.select(placed.timeOrder());
     return order == Order.ASCENDING ? rising : rising.reversed();
+  }
+
+  private Batch values(Batch rows) {
+    return rows.withColumns(rows.columns().subList(0, columns.size()));
+  }
+
+  /** Asks the table, since the answer must not depend on the range that is being read. */
+  private Neighbour neighbour(ZoneOffsetTransition change) {
+    if (hasRows(TimeRange.ALL.fromNanos(), start(change))) {
+      return Neighbour.EARLIER_ROW_BEFORE;
+    }
+    return hasRows(end(change), TimeRange.ALL.toNanos())
+        ? Neighbour.LATER_ROW_AFTER
+        : Neighbour.NONE;
+  }
+
+  private boolean hasRows(long from, long to) {
+    return !table.fetch(from, to, columns, Order.ASCENDING, 1).rows().isEmpty();
+  }
+
+  /**
+   * Orders rows whose order of writing is unknown: one for each time, and then the second of each
+   * time that has two. That is safe only if the two are equal.
+   */
+  private int[] likelyOrder(Batch rows, LocalDateTime local) {
+    Map<Long, Integer> firsts = new TreeMap<>();
+    Map<Long, Integer> seconds = new TreeMap<>();
+    for (int i = 0; i < rows.size(); i++) {
+      Integer first = firsts.putIfAbsent(rows.time(i), i);
+      if (first != null) {
+        if (!ExternalSource.sameValues(rows, first, i)) {
+          throw ambiguous(local);
+        }
+        seconds.put(rows.time(i), i);
+      }
+    }
+    return Ints.concat(Ints.toArray(firsts.values()), Ints.toArray(seconds.values()));
+  }
+
+  private CisternException ambiguous(LocalDateTime local) {
+    return refusal(
+        "it cannot be told which of its rows near %s came before the clocks went back in %s."
+                .formatted(local, source.zone())
+            + " Name a column that rises as rows are written with 'order_by'");
   }
 
   private static int[] orderOfWriting(Batch rows) {

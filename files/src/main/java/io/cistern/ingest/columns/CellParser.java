@@ -10,7 +10,6 @@ import io.cistern.ingest.stage.ParsedBlock;
 import io.cistern.ingest.stage.TypedText;
 import io.cistern.table.Cells;
 import io.cistern.table.FileFault;
-import io.cistern.table.Labels;
 import io.cistern.table.NumberScanner;
 import java.util.function.Consumer;
 
@@ -74,7 +73,7 @@ public final class CellParser {
       return notNumber(row, out);
     }
     if (number.isRounded() && number.isWhole() && !value.declared()) {
-      expectNoSurprise();
+      restartUnlessAllRowsSeen();
       return Outcome.BAD;
     }
     if ((number.isGrouped() && !value.markKnown())
@@ -82,7 +81,7 @@ public final class CellParser {
         || (!value.measure()
             && number.isWhole()
             && ColumnEvidence.isPadded(row.bytes(), row.start(cell), row.end(cell)))) {
-      expectNoSurprise();
+      restartUnlessAllRowsSeen();
     }
     if (number.isRounded() && !hasRounded && !value.declared()) {
       hasRounded = true;
@@ -99,8 +98,8 @@ public final class CellParser {
     if (NumberScanner.isMissing(row.bytes(), row.start(cell), row.end(cell))) {
       return Outcome.MISSING;
     }
-    if (value.blank() || (!value.markKnown() && TimeRecognizer.isNumber(row.text(cell)))) {
-      expectNoSurprise();
+    if (value.blank() || (!value.markKnown() && NumberScanner.isNumber(row.text(cell)))) {
+      restartUnlessAllRowsSeen();
     }
     return Outcome.BAD;
   }
@@ -114,23 +113,20 @@ public final class CellParser {
     if (logger && (text.equals("NAN") || text.equals("NA"))) {
       return Outcome.MISSING;
     }
-    if (row.kind(cell) == Cells.Kind.TYPED && Labels.isGarbled(text)) {
-      return Outcome.BAD;
-    }
+
     out.addText(id, text);
     return Outcome.VALUE;
   }
 
-  /** Returns whether text is certainly its own value, so that it need not be decoded. */
+  /**
+   * Returns whether a cell can be copied as it is: it has no spreadsheet's apostrophe, nor is NAN.
+   */
   private boolean isPlain(Cells row) {
-    byte[] text = row.bytes();
-    int from = row.start(cell);
-    int to = row.end(cell);
-    int all = 0;
-    for (int at = from; at < to; at++) {
-      all |= text[at];
+    if (row.isEmpty(cell)) {
+      return false;
     }
-    return all > 0 && text[from] != '\'' && text[from] != 'N';
+    byte first = row.bytes()[row.start(cell)];
+    return first != '\'' && first != 'N';
   }
 
   private Outcome parseOther(Cells row, ParsedBlock out) {
@@ -153,7 +149,7 @@ public final class CellParser {
     return Outcome.VALUE;
   }
 
-  private void expectNoSurprise() {
+  private void restartUnlessAllRowsSeen() {
     if (!complete) {
       throw new SampleMismatchException();
     }
@@ -164,13 +160,11 @@ public final class CellParser {
     String text = row.text(cell);
     String where =
         FileFault.quote(text) + " in the column " + FileFault.quote(value.column().name());
-    if (type == ColumnType.STRING) {
-      return Labels.garbled(text);
-    }
+
     if (type != ColumnType.DOUBLE) {
       return where + " is not of its type, " + ColumnIds.typeName(type);
     }
-    if (!TimeRecognizer.isNumber(text)) {
+    if (!NumberScanner.isNumber(text)) {
       return where + " is not a number";
     }
     return number.scan(row.bytes(), row.start(cell), row.end(cell), value.mark())

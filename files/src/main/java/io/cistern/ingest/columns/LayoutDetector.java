@@ -14,6 +14,7 @@ import io.cistern.table.FileFault;
 import io.cistern.table.FileLimits;
 import io.cistern.table.Grid;
 import io.cistern.table.RowReader;
+import io.cistern.table.TextRow;
 import io.cistern.table.TimeEvidence;
 import io.cistern.table.TimeScanner;
 import io.cistern.table.TimeStyle;
@@ -57,18 +58,19 @@ public final class LayoutDetector {
   }
 
   public ColumnLayout layout() throws IOException {
-    TimeRecognizer head = new TimeRecognizer(grid, options);
-    Header header = Header.find(head, grid, options);
+    List<TextRow> sample = TextRow.sample(grid);
+    TimeRecognizer recognizer = new TimeRecognizer(options);
+    Header header = Header.of(sample, grid, recognizer, options);
     if (header.names().isEmpty() && header.data().isEmpty()) {
       throw new FileFault("it is empty");
     }
-    TimeColumns time = TimeColumns.find(head, header, options);
+    TimeColumns time = TimeColumns.find(recognizer, header, options);
     SensorChoice sensors = SensorChoice.of(header, time, options);
     boolean complete = read(header, time, sensors);
     // Keys of JSON objects go on appearing as rows are read.
-    header = grid.names().isPresent() ? Header.find(head, grid, options) : header;
+    header = grid.names().isPresent() ? Header.of(sample, grid, recognizer, options) : header;
     if (rows == 0 && !header.data().isEmpty()) {
-      TimeRecognizer.Line line = header.data().get(0);
+      TextRow line = header.data().get(0);
       throw new FileFault(
           ("%s in the column %s, on line %d, is not a time, and nor is any other: name the right column with "
                   + option("time-column")
@@ -77,7 +79,7 @@ public final class LayoutDetector {
               .formatted(
                   FileFault.quote(line.cell(time.date())),
                   FileFault.quote(header.names().get(time.date())),
-                  line.number()));
+                  line.line()));
     }
     TimeStyle style = times.style();
     List<ColumnLayout.Value> values = values(header, time, sensors);

@@ -3,8 +3,6 @@ package io.cistern.ingest.columns;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.Ascii;
-import com.google.common.collect.Lists;
-import io.cistern.container.Names;
 import io.cistern.ingest.ImportOptions;
 import io.cistern.ingest.stage.ColumnIds;
 import io.cistern.ingest.stage.ParsedBlock;
@@ -13,6 +11,9 @@ import io.cistern.ingest.stage.UtcResolver;
 import io.cistern.table.Cells;
 import io.cistern.table.FileFault;
 import io.cistern.table.Labels;
+import io.cistern.table.NumberScanner;
+import io.cistern.table.TableFrame;
+import io.cistern.table.TextRow;
 import io.cistern.table.TimeScanner;
 import io.cistern.table.TimeStyle;
 import java.util.List;
@@ -23,6 +24,7 @@ import org.jspecify.annotations.Nullable;
 /** Turns the rows of a grid into readings, by its {@link ColumnLayout}. Use it from one thread. */
 public final class RowParser {
   private final ColumnLayout layout;
+  private final TableFrame frame;
   private final boolean keyed;
   private final int width;
   private final int date;
@@ -32,7 +34,7 @@ public final class RowParser {
   private final CellParser[] cells;
   private final TimeScanner time;
   private final List<TimeScanner> otherOrders;
-  private final UtcResolver placement;
+  private final UtcResolver utc;
   private int subheadsLeft;
 
   /**
@@ -53,6 +55,7 @@ public final class RowParser {
     this.width = layout.header().names().size();
     this.date = layout.time().date();
     this.clock = layout.time().clock();
+    this.frame = new TableFrame(new TextRow(0, layout.header().cells()), date);
     this.onlySensor = layout.sensor().getBytes(UTF_8);
     this.wideSensors = wideSensors;
     this.cells =
@@ -72,7 +75,7 @@ public final class RowParser {
             .filter(style -> style.isOrder() && style != layout.style() && !layout.complete())
             .map(style -> new TimeScanner(style, options.precision(), options.zone()))
             .toList();
-    this.placement = new UtcResolver(layout.zone());
+    this.utc = new UtcResolver(layout.zone());
   }
 
   public void parse(Cells row, ParsedBlock out) throws FileFault {
@@ -86,7 +89,7 @@ public final class RowParser {
     subheadsLeft = 0;
     out.countRow();
     String fault = row.fault() != null || row.size() != width ? shapeFault(row) : null;
-    fault = fault != null ? fault : placement.place(time);
+    fault = fault != null ? fault : utc.place(time);
     if (fault == null && wideSensors.isEmpty()) {
       fault = parseLong(row, out);
     } else if (fault == null) {
@@ -116,9 +119,9 @@ public final class RowParser {
   private @Nullable String parseLong(Cells row, ParsedBlock out) {
     int sensor = layout.sensorColumn();
     if (sensor < 0) {
-      out.begin(onlySensor, 0, onlySensor.length, placement, row.line());
+      out.begin(onlySensor, 0, onlySensor.length, utc, row.line());
     } else if (SensorIds.isPlain(row.bytes(), row.start(sensor), row.end(sensor))) {
-      out.begin(row.bytes(), row.start(sensor), row.end(sensor), placement, row.line());
+      out.begin(row.bytes(), row.start(sensor), row.end(sensor), utc, row.line());
     } else {
       String id = Labels.clean(row.plainText(sensor));
       String fault = SensorIds.fault(id);
@@ -126,7 +129,7 @@ public final class RowParser {
         return fault;
       }
       byte[] bytes = id.getBytes(UTF_8);
-      out.begin(bytes, 0, bytes.length, placement, row.line());
+      out.begin(bytes, 0, bytes.length, utc, row.line());
     }
     for (CellParser cell : cells) {
       if (cell.parse(row, out) == CellParser.Outcome.BAD) {
@@ -142,7 +145,7 @@ public final class RowParser {
   private void parseWide(Cells row, ParsedBlock out) {
     for (int i = 0; i < cells.length; i++) {
       byte[] sensor = wideSensors.get(i);
-      out.begin(sensor, 0, sensor.length, placement, row.line());
+      out.begin(sensor, 0, sensor.length, utc, row.line());
       CellParser.Outcome outcome = cells[i].parse(row, out);
       if (outcome == CellParser.Outcome.VALUE) {
         out.end();
@@ -163,31 +166,28 @@ public final class RowParser {
     if (row.width() == 0) {
       return;
     }
-    List<String> texts = row.texts().subList(0, row.width()).stream().map(Labels::clean).toList();
+    TextRow text = TextRow.of(row);
     String written = row.text(date) + (clock < 0 ? "" : " " + row.text(clock));
     if (otherOrders.stream().anyMatch(other -> other.scan(row.text(date)))
         && !time.scan(row.text(date))) {
       throw new SampleMismatchException();
     }
-    boolean prose =
-        !keyed
-            && !Header.startsWithDigit(written)
-            && (texts.stream().anyMatch(Labels::isTotal)
+    boolean wordsOnly =
+        !Labels.startsWithDigit(written)
+            && (text.cells().stream().anyMatch(Labels::isTotal)
                 || layout.values().stream()
-                    .noneMatch(value -> TimeRecognizer.isNumber(row.text(value.cell()))));
-    if (folded(texts).equals(folded(layout.header().cells()))) {
+                    .noneMatch(value -> NumberScanner.isNumber(row.text(value.cell()))));
+    TableFrame.Role role =
+        keyed
+            ? TableFrame.Role.DATA
+            : frame.roleOf(text, wordsOnly, "at " + FileFault.quote(row.source()));
+    boolean footer = role == TableFrame.Role.FOOTER && wordsOnly;
+    if (role == TableFrame.Role.REPEATED_HEADER) {
       subheadsLeft = layout.header().units().isEmpty() ? 0 : 2;
-    } else if (!keyed && isOtherHeader(texts)) {
-      throw new FileFault(
-          "a second table with other columns begins at "
-              + FileFault.quote(row.source())
-              + ": split the file there");
-    } else if (prose && subheadsLeft > 0) {
+    } else if (footer && subheadsLeft > 0) {
       subheadsLeft--;
     } else if (keyed
-        || !(texts.get(0).startsWith("#")
-            || texts.get(0).equals("TOA5")
-            || String.join("", texts).isEmpty())) {
+        || !(role == TableFrame.Role.NOTHING || text.cell(0).matches("(?s)#.*|TOA5"))) {
       out.countRow();
       String cause =
           written.isBlank()
@@ -196,20 +196,7 @@ public final class RowParser {
                   + " is not a time like the file's others ("
                   + layout.style().description()
                   + ")";
-      out.reject(row.line(), cause, row.source(), prose);
+      out.reject(row.line(), cause, row.source(), footer);
     }
-  }
-
-  /** The rows below such a header would be stored under the wrong names. */
-  private boolean isOtherHeader(List<String> texts) {
-    List<String> names = folded(layout.header().cells());
-    return date < names.size()
-        && folded(texts).contains(names.get(date))
-        && folded(texts).stream().filter(text -> !text.isEmpty() && names.contains(text)).count()
-            > 1;
-  }
-
-  private static List<String> folded(List<String> texts) {
-    return Lists.transform(texts, Names::fold);
   }
 }

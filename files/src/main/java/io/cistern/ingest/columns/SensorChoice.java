@@ -14,6 +14,8 @@ import io.cistern.ingest.ImportOptions;
 import io.cistern.ingest.stage.SensorIds;
 import io.cistern.table.FileFault;
 import io.cistern.table.Labels;
+import io.cistern.table.NumberScanner;
+import io.cistern.table.TextRow;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -97,14 +99,14 @@ record SensorChoice(int column, String only) {
    * Returns whether a column's cells have fractions, or climb from row to row as a register does.
    */
   private static boolean holdsReads(Header header, int column, TimeColumns time) {
-    List<TimeRecognizer.Line> rows =
-        header.data().stream().filter(row -> TimeRecognizer.isNumber(row.cell(column))).toList();
+    List<TextRow> rows =
+        header.data().stream().filter(row -> NumberScanner.isNumber(row.cell(column))).toList();
     if (Labels.key(header.names().get(column)).endsWith("id")
         || 2 * rows.size() <= header.data().size()) {
       return false;
     }
     List<Long> wholes = new ArrayList<>();
-    for (TimeRecognizer.Line row : rows) {
+    for (TextRow row : rows) {
       Long whole = Longs.tryParse(row.cell(column));
       if (whole == null) {
         return CharMatcher.anyOf(".,").matchesAnyOf(row.cell(column));
@@ -145,7 +147,7 @@ record SensorChoice(int column, String only) {
             .toList();
     return ids.size() > 1
         && (Labels.key(header.names().get(column)).endsWith("id")
-            || ids.stream().noneMatch(TimeRecognizer::isNumber));
+            || ids.stream().noneMatch(NumberScanner::isNumber));
   }
 
   /**

@@ -5,6 +5,7 @@ import static io.cistern.OptionName.option;
 import io.cistern.ingest.ImportOptions;
 import io.cistern.table.Cells;
 import io.cistern.table.FileFault;
+import io.cistern.table.Labels;
 import io.cistern.table.TimeScanner;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -21,13 +22,13 @@ import java.util.stream.IntStream;
 public record TimeColumns(int date, int clock) {
   private static final Pattern CLOCK = Pattern.compile("\\d\\d?:\\d\\d.{0,30}");
 
-  static TimeColumns find(TimeRecognizer head, Header header, ImportOptions options)
+  static TimeColumns find(TimeRecognizer times, Header header, ImportOptions options)
       throws FileFault {
     List<String> given = options.timeColumns();
     List<String> names = header.names();
     int date =
         given.isEmpty()
-            ? findDate(head, header)
+            ? findDate(times, header)
             : ColumnNames.require(names, given.get(0), option("time-column"));
     if (given.size() > 1) {
       return new TimeColumns(date, ColumnNames.require(names, given.get(1), option("time-column")));
@@ -35,13 +36,13 @@ public record TimeColumns(int date, int clock) {
     if (!given.isEmpty()
         && !header.data().isEmpty()
         && mostly(header, date, TimeColumns::looksLikeClock)) {
-      return new TimeColumns(findDate(head, header), date);
+      return new TimeColumns(findDate(times, header), date);
     }
     boolean datesOnly =
-        mostly(header, date, cell -> head.date(cell).isPresent() || cell.matches("\\d{5}|\\d{8}"))
+        mostly(header, date, cell -> times.date(cell).isPresent() || cell.matches("\\d{5}|\\d{8}"))
             && header.data().stream()
                 .allMatch(
-                    row -> head.date(row.cell(date)).map(TimeScanner::isMidnight).orElse(true));
+                    row -> times.date(row.cell(date)).map(TimeScanner::isMidnight).orElse(true));
     return new TimeColumns(date, datesOnly ? findClock(header, date) : -1);
   }
 
@@ -59,7 +60,7 @@ public record TimeColumns(int date, int clock) {
   }
 
   /** Prefers written dates to numbers, and then the surest name. A number needs such a name. */
-  private static int findDate(TimeRecognizer head, Header header) throws FileFault {
+  private static int findDate(TimeRecognizer times, Header header) throws FileFault {
     List<String> names = header.names();
     int best = -1;
     int bestScore = 0;
@@ -69,12 +70,12 @@ public record TimeColumns(int date, int clock) {
       int score = 0;
       if (header.data().isEmpty()) {
         score = rank;
-      } else if (mostly(header, column, cell -> head.date(cell).isPresent())) {
+      } else if (mostly(header, column, cell -> times.date(cell).isPresent())) {
         score = isExported(header, column) ? Integer.MAX_VALUE : 2 * rank + 2;
       } else if (rank > 0
-          && mostly(header, column, cell -> head.isTime(cell) || (rank > 1 && isSerial(cell)))) {
+          && mostly(header, column, cell -> times.isTime(cell) || (rank > 1 && isSerial(cell)))) {
         score = 2 * rank + 1;
-      } else if (header.cells().isEmpty() && mostly(header, column, head::isTime)) {
+      } else if (header.cells().isEmpty() && mostly(header, column, times::isTime)) {
         unnamed.add(names.get(column));
       } else if (rank > 1) {
         score = 1;
@@ -118,7 +119,7 @@ public record TimeColumns(int date, int clock) {
         .filter(
             column ->
                 (ColumnNames.isClock(names.get(column))
-                        && mostly(header, column, Header::startsWithDigit))
+                        && mostly(header, column, Labels::startsWithDigit))
                     || ((column == date + 1 || ColumnNames.timeRank(names.get(column)) > 0)
                         && mostly(header, column, TimeColumns::looksLikeClock)))
         .boxed()

@@ -1,75 +1,31 @@
 package io.cistern.ingest.columns;
 
 import io.cistern.ingest.ImportOptions;
-import io.cistern.table.Cells;
-import io.cistern.table.FileFault;
-import io.cistern.table.FileLimits;
-import io.cistern.table.Grid;
-import io.cistern.table.Labels;
-import io.cistern.table.NumberScanner;
-import io.cistern.table.RowReader;
+import io.cistern.table.TextRow;
 import io.cistern.table.TimeScanner;
 import io.cistern.table.TimeStyle;
-import java.io.IOException;
-import java.nio.charset.StandardCharsets;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
-/** The first rows of a file that are not empty, as text. */
+/** Tells whether a cell could be a time in any style, before the file's own style is known. */
 final class TimeRecognizer {
-  private static final int ROWS = 300;
-  private static final int BYTES = FileLimits.ROW_BYTES;
+  private static final int SHORTEST_DATE = "1/1/26".length();
 
-  /** A row without its empty cells at the end. */
-  record Line(long number, List<String> cells) {
-    String cell(int index) {
-      return index < cells.size() ? cells.get(index) : "";
-    }
-
-    long filled() {
-      return cells.stream().filter(cell -> !cell.isEmpty()).count();
-    }
-  }
-
-  private final List<Line> lines = new ArrayList<>();
   private final List<TimeScanner> dates;
   private final List<TimeScanner> numbers;
 
-  TimeRecognizer(Grid grid, ImportOptions options) throws IOException {
+  TimeRecognizer(ImportOptions options) {
     Function<TimeStyle, TimeScanner> scanner =
         style -> new TimeScanner(style, options.precision(), options.zone());
     dates = Stream.of(TimeStyle.DMY, TimeStyle.MDY, TimeStyle.YMD).map(scanner).toList();
     numbers = Stream.of(TimeStyle.COMPACT, TimeStyle.EPOCH).map(scanner).toList();
-    String fault = null;
-    try (RowReader rows = grid.rows()) {
-      Cells row = new Cells();
-      for (long size = 0;
-          lines.size() < ROWS && (size < BYTES || lines.size() < 8) && rows.next(row); ) {
-        if (row.fault() != null) {
-          fault = fault == null ? "line " + row.line() + " is refused: " + row.fault() : fault;
-        } else if (row.width() > 0) {
-          List<String> cells =
-              row.texts().subList(0, row.width()).stream().map(Labels::clean).toList();
-          lines.add(new Line(row.line(), cells));
-          size += cells.stream().mapToLong(cell -> cell.length() + 1L).sum();
-        }
-      }
-    }
-    if (lines.isEmpty() && (fault != null || grid.names().isEmpty())) {
-      throw new FileFault(fault == null ? "it is empty" : fault);
-    }
-  }
-
-  List<Line> lines() {
-    return lines;
   }
 
   /** Returns a scanner that has read a cell as a written date, if one can. */
   Optional<TimeScanner> date(String cell) {
-    return cell.length() < 6
+    return cell.length() < SHORTEST_DATE
         ? Optional.empty()
         : dates.stream().filter(scanner -> scanner.scan(cell)).findFirst();
   }
@@ -79,9 +35,7 @@ final class TimeRecognizer {
     return date(cell).isPresent() || numbers.stream().anyMatch(scanner -> scanner.scan(cell));
   }
 
-  static boolean isNumber(String cell) {
-    byte[] text = cell.getBytes(StandardCharsets.UTF_8);
-    NumberScanner scanner = new NumberScanner();
-    return scanner.scan(text, 0, text.length, '.') || scanner.scan(text, 0, text.length, ',');
+  boolean hasTime(TextRow row) {
+    return row.cells().stream().anyMatch(this::isTime);
   }
 }

@@ -32,7 +32,7 @@ interface BlockParser {
           () -> {
             BlockParser parser = parsers.get();
             TextBlocks.Block block = new TextBlocks.Block();
-            ParsedBlock parsed = new ParsedBlock(Stage.LANES);
+            ParsedBlock parsed = new ParsedBlock(Stage.PARTITIONS);
             while (true) {
               long number;
               synchronized (blocks) {

@@ -145,8 +145,8 @@ final class GreenButtonFile implements ReadingFile {
   /** Stages each IntervalReading element. */
   private final class Intervals implements XmlWalk.Visitor {
     private final Stage stage;
-    private final ParsedBlock out = new ParsedBlock(Stage.LANES);
-    private final UtcResolver placement = new UtcResolver(Optional.empty());
+    private final ParsedBlock out = new ParsedBlock(Stage.PARTITIONS);
+    private final UtcResolver utc = new UtcResolver(Optional.empty());
     private final NumberScanner number = new NumberScanner();
     private final Map<String, String> parts = new LinkedHashMap<>();
     private final Map<Column, Integer> ids = new HashMap<>();
@@ -189,11 +189,11 @@ final class GreenButtonFile implements ReadingFile {
 
     private @Nullable String add(Target target) {
       Long start = Longs.tryParse(parts.getOrDefault("start", ""));
-      String fault = start == null ? "it has no start in seconds" : placement.place(start, 0);
+      String fault = start == null ? "it has no start in seconds" : utc.place(start, 0);
       if (fault != null) {
         return fault;
       }
-      out.begin(target.sensor(), 0, target.sensor().length, placement, line);
+      out.begin(target.sensor(), 0, target.sensor().length, utc, line);
       for (int i = 0; i < PARTS.size(); i++) {
         String text = parts.get(PARTS.get(i));
         if (text == null) {

@@ -153,7 +153,7 @@ final class GridFile implements ReadingFile {
       return;
     }
     RowParser parser = parsers.get();
-    ParsedBlock parsed = new ParsedBlock(Stage.LANES);
+    ParsedBlock parsed = new ParsedBlock(Stage.PARTITIONS);
     try (RowReader rows = grid.rows()) {
       for (Cells row = new Cells(); rows.next(row); ) {
         if (row.line() > layout.header().lastLine()) {

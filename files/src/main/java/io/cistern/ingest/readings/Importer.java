@@ -20,7 +20,6 @@ import io.cistern.table.Grid;
 import io.cistern.table.Grids;
 import io.cistern.table.Input;
 import java.io.IOException;
-import java.nio.charset.StandardCharsets;
 
 /** Imports a file of readings, in any format, into a time series for each sensor. */
 public final class Importer {
@@ -99,21 +98,21 @@ public final class Importer {
 
   private ImportResult attempt(boolean thorough) throws IOException {
     input.watch(false);
-    ReadingFile source = recognise(new FileContent(input, options.table().encoding()), thorough);
+    ReadingFile file = recognise(new FileContent(input, options.table().encoding()), thorough);
     try (Stage stage = new Stage(options.scratch())) {
       input.watch(true);
-      source.parse(stage);
+      file.parse(stage);
       String sha256 = input.sha256();
-      listener.accepted(sha256, source.format());
-      ImportReport tally = new ImportReport(listener, options.previewRows());
-      stage.readRejections(tally::reject);
-      new StageWriter(stage, destination, options, source.timeName(), tally).write();
-      return tally.result(sha256, source.understanding(), source.notes(), stage.rows());
+      listener.accepted(sha256, file.format());
+      ImportReport report = new ImportReport(listener, options.previewRows());
+      stage.readRejections(report::reject);
+      new StageWriter(stage, destination, options, file.timeName(), report).write();
+      return report.result(sha256, file.understanding(), file.notes(), stage.rows());
     }
   }
 
   private ReadingFile recognise(FileContent content, boolean thorough) throws IOException {
-    String head = new String(content.head(), StandardCharsets.UTF_8);
+    String head = content.head();
     if (GreenButtonFile.recognises(head)) {
       return new GreenButtonFile(content, options);
     }

@@ -11,7 +11,6 @@ import io.cistern.ingest.stage.ParsedBlock;
 import io.cistern.ingest.stage.UtcResolver;
 import io.cistern.table.FileFault;
 import io.cistern.table.FileLimits;
-import io.cistern.table.Labels;
 import io.cistern.table.LineSyntax;
 import io.cistern.table.NumberScanner;
 import io.cistern.table.TimeScanner;
@@ -53,7 +52,7 @@ final class LineParser implements BlockParser {
   private final Map<ByteBuffer, Field> fields = new HashMap<>();
   private final NumberScanner number = new NumberScanner();
   private final TimeScanner time;
-  private final UtcResolver placement = new UtcResolver(Optional.empty());
+  private final UtcResolver utc = new UtcResolver(Optional.empty());
   private byte[] text = {};
   private ByteBuffer span = ByteBuffer.wrap(text);
   private long points;
@@ -126,7 +125,7 @@ final class LineParser implements BlockParser {
       at++;
     }
     int fieldsEnd = placeTime(at, to);
-    out.begin(series.sensor(), 0, series.sensor().length, placement, line);
+    out.begin(series.sensor(), 0, series.sensor().length, utc, line);
     try {
       points++;
       at = parseField(at, fieldsEnd, series, out);
@@ -160,10 +159,10 @@ final class LineParser implements BlockParser {
       Instant given =
           now.orElseThrow(
               () -> new CisternException("it does not end with a time in whole digits"));
-      fault = placement.place(given.getEpochSecond(), given.getNano());
+      fault = utc.place(given.getEpochSecond(), given.getNano());
       end = to;
     } else if (time.scan(text, start, to)) {
-      fault = placement.place(time.seconds(), time.nanos());
+      fault = utc.place(time.seconds(), time.nanos());
     } else {
       fault =
           FileFault.quote(string(start, to)) + " is not a time, or needs its precision to be given";
@@ -200,10 +199,10 @@ final class LineParser implements BlockParser {
           "the text of the field " + FileFault.quote(field.name) + " does not end with a quote");
     }
     int id = idOf(field, ColumnType.STRING);
-    String value = string(start + 1, close);
-    if (series.tags().contains(field.name) || Labels.isGarbled(value)) {
+    String value = SeriesKeys.decode(text, start + 1, close);
+    if (series.tags().contains(field.name)) {
       throw new CisternException(
-          "the field " + FileFault.quote(field.name) + " has the name of a tag, or is not UTF-8");
+          "the field " + FileFault.quote(field.name) + " has the name of a tag");
     }
     out.addText(
         id, value.indexOf('\\') < 0 ? value : STRING_ESCAPE.matcher(value).replaceAll("$1"));

@@ -70,14 +70,14 @@ public final class LineProtocol {
         0,
         0,
         (rejection, footer) -> rejections.add(rejection));
-    StageOutput rows = block.lane(0);
+    StageOutput rows = block.partition(0);
     if (rows == null) {
       return new Parsed(List.of(), rejections, 0);
     }
-    SensorGrouper gatherer = new SensorGrouper(ids.all(), Optional.empty());
+    SensorGrouper grouper = new SensorGrouper(ids.all(), Optional.empty());
     // Few fields on each line, but others on the next, make a table that is far larger than its
     // text.
-    gatherer.read(
+    grouper.read(
         new StageInput(rows.bytes(), rows.length()),
         rows.length(),
         0,
@@ -87,10 +87,10 @@ public final class LineProtocol {
               "Cannot take so many different fields for one sensor at once: send fewer lines in each request");
         });
     Map<String, RowBuffer> sensors = new LinkedHashMap<>();
-    gatherer.sensors().forEach(sensor -> sensors.put(sensor.sensor(), sensor.take()));
+    grouper.sensors().forEach(sensor -> sensors.put(sensor.sensor(), sensor.take()));
     List<SeriesWrite> writes =
         new SchemaFitter(ReadingFile.DEFAULT_TIME, rejections::add, note -> {})
-            .conformAll(
+            .fitAll(
                 sensors, catalog.apply(sensors.keySet().stream().map(Sensors::container).toList()));
     rejections.sort(Comparator.comparingLong(Rejection::line));
     return new Parsed(

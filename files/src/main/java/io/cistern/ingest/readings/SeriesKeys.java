@@ -10,6 +10,7 @@ import io.cistern.ingest.stage.SensorIds;
 import io.cistern.table.FileFault;
 import io.cistern.table.Labels;
 import java.nio.ByteBuffer;
+import java.nio.charset.CharacterCodingException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -118,10 +119,17 @@ final class SeriesKeys {
 
   /** Returns a name without its escapes. */
   static String text(byte[] bytes, int from, int to) {
-    String text = new String(bytes, from, to - from, UTF_8);
-    if (Labels.isGarbled(text)) {
-      throw new CisternException(FileFault.quote(text) + " is not UTF-8");
-    }
+    String text = decode(bytes, from, to);
     return text.indexOf('\\') < 0 ? text : ESCAPE.matcher(text).replaceAll("$1");
+  }
+
+  /** Returns UTF-8 as text. The body of a request comes here unchecked. */
+  static String decode(byte[] bytes, int from, int to) {
+    try {
+      return UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes, from, to - from)).toString();
+    } catch (CharacterCodingException e) {
+      throw new CisternException(
+          FileFault.quote(new String(bytes, from, to - from, UTF_8)) + " is not UTF-8", e);
+    }
   }
 }

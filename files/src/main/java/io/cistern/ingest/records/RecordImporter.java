@@ -50,10 +50,10 @@ public final class RecordImporter<R> {
   public ImportResult run(
       Input file, ImportOptions options, Optional<Store> store, ImportListener listener) {
     WatchedInput input = new WatchedInput(file, share -> {});
-    RecordNormalizer survey;
+    RecordNormalizer normalizer;
     String sha256;
     try (TableReader table = TableReader.open(input, options.table(), List.of(kind.key()))) {
-      survey = new RecordNormalizer(table, kind, options);
+      normalizer = new RecordNormalizer(table, kind, options);
       sha256 = input.sha256();
     } catch (IOException e) {
       throw FileFault.naming(file.name(), e);
@@ -64,7 +64,7 @@ public final class RecordImporter<R> {
       log.ifPresent(open -> open.begin(id, file.location(), sha256, table.format()));
       listener.accepted(sha256, table.format());
       ImportResult result =
-          new Pass(survey, options.previewRows(), store, listener).read(table, sha256);
+          new Pass(normalizer, options.previewRows(), store, listener).read(table, sha256);
       log.ifPresent(open -> open.finish(id, result));
       return result;
     }
@@ -72,7 +72,7 @@ public final class RecordImporter<R> {
 
   /** The second reading, which stores rows a page at a time, and those that share a key last. */
   private final class Pass {
-    private final RecordNormalizer survey;
+    private final RecordNormalizer normalizer;
     private final int previewRows;
     private final Optional<Store> store;
     private final ImportListener listener;
@@ -83,8 +83,12 @@ public final class RecordImporter<R> {
     private long stored;
     private long rejected;
 
-    Pass(RecordNormalizer survey, int previewRows, Optional<Store> store, ImportListener listener) {
-      this.survey = survey;
+    Pass(
+        RecordNormalizer normalizer,
+        int previewRows,
+        Optional<Store> store,
+        ImportListener listener) {
+      this.normalizer = normalizer;
       this.previewRows = previewRows;
       this.store = store;
       this.listener = listener;
@@ -94,8 +98,8 @@ public final class RecordImporter<R> {
       while (table.hasNext()) {
         TableRow row = table.next();
         read++;
-        if (survey.mayShareKey(row)) {
-          shared.computeIfAbsent(survey.keyOf(row), key -> new ArrayList<>()).add(row);
+        if (normalizer.mayShareKey(row)) {
+          shared.computeIfAbsent(normalizer.keyOf(row), key -> new ArrayList<>()).add(row);
         } else {
           take(List.of(row));
         }
@@ -103,17 +107,18 @@ public final class RecordImporter<R> {
       shared.values().forEach(this::take);
       flush(1);
       List<String> notes = new ArrayList<>(table.notes());
-      if (!survey.unknown().isEmpty()) {
+      if (!normalizer.unknown().isEmpty()) {
         notes.add(
             "These columns have no meaning here, and are not stored: "
-                + FileFault.quoteAll(survey.unknown())
+                + FileFault.quoteAll(normalizer.unknown())
                 + ".");
       }
       table.footer().stream()
           .limit(1)
           .forEach(row -> notes.add(ImportReport.footerNote(row.line(), row.source())));
       Map<String, String> understanding =
-          ImmutableMap.of("format", table.format(), "columns", String.join(", ", survey.columns()));
+          ImmutableMap.of(
+              "format", table.format(), "columns", String.join(", ", normalizer.columns()));
       return new ImportResult(
           sha256,
           understanding,
@@ -133,7 +138,7 @@ public final class RecordImporter<R> {
       NavigableMap<Long, String> faults = new TreeMap<>();
       for (TableRow row : rows) {
         try {
-          Map<String, String> fields = survey.fields(row);
+          Map<String, String> fields = normalizer.fields(row);
           kind.combine(records, kind.parse(fields));
           shown.add(Collections.unmodifiableMap(fields));
         } catch (CisternException e) {
@@ -158,7 +163,8 @@ public final class RecordImporter<R> {
 
     private void flush(int atLeast) {
       if (page.size() >= atLeast) {
-        stored += store.map(open -> kind.store(open, page, survey.columns())).orElse(page.size());
+        stored +=
+            store.map(open -> kind.store(open, page, normalizer.columns())).orElse(page.size());
         page.clear();
       }
     }

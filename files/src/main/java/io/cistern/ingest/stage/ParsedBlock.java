@@ -8,12 +8,12 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The rows parsed from one block of a file, packed into lanes by the hash of their sensor. Every
- * format writes its readings here: {@link #begin}, a value for each column that has one, and {@link
- * #end}. Use it from one thread.
+ * The rows parsed from one block of a file, packed into partitions by the hash of their sensor.
+ * Every format writes its readings here: {@link #begin}, a value for each column that has one, and
+ * {@link #end}. Use it from one thread.
  *
- * <p>In a lane, a row is its flags with its line, its sensor if that changed, its time, and its
- * values, each after a tag of its column and form. Lines and times count from the row before.
+ * <p>In a partition, a row is its flags with its line, its sensor if that changed, its time, and
+ * its values, each after a tag of its column and form. Lines and times count from the row before.
  */
 public final class ParsedBlock {
   static final int NEW_SENSOR = 1;
@@ -29,8 +29,8 @@ public final class ParsedBlock {
 
   private static final int ROW_ROOM = 5 * StageOutput.MAX_VARINT;
 
-  /** A lane's bytes, and what its next row counts from. */
-  private static final class Lane {
+  /** A partition's bytes, and what its next row counts from. */
+  private static final class Partition {
     final StageOutput out = new StageOutput();
     int sensorAt;
     int sensorEnd;
@@ -38,9 +38,9 @@ public final class ParsedBlock {
     long seconds;
   }
 
-  private final @Nullable Lane[] lanes;
+  private final @Nullable Partition[] partitions;
   private final StageOutput rejections = new StageOutput();
-  private Lane lane = new Lane();
+  private Partition partition = new Partition();
   private int rowStart;
   private int sensorAt;
   private int sensorEnd;
@@ -50,22 +50,22 @@ public final class ParsedBlock {
   private long lastLine;
   private long size;
 
-  /** Creates a block. The number of lanes is a power of two. */
-  public ParsedBlock(int laneCount) {
-    lanes = new Lane[laneCount];
+  /** Creates a block. The number of partitions is a power of two. */
+  public ParsedBlock(int partitionCount) {
+    partitions = new Partition[partitionCount];
   }
 
   /** Starts a reading of a sensor whose id has been checked, at the time that was just placed. */
   public void begin(byte[] sensor, int from, int to, UtcResolver time, long newLine) {
-    boolean same = isLast(lane, sensor, from, to);
+    boolean same = isLast(partition, sensor, from, to);
     if (!same) {
-      int index = SensorIds.foldedHash(sensor, from, to) & (lanes.length - 1);
-      Lane known = lanes[index];
-      lane = known == null ? new Lane() : known;
-      lanes[index] = lane;
-      same = isLast(lane, sensor, from, to);
+      int index = SensorIds.foldedHash(sensor, from, to) & (partitions.length - 1);
+      Partition known = partitions[index];
+      partition = known == null ? new Partition() : known;
+      partitions[index] = partition;
+      same = isLast(partition, sensor, from, to);
     }
-    StageOutput out = lane.out;
+    StageOutput out = partition.out;
     out.reserve(ROW_ROOM + to - from);
     rowStart = out.length();
     line = newLine;
@@ -74,24 +74,24 @@ public final class ParsedBlock {
         (same ? 0 : NEW_SENSOR)
             | (time.isRepeated() ? REPEATED_HOUR : 0)
             | (time.nanos() == 0 ? 0 : FRACTION);
-    out.varint((line - lane.line) << FLAG_BITS | flags);
-    sensorAt = lane.sensorAt;
-    sensorEnd = lane.sensorEnd;
+    out.varint((line - partition.line) << FLAG_BITS | flags);
+    sensorAt = partition.sensorAt;
+    sensorEnd = partition.sensorEnd;
     if (!same) {
       out.varint(to - from);
       sensorAt = out.length();
       out.append(sensor, from, to);
       sensorEnd = out.length();
     }
-    out.signed(seconds - lane.seconds);
+    out.signed(seconds - partition.seconds);
     if (time.nanos() != 0) {
       out.varint(time.nanos());
     }
   }
 
-  private static boolean isLast(Lane lane, byte[] sensor, int from, int to) {
-    return lane.sensorEnd - lane.sensorAt == to - from
-        && ByteSearch.same(lane.out.bytes(), lane.sensorAt, sensor, from, to - from);
+  private static boolean isLast(Partition partition, byte[] sensor, int from, int to) {
+    return partition.sensorEnd - partition.sensorAt == to - from
+        && ByteSearch.same(partition.out.bytes(), partition.sensorAt, sensor, from, to - from);
   }
 
   /** Adds the number that a scanner has just read. */
@@ -121,25 +121,25 @@ public final class ParsedBlock {
   }
 
   private StageOutput tag(int column, int form) {
-    lane.out.reserve(ROW_ROOM);
-    lane.out.varint((long) column << FORM_BITS | form);
-    return lane.out;
+    partition.out.reserve(ROW_ROOM);
+    partition.out.varint((long) column << FORM_BITS | form);
+    return partition.out;
   }
 
   /** Finishes the reading. */
   public void end() {
-    lane.out.varint(END);
-    lane.sensorAt = sensorAt;
-    lane.sensorEnd = sensorEnd;
-    lane.line = line;
-    lane.seconds = seconds;
+    partition.out.varint(END);
+    partition.sensorAt = sensorAt;
+    partition.sensorEnd = sensorEnd;
+    partition.line = line;
+    partition.seconds = seconds;
     lastLine = line;
-    size += lane.out.length() - rowStart;
+    size += partition.out.length() - rowStart;
   }
 
   /** Takes back the reading that was begun. */
   public void abandon() {
-    lane.out.truncate(rowStart);
+    partition.out.truncate(rowStart);
   }
 
   /** Counts a row of the file's data, whatever becomes of it. */
@@ -163,8 +163,8 @@ public final class ParsedBlock {
     size += rejections.length() - before;
   }
 
-  public @Nullable StageOutput lane(int index) {
-    Lane known = lanes[index];
+  public @Nullable StageOutput partition(int index) {
+    Partition known = partitions[index];
     return known == null || known.out.length() == 0 ? null : known.out;
   }
 
@@ -187,7 +187,7 @@ public final class ParsedBlock {
   }
 
   void clear() {
-    for (Lane known : lanes) {
+    for (Partition known : partitions) {
       if (known != null) {
         known.out.clear(1 << 16);
         known.sensorAt = 0;

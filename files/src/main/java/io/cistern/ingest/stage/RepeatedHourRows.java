@@ -3,10 +3,14 @@ package io.cistern.ingest.stage;
 import io.cistern.column.Nanos;
 import io.cistern.container.Column;
 import io.cistern.ingest.Rejection;
+import io.cistern.internal.text.RepeatedHour;
+import io.cistern.internal.text.RepeatedHour.Neighbour;
+import io.cistern.internal.text.RepeatedHour.Pass;
 import java.time.LocalDateTime;
 import java.time.zone.ZoneOffsetTransition;
-import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 
@@ -41,19 +45,10 @@ final class RepeatedHourRows {
 
   /** Adds the rows at their instants, or rejects them all. Returns how many were mere repeats. */
   int settle(String sensor, RowBuffer into, Consumer<Rejection> rejections) {
-    long changeTime = Nanos.of(change.getInstant());
-    int[] kept = IntStream.range(0, rows.size()).toArray();
-    boolean alone = before == NONE && after == NONE;
-    boolean forward =
-        alone
-            ? turns(kept, true).length <= turns(kept, false).length
-            : before != NONE ? before < changeTime : after >= changeTime;
-    int[] turns = turns(kept, forward);
-    if (turns.length > 1) {
-      kept = Arrays.stream(kept).filter(row -> row == 0 || !rows.same(row, row - 1)).toArray();
-      turns = turns(kept, forward);
-    }
-    if (turns.length > 1 || (turns.length == 0 && alone)) {
+    long[] times = IntStream.range(0, rows.size()).mapToLong(rows::time).toArray();
+    Optional<List<Pass>> passes =
+        RepeatedHour.settle(times, row -> rows.same(row, row - 1), neighbour());
+    if (passes.isEmpty()) {
       for (int row = 0; row < rows.size(); row++) {
         LocalDateTime wall =
             LocalDateTime.ofInstant(Nanos.toInstant(rows.time(row)), change.getOffsetBefore());
@@ -64,20 +59,24 @@ final class RepeatedHourRows {
       }
       return 0;
     }
-    // A single pass lies on the side of the earlier rows, or else of the later ones.
-    int turn = turns.length == 1 ? turns[0] : before != NONE ? kept.length : 0;
     long shift = -change.getDuration().toNanos();
-    for (int i = 0; i < kept.length; i++) {
-      boolean second = (i >= turn) == forward;
-      into.addFrom(rows, kept[i], rows.time(kept[i]) + (second ? shift : 0));
+    for (int row = 0; row < times.length; row++) {
+      Pass pass = passes.get().get(row);
+      if (pass != Pass.DUPLICATE) {
+        into.addFrom(rows, row, times[row] + (pass == Pass.SECOND ? shift : 0));
+      }
     }
-    return rows.size() - kept.length;
+    return Collections.frequency(passes.get(), Pass.DUPLICATE);
   }
 
-  /** Returns the positions at which time stops rising, or falling in a newest-first file. */
-  private int[] turns(int[] kept, boolean forward) {
-    return IntStream.range(1, kept.length)
-        .filter(i -> Long.compare(rows.time(kept[i]), rows.time(kept[i - 1])) != (forward ? 1 : -1))
-        .toArray();
+  private Neighbour neighbour() {
+    long changeTime = Nanos.of(change.getInstant());
+    if (before != NONE) {
+      return before < changeTime ? Neighbour.EARLIER_ROW_BEFORE : Neighbour.LATER_ROW_BEFORE;
+    }
+    if (after != NONE) {
+      return after < changeTime ? Neighbour.EARLIER_ROW_AFTER : Neighbour.LATER_ROW_AFTER;
+    }
+    return Neighbour.NONE;
   }
 }

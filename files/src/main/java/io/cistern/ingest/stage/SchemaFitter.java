@@ -43,7 +43,7 @@ public final class SchemaFitter {
   }
 
   /** Returns the write for the rows that fit, if any do. */
-  Optional<SeriesWrite> conform(String sensor, RowBuffer rows, @Nullable ContainerInfo stored) {
+  Optional<SeriesWrite> fitOrReject(String sensor, RowBuffer rows, @Nullable ContainerInfo stored) {
     try {
       return fit(sensor, rows, stored);
     } catch (CisternException e) {
@@ -194,7 +194,7 @@ public final class SchemaFitter {
    *
    * @param stored the containers that exist, by the names that the sensors give
    */
-  public List<SeriesWrite> conformAll(
+  public List<SeriesWrite> fitAll(
       Map<String, RowBuffer> sensors, Map<String, ContainerInfo> stored) {
     Map<String, ContainerInfo> created = new HashMap<>();
     List<SeriesWrite> writes = new ArrayList<>(sensors.size());
@@ -202,7 +202,7 @@ public final class SchemaFitter {
         (sensor, rows) -> {
           String folded = Names.fold(sensor);
           ContainerInfo known = stored.getOrDefault(Sensors.container(sensor), created.get(folded));
-          conform(sensor, rows, known)
+          fitOrReject(sensor, rows, known)
               .ifPresent(
                   write -> {
                     created.put(folded, write.container());

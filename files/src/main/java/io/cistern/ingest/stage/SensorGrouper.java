@@ -14,7 +14,7 @@ import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Unpacks the rows of a {@link ParsedBlock}'s lanes into a buffer for each sensor. */
+/** Unpacks the rows of a {@link ParsedBlock}'s partitions into a buffer for each sensor. */
 public final class SensorGrouper {
   /** About how many words of memory a sensor costs on its way to the store, rows apart. */
   private static final int SENSOR_WORDS = 200;

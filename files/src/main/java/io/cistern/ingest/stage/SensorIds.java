@@ -21,9 +21,7 @@ public final class SensorIds {
     if (id.isEmpty()) {
       return "it names no sensor";
     }
-    if (Labels.isGarbled(id)) {
-      return "the sensor id " + Labels.garbled(id);
-    }
+
     try {
       Names.checkContainer(Sensors.container(id));
       return null;

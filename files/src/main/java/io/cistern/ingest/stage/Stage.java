@@ -19,14 +19,14 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Holds a whole file's parsed rows until it is known to be sound, in lanes that each have all the
- * rows of their sensors, in file order. What does not fit a lane's small buffer goes to a temporary
- * file, so memory does not depend on the file's length or order.
+ * Holds a whole file's parsed rows until it is known to be sound, in partitions that each have all
+ * the rows of their sensors, in file order. What does not fit a partition's small buffer goes to a
+ * temporary file, so memory does not depend on the file's length or order.
  *
- * <p>One thread at a time adds blocks. Afterwards any number of threads may read lanes.
+ * <p>One thread at a time adds blocks. Afterwards any number of threads may read partitions.
  */
 public final class Stage implements Closeable {
-  public static final int LANES = 256;
+  public static final int PARTITIONS = 256;
   private static final int BUFFER_BYTES = 1 << 16;
   private static final int BLOCK_BYTES = 1 << 20;
 
@@ -40,14 +40,14 @@ public final class Stage implements Closeable {
     void read(Rejection rejection, boolean footer);
   }
 
-  /** A lane's latest sections, and the position and length of each earlier run in the file. */
-  private record Lane(StageOutput buffer, StageOutput extents) {}
+  /** A partition's latest sections, and the position and length of each earlier run in the file. */
+  private record Partition(StageOutput buffer, StageOutput extents) {}
 
   private final Path folder;
   private final ColumnIds columns = new ColumnIds();
-  private final List<Lane> lanes =
-      Stream.generate(() -> new Lane(new StageOutput(), new StageOutput()))
-          .limit(LANES + 1)
+  private final List<Partition> partitions =
+      Stream.generate(() -> new Partition(new StageOutput(), new StageOutput()))
+          .limit(PARTITIONS + 1)
           .toList();
   private @Nullable FileChannel file;
   private long fileLength;
@@ -82,10 +82,10 @@ public final class Stage implements Closeable {
 
   /** Moves a block's rows here. Blocks come in file order. */
   public void add(ParsedBlock block, long baseLine) {
-    for (int index = 0; index <= LANES; index++) {
-      StageOutput section = index < LANES ? block.lane(index) : block.rejections();
+    for (int index = 0; index <= PARTITIONS; index++) {
+      StageOutput section = index < PARTITIONS ? block.partition(index) : block.rejections();
       if (section != null && section.length() > 0) {
-        add(lanes.get(index), section, baseLine);
+        add(partitions.get(index), section, baseLine);
       }
     }
     rows += block.rows();
@@ -94,26 +94,26 @@ public final class Stage implements Closeable {
     block.clear();
   }
 
-  private void add(Lane lane, StageOutput section, long baseLine) {
-    lane.buffer.reserve(StageOutput.MAX_VARINT);
-    lane.buffer.varint(baseLine);
-    lane.buffer.sized(section.bytes(), 0, section.length());
-    if (lane.buffer.length() < BUFFER_BYTES) {
+  private void add(Partition partition, StageOutput section, long baseLine) {
+    partition.buffer.reserve(StageOutput.MAX_VARINT);
+    partition.buffer.varint(baseLine);
+    partition.buffer.sized(section.bytes(), 0, section.length());
+    if (partition.buffer.length() < BUFFER_BYTES) {
       return;
     }
     try {
-      ByteBuffer bytes = ByteBuffer.wrap(lane.buffer.bytes(), 0, lane.buffer.length());
+      ByteBuffer bytes = ByteBuffer.wrap(partition.buffer.bytes(), 0, partition.buffer.length());
       while (bytes.hasRemaining()) {
         file().write(bytes);
       }
     } catch (IOException e) {
       throw unusable(e);
     }
-    lane.extents.reserve(2 * StageOutput.MAX_VARINT);
-    lane.extents.varint(fileLength);
-    lane.extents.varint(lane.buffer.length());
-    fileLength += lane.buffer.length();
-    lane.buffer.clear(2 * BUFFER_BYTES);
+    partition.extents.reserve(2 * StageOutput.MAX_VARINT);
+    partition.extents.varint(fileLength);
+    partition.extents.varint(partition.buffer.length());
+    fileLength += partition.buffer.length();
+    partition.buffer.clear(2 * BUFFER_BYTES);
   }
 
   private FileChannel file() throws IOException {
@@ -129,11 +129,11 @@ public final class Stage implements Closeable {
     return file;
   }
 
-  /** Reads a lane's sections in file order. */
+  /** Reads a partition's sections in file order. */
   void read(int index, SectionReader reader) {
-    Lane lane = lanes.get(index);
+    Partition partition = partitions.get(index);
     ByteBuffer run = ByteBuffer.allocate(0);
-    for (StageInput extents = new StageInput(lane.extents.bytes(), lane.extents.length());
+    for (StageInput extents = new StageInput(partition.extents.bytes(), partition.extents.length());
         extents.hasMore(); ) {
       long position = extents.varint();
       int length = (int) extents.varint();
@@ -152,7 +152,7 @@ public final class Stage implements Closeable {
       }
       readSections(new StageInput(run.array(), length), reader);
     }
-    readSections(new StageInput(lane.buffer.bytes(), lane.buffer.length()), reader);
+    readSections(new StageInput(partition.buffer.bytes(), partition.buffer.length()), reader);
   }
 
   private static void readSections(StageInput sections, SectionReader reader) {
@@ -165,7 +165,8 @@ public final class Stage implements Closeable {
 
   /** Reads the rows that could not be parsed, in file order. */
   public void readRejections(RejectionReader reader) {
-    read(LANES, (rows, end, baseLine) -> readRejections(rows, end, baseLine, lastLine, reader));
+    read(
+        PARTITIONS, (rows, end, baseLine) -> readRejections(rows, end, baseLine, lastLine, reader));
   }
 
   public static void readRejections(

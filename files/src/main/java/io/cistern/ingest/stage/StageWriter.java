@@ -13,8 +13,9 @@ import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /**
- * Writes a {@link Stage} to a loader. Each thread takes lanes until it has enough for a round of
- * requests, so a sensor is normally written once, with all its rows, however the file was ordered.
+ * Writes a {@link Stage} to a loader. Each thread takes partitions until it has enough for a round
+ * of requests, so a sensor is normally written once, with all its rows, however the file was
+ * ordered.
  */
 public final class StageWriter {
   /** A round of requests is worth making once this many words are gathered. */
@@ -28,8 +29,8 @@ public final class StageWriter {
   private final Destination destination;
   private final ImportOptions options;
   private final String timeName;
-  private final ImportReport tally;
-  private final AtomicInteger nextLane = new AtomicInteger();
+  private final ImportReport report;
+  private final AtomicInteger nextPartition = new AtomicInteger();
   private final Workers workers = new Workers();
 
   public StageWriter(
@@ -37,60 +38,61 @@ public final class StageWriter {
       Destination destination,
       ImportOptions options,
       String timeName,
-      ImportReport tally) {
+      ImportReport report) {
     this.threads = options.threads() == 1 ? 1 : options.threads() + WAITING_THREADS;
     this.stage = stage;
     this.destination = destination;
     this.options = options;
     this.timeName = timeName;
-    this.tally = tally;
+    this.report = report;
   }
 
   public void write() throws IOException {
-    workers.run(stage.size() < ROUND_WORDS ? 1 : threads, this::writeLanes);
+    workers.run(stage.size() < ROUND_WORDS ? 1 : threads, this::writePartitions);
   }
 
-  private void writeLanes() {
+  private void writePartitions() {
     // Growing arrays and the loader's own copies take several times what is gathered.
     long budget =
         Math.min(8 * ROUND_WORDS, Runtime.getRuntime().maxMemory() / Long.BYTES / 16 / threads);
     List<Column> columns = stage.columns().all();
-    SchemaFitter conformer = new SchemaFitter(timeName, tally::reject, tally::note);
-    while (nextLane.get() < Stage.LANES && !workers.isStopped()) {
-      SensorGrouper gatherer = new SensorGrouper(columns, options.zone());
-      Runnable flush = () -> flush(gatherer, conformer);
-      int lane;
-      while (gatherer.words() < Math.min(ROUND_WORDS, budget / 4)
-          && (lane = nextLane.getAndIncrement()) < Stage.LANES) {
+    SchemaFitter fitter = new SchemaFitter(timeName, report::reject, report::note);
+    while (nextPartition.get() < Stage.PARTITIONS && !workers.isStopped()) {
+      SensorGrouper grouper = new SensorGrouper(columns, options.zone());
+      Runnable flush = () -> flush(grouper, fitter);
+      int partition;
+      while (grouper.words() < Math.min(ROUND_WORDS, budget / 4)
+          && (partition = nextPartition.getAndIncrement()) < Stage.PARTITIONS) {
         stage.read(
-            lane, (rows, end, baseLine) -> gatherer.read(rows, end, baseLine, budget, flush));
+            partition, (rows, end, baseLine) -> grouper.read(rows, end, baseLine, budget, flush));
       }
-      for (SensorRows sensor : gatherer.sensors()) {
-        tally.count(1, 0, sensor.settle(tally::reject));
+      for (SensorRows sensor : grouper.sensors()) {
+        report.count(1, 0, sensor.settle(report::reject));
       }
       flush.run();
-      tally.progress(0.5 + 0.5 * Math.min(nextLane.get(), Stage.LANES) / Stage.LANES);
+      report.progress(
+          0.5 + 0.5 * Math.min(nextPartition.get(), Stage.PARTITIONS) / Stage.PARTITIONS);
     }
   }
 
-  private void flush(SensorGrouper gatherer, SchemaFitter conformer) {
+  private void flush(SensorGrouper grouper, SchemaFitter fitter) {
     Map<String, RowBuffer> sensors = new LinkedHashMap<>();
-    for (SensorRows sensor : gatherer.sensors()) {
+    for (SensorRows sensor : grouper.sensors()) {
       RowBuffer rows = sensor.take();
       if (rows.size() > 0) {
-        tally.inspect(sensor.sensor(), rows);
+        report.inspect(sensor.sensor(), rows);
         sensors.put(sensor.sensor(), rows);
       }
     }
-    gatherer.resetWords();
+    grouper.resetWords();
     if (sensors.isEmpty() || workers.isStopped()) {
       return;
     }
     List<String> names = sensors.keySet().stream().map(Sensors::container).toList();
-    List<SeriesWrite> writes = conformer.conformAll(sensors, destination.catalog().apply(names));
+    List<SeriesWrite> writes = fitter.fitAll(sensors, destination.catalog().apply(names));
     if (!writes.isEmpty()) {
       SeriesLoader.Counts counts = destination.loader().write(writes);
-      tally.count(0, counts.stored(), counts.repeated());
+      report.count(0, counts.stored(), counts.repeated());
     }
   }
 }

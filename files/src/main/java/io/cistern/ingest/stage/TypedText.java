@@ -6,13 +6,13 @@ import com.google.common.base.Ascii;
 import com.google.common.base.Preconditions;
 import com.google.common.primitives.Doubles;
 import com.google.common.primitives.Floats;
+import io.cistern.CisternException;
 import io.cistern.column.ColumnType;
 import io.cistern.column.Wkt;
 import io.cistern.internal.text.Json;
+import io.cistern.internal.text.Times;
 import io.cistern.output.ValueText;
 import java.math.BigDecimal;
-import java.time.DateTimeException;
-import java.time.OffsetDateTime;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
@@ -34,14 +34,19 @@ public final class TypedText {
         case LONG -> (Object) decimal(text).longValueExact();
         case FLOAT -> unlessRounded(Floats.tryParse(text), text);
         case DOUBLE -> unlessRounded(Doubles.tryParse(text), text);
-        case TIMESTAMP -> OffsetDateTime.parse(text).toInstant();
+        case TIMESTAMP ->
+            Times.parse(
+                text,
+                () -> {
+                  throw new CisternException("it has no offset");
+                });
         case BLOB -> Base64.getDecoder().decode(text);
         case GEOMETRY -> Wkt.of(text);
         default -> list(type.elementType(), Json.MAPPER.readTree(text));
       };
     } catch (IllegalArgumentException
         | ArithmeticException
-        | DateTimeException
+        | CisternException
         | JsonProcessingException e) {
       return null;
     }
