@@ -92,11 +92,10 @@ public final class FileContent {
 
   /** Opens the text as UTF-8. Reading fails at a byte that the file's encoding does not have. */
   public InputStream text() throws IOException {
-    InputStream utf8 =
-        ReaderInputStream.builder()
+    InputStream utf8 = encoding.equals(UTF_8) ? new CheckedUtf8Stream(bytes()) : ReaderInputStream.builder()
             .setReader(reader())
             .setCharset(UTF_8)
-            .setBufferSize(1 << 16)
+            
             .get();
     return new ProxyInputStream(BOMInputStream.builder().setInputStream(utf8).get()) {
       @Override
