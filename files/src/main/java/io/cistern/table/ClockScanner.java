@@ -20,7 +20,10 @@ final class ClockScanner {
 
   private static final long MIDNIGHT = ByteSearch.word("00:00:00".getBytes(UTF_8), 0);
 
-  /** Added to a clock's digits, it sets the high bit of each that is above that of 29:59:59. */
+  /**
+   * Checks eight characters at once: added to a clock's digits, it sets the high bit of each digit
+   * that exceeds the one at its place in 29:59:59.
+   */
   private static final long UP_TO_LIMITS =
       ~ByteSearch.HIGH_BITS - (ByteSearch.word("29:59:59".getBytes(UTF_8), 0) ^ MIDNIGHT);
 

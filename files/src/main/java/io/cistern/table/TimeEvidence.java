@@ -119,7 +119,7 @@ public final class TimeEvidence {
       if (first.fits - given.fits > Math.max(2, otherCells / 10)) {
         throw new FileFault(
             ("its dates are not %s, such as %s: pass " + option("date-order") + " %s")
-                .formatted(given.style.description(), given.misfit, flag(first)));
+                .formatted(given.style.description(), given.misfit, optionValue(first)));
       }
       return given.style;
     }
@@ -133,12 +133,17 @@ public final class TimeEvidence {
                   likely.stream()
                       .map(t -> t.style.description())
                       .collect(Collectors.joining(" or ")),
-                  likely.stream().map(TimeEvidence::flag).collect(Collectors.joining(" or "))));
+                  likely.stream()
+                      .map(TimeEvidence::optionValue)
+                      .collect(Collectors.joining(" or "))));
     }
     return chosen.style;
   }
 
-  /** Returns the styles that fit best. A rival stays in unless it misses far more cells. */
+  /**
+   * Returns the styles that fit best. In a file with unreadable cells, a style that fails on a few
+   * more is kept too, since those may be just as faulty.
+   */
   private List<Trial> best() {
     long most = trials.values().stream().mapToLong(trial -> trial.fits).max().orElse(0);
     long numbers =
@@ -155,8 +160,9 @@ public final class TimeEvidence {
   }
 
   /**
-   * Narrows orders that all fit. Taking the day for the year scatters readings over many years;
-   * only dates with hyphens put a short year first; and nobody writes the month first with points.
+   * Chooses among orders that all fit, by three rules. The order that spans the fewest years wins:
+   * read year first, 01/03/26 and 02/03/26 would be a year apart. A two-digit year comes first only
+   * with hyphens. And a date with points, like 01.03.2026, is never month first.
    */
   private List<Trial> likely(List<Trial> fitting) {
     int fewestYears = fitting.stream().mapToInt(trial -> trial.years.size()).min().orElse(0);
@@ -177,7 +183,7 @@ public final class TimeEvidence {
     return example.matches("'\\d+\\. ?\\d+\\. ?\\d.*");
   }
 
-  private static String flag(Trial trial) {
+  private static String optionValue(Trial trial) {
     return Ascii.toLowerCase(trial.style.name());
   }
 }

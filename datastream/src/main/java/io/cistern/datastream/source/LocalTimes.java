@@ -35,7 +35,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class LocalTimes extends AbstractIterator<Batch> {
   private final Iterator<Batch> pages;
-  private final Server.RemoteTable table;
+  private final RemoteDatabase.RemoteTable table;
   private final List<String> columns;
   private final Source.External source;
   private final ZoneRules rules;

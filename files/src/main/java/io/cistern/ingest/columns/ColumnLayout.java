@@ -36,7 +36,7 @@ public record ColumnLayout(
    * @param mark its decimal mark
    * @param markKnown whether cells or the user settled the mark
    * @param blank whether no value was seen, so that its type is only assumed
-   * @param measure whether zeros in front of a number are mere padding
+   * @param measure whether it holds a quantity, so that 007 is the number 7 and not an id
    */
   public record Value(
       int cell,

@@ -30,7 +30,7 @@ import java.util.stream.IntStream;
 
 /**
  * Works out the {@link ColumnLayout} of a grid from its rows. It reads the first ones, and goes on
- * for as long as they leave a doubt; a thorough survey reads all.
+ * for as long as they leave a doubt; if {@code thorough}, it reads all.
  */
 public final class LayoutDetector {
   private static final int ROUND_ROWS = 1000;
@@ -105,7 +105,7 @@ public final class LayoutDetector {
         notes);
   }
 
-  /** The zone of an import may be a default for the whole site, so a file's own word goes first. */
+  /** An offset in the header wins over the option, which may be only the site's default zone. */
   private Optional<ZoneId> zoneOf(Header header, TimeColumns time) {
     Optional<ZoneId> stated =
         IntStream.of(time.date(), time.clock())

@@ -123,7 +123,7 @@ record SensorChoice(int column, String only) {
         && Comparators.isInOrder(wholes, Comparator.naturalOrder());
   }
 
-  /** Taking the file's name for the sensor would merge the sensors of such a column. */
+  /** Refuses to name the sensor after the file if a column like "site" may tell several apart. */
   private static void refuseIdColumn(List<String> names, String fileName) throws FileFault {
     Optional<String> ids = names.stream().filter(ColumnNames::mayNameSensor).findFirst();
     if (ids.isPresent()) {
@@ -136,7 +136,10 @@ record SensorChoice(int column, String only) {
     }
   }
 
-  /** A column called "meter" may also hold that meter's reads. */
+  /**
+   * Returns whether a column has several ids. Numbers under a name like "meter" may be reads
+   * instead.
+   */
   private static boolean holdsSeveral(Header header, int column) {
     List<String> ids =
         header.data().stream()

@@ -59,7 +59,10 @@ public record TimeColumns(int date, int clock) {
     return column == date || column == clock;
   }
 
-  /** Prefers written dates to numbers, and then the surest name. A number needs such a name. */
+  /**
+   * Scores each column by how surely its name means a time, and then prefers written dates to
+   * numbers. Numbers like 1773360000 count only under such a name, or in a file without a header.
+   */
   private static int findDate(TimeRecognizer times, Header header) throws FileFault {
     List<String> names = header.names();
     int best = -1;

@@ -32,7 +32,7 @@ final class SeriesKeys {
   /**
    * A sensor's id, and its tags by column id.
    *
-   * @param family the measurement, unless the sensor's id has it
+   * @param family the measurement; empty if it is part of the sensor's id
    */
   record Series(
       byte[] sensor, String family, Set<String> tags, int[] tagIds, List<byte[]> tagValues) {}
@@ -111,7 +111,7 @@ final class SeriesKeys {
   }
 
   /**
-   * Keeps different series from getting one name, and keeps out the sign that names cannot have.
+   * Escapes commas, so that different series get different names, and #, which no name may have.
    */
   private static String escape(String part) {
     return part.replace("%23", "%2523").replace("#", "%23").replace(",", "\\,");

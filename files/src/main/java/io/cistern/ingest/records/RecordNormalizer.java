@@ -28,8 +28,9 @@ import java.util.regex.Pattern;
 import java.util.stream.LongStream;
 
 /**
- * A first reading of an accounts or meters file. It finds the faults of the whole file, how its
- * numbers and dates are written, and which keys have several rows; then it puts rows in one form.
+ * Puts the rows of an accounts or meters file in standard form. It first reads the whole file, to
+ * find the faults of the whole file, how its numbers and dates are written, and which keys have
+ * several rows.
  */
 final class RecordNormalizer {
   private static final Pattern SPOILT_ID = Pattern.compile("\\d([.,]\\d+)?E\\+\\d\\d");

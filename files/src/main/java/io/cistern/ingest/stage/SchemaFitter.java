@@ -121,8 +121,9 @@ public final class SchemaFitter {
   }
 
   /**
-   * Chooses where a column's values go. The first measurement to bring a field keeps its name, and
-   * any other puts its own name before it, so that no two are mixed.
+   * Chooses where a column's values go. In line protocol, the first measurement with a field keeps
+   * its name. Any other prefixes its own, as in humidity_value, so that two measurements never
+   * share a column.
    */
   private static Column place(
       Column column, Map<String, Column> placed, @Nullable ContainerInfo stored) {

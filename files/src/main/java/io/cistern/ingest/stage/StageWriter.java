@@ -18,7 +18,7 @@ import java.util.concurrent.atomic.AtomicInteger;
  * ordered.
  */
 public final class StageWriter {
-  /** A round of requests is worth making once this many words are gathered. */
+  /** Rows are sent to the store once they take up this many 8-byte words. */
   private static final long ROUND_WORDS = 1 << 20;
 
   /** Threads beyond those that parse, which keep the cores busy while others wait for the store. */
