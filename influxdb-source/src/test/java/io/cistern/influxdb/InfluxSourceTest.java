@@ -40,7 +40,7 @@ class InfluxSourceTest {
 
   @BeforeEach
   void listen() throws IOException {
-    http = HttpServer.create(new InetSocketAddress(InetAddress.getByName("127.0.0.1"), 0), 0);
+    http = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
     http.createContext("/", this::answer);
     http.start();
   }
