@@ -1,7 +1,5 @@
 package io.cistern.ingest;
 
-import static io.cistern.OptionName.option;
-
 import com.google.common.collect.Iterables;
 import io.cistern.CisternException;
 import io.cistern.output.Format;
@@ -77,8 +75,7 @@ public final class RejectsFile implements Closeable {
             + place
             + " ("
             + FileFault.describe(cause)
-            + "): name another file with "
-            + option("rejects"),
+            + "): name another file with [option rejects]",
         cause);
   }
 

@@ -1,6 +1,5 @@
 package io.cistern.table;
 
-import static io.cistern.OptionName.option;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -56,9 +55,7 @@ public final class FileContent {
   public List<String> notes() {
     return assumed
         ? List.of(
-            "It is not UTF-8, and was read as windows-1252. To name another encoding, pass "
-                + option("encoding")
-                + ".")
+            "It is not UTF-8, and was read as windows-1252. To name another encoding, pass [option encoding].")
         : List.of();
   }
 
@@ -92,11 +89,11 @@ public final class FileContent {
 
   /** Opens the text as UTF-8. Reading fails at a byte that the file's encoding does not have. */
   public InputStream text() throws IOException {
-    InputStream utf8 = encoding.equals(UTF_8) ? new CheckedUtf8Stream(bytes()) : ReaderInputStream.builder()
-            .setReader(reader())
-            .setCharset(UTF_8)
-            
-            .get();
+    InputStream utf8 =
+        encoding.equals(UTF_8)
+            ? new CheckedUtf8Stream(bytes())
+            : ReaderInputStream.builder().setReader(reader()).setCharset(UTF_8).get();
+
     return new ProxyInputStream(BOMInputStream.builder().setInputStream(utf8).get()) {
       @Override
       protected void handleIOException(IOException failure) throws IOException {
@@ -121,12 +118,8 @@ public final class FileContent {
       throw failure;
     } catch (CharacterCodingException e) {
       return new FileFault(
-          "near line %d it is not %s text: name its encoding, such as %s %s"
-              .formatted(
-                  line,
-                  encoding,
-                  option("encoding"),
-                  encoding.equals(WINDOWS) ? "ISO-8859-2" : WINDOWS),
+          "near line %d it is not %s text: name its encoding, such as [option encoding] %s"
+              .formatted(line, encoding, encoding.equals(WINDOWS) ? "ISO-8859-2" : WINDOWS),
           e);
     }
   }

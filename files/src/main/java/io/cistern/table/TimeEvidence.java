@@ -1,7 +1,5 @@
 package io.cistern.table;
 
-import static io.cistern.OptionName.option;
-
 import com.google.common.base.Ascii;
 import java.nio.charset.StandardCharsets;
 import java.time.ZoneId;
@@ -118,7 +116,7 @@ public final class TimeEvidence {
       Trial given = Objects.requireNonNull(trials.get(order.get()));
       if (first.fits - given.fits > Math.max(2, otherCells / 10)) {
         throw new FileFault(
-            ("its dates are not %s, such as %s: pass " + option("date-order") + " %s")
+            "its dates are not %s, such as %s: pass [option date-order] %s"
                 .formatted(given.style.description(), given.misfit, optionValue(first)));
       }
       return given.style;
@@ -127,7 +125,7 @@ public final class TimeEvidence {
     Trial chosen = likely.get(0);
     if (likely.stream().anyMatch(trial -> trial.fingerprint != chosen.fingerprint)) {
       throw new FileFault(
-          ("dates like %s could be %s: pass " + option("date-order") + " %s")
+          "dates like %s could be %s: pass [option date-order] %s"
               .formatted(
                   example,
                   likely.stream()

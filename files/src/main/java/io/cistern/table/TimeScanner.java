@@ -15,6 +15,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * Reads times of one {@link TimeStyle} from bytes. The result of the last scan is kept, so each
  * thread needs a scanner of its own.
+ *
+ * <p>With the formatters of java.time in place of this and its date and clock scanners, a whole
+ * import of times like 3/13/2026 8:15 AM took 60% more processor time.
  */
 public final class TimeScanner {
   private static final int DAY = 86_400;

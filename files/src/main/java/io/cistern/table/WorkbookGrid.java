@@ -1,7 +1,5 @@
 package io.cistern.table;
 
-import static io.cistern.OptionName.option;
-
 import com.google.common.collect.Lists;
 import com.google.common.io.ByteStreams;
 import java.io.ByteArrayInputStream;
@@ -103,8 +101,7 @@ final class WorkbookGrid implements Grid {
   public List<String> notes() {
     return others.isEmpty()
         ? List.of()
-        : List.of(
-            "The sheets " + others + " were not read: choose one with " + option("sheet") + ".");
+        : List.of("The sheets " + others + " were not read: choose one with [option sheet].");
   }
 
   @Override

@@ -1,7 +1,5 @@
 package io.cistern.ingest.columns;
 
-import static io.cistern.OptionName.option;
-
 import io.cistern.column.CellValues;
 import io.cistern.column.ColumnType;
 import io.cistern.column.Vector;
@@ -168,10 +166,7 @@ public final class CellParser {
       return where + " is not a number";
     }
     return number.scan(row.bytes(), row.start(cell), row.end(cell), value.mark())
-        ? where
-            + " has more digits than a number holds: pass "
-            + option("text-column")
-            + " to keep them"
+        ? where + " has more digits than a number holds: pass [option text-column] to keep them"
         : where + " is not a number with a decimal " + (value.mark() == ',' ? "comma" : "point");
   }
 }

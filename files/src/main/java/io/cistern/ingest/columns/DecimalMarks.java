@@ -1,7 +1,5 @@
 package io.cistern.ingest.columns;
 
-import static io.cistern.OptionName.option;
-
 import io.cistern.table.FileFault;
 import io.cistern.table.TimeEvidence;
 import java.util.ArrayList;
@@ -44,11 +42,7 @@ public final class DecimalMarks {
         .orElseThrow(
             () ->
                 new FileFault(
-                    ("numbers like %s in the column %s could have a decimal mark or a thousands mark: pass "
-                            + option("decimal")
-                            + " comma or "
-                            + option("decimal")
-                            + " point")
+                    "numbers like %s in the column %s could have a decimal mark or a thousands mark: pass [option decimal] comma or [option decimal] point"
                         .formatted(
                             FileFault.quote(column(index).eitherWay()), FileFault.quote(name))));
   }

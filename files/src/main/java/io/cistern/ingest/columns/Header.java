@@ -1,7 +1,5 @@
 package io.cistern.ingest.columns;
 
-import static io.cistern.OptionName.option;
-
 import com.google.common.base.CharMatcher;
 import com.google.common.collect.Iterables;
 import io.cistern.container.Names;
@@ -102,7 +100,7 @@ public record Header(
     List<String> chosen = options.columnNames();
     if (!chosen.isEmpty() && chosen.size() != count) {
       throw new FileFault(
-          "it has " + count + " columns, but " + option("columns") + " names " + chosen.size());
+          "it has " + count + " columns, but [option columns] names " + chosen.size());
     }
     List<String> names = new ArrayList<>();
     Map<String, Integer> seen = new HashMap<>();

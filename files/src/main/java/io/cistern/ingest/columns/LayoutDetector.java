@@ -1,7 +1,5 @@
 package io.cistern.ingest.columns;
 
-import static io.cistern.OptionName.option;
-
 import io.cistern.column.ColumnType;
 import io.cistern.container.Column;
 import io.cistern.container.Names;
@@ -72,10 +70,7 @@ public final class LayoutDetector {
     if (rows == 0 && !header.data().isEmpty()) {
       TextRow line = header.data().get(0);
       throw new FileFault(
-          ("%s in the column %s, on line %d, is not a time, and nor is any other: name the right column with "
-                  + option("time-column")
-                  + ", or the unit of numbers with "
-                  + option("precision"))
+          "%s in the column %s, on line %d, is not a time, and nor is any other: name the right column with [option time-column], or the unit of numbers with [option precision]"
               .formatted(
                   FileFault.quote(line.cell(time.date())),
                   FileFault.quote(header.names().get(time.date())),
@@ -118,9 +113,7 @@ public final class LayoutDetector {
         && stated.isPresent()
         && options.zone().filter(zone -> !zone.normalized().equals(stated.get())).isPresent()) {
       notes.add(
-          ("Its header gives the offset %s, which was used in place of %s. If the header is wrong, replace it with "
-                  + option("columns")
-                  + ".")
+          "Its header gives the offset %s, which was used in place of %s. If the header is wrong, replace it with [option columns]."
               .formatted(stated.get(), options.zone().get()));
     }
     return stated.or(options::zone);
@@ -163,7 +156,7 @@ public final class LayoutDetector {
     Map<Integer, ColumnType> chosen = new HashMap<>();
     for (Map.Entry<String, ColumnType> type : options.types().entrySet()) {
       String option =
-          type.getValue() == ColumnType.STRING ? option("text-column") : option("number-column");
+          type.getValue() == ColumnType.STRING ? "[option text-column]" : "[option number-column]";
       chosen.put(ColumnNames.require(names, type.getKey(), option), type.getValue());
     }
     Set<String> storedAsText = sensors.textColumns(header, destination);
@@ -184,9 +177,7 @@ public final class LayoutDetector {
               + names.size()
               + " columns, and the limit is "
               + Schema.MAX_COLUMNS
-              + ": pass "
-              + option("wide")
-              + " if each is a sensor");
+              + ": pass [option wide] if each is a sensor");
     }
     if (values.isEmpty()) {
       throw new FileFault("it has no column of values, only " + FileFault.quoteAll(names));
@@ -210,9 +201,7 @@ public final class LayoutDetector {
       notes.add(
           "The column "
               + FileFault.quote(name)
-              + " is kept as text. To read it as numbers, pass "
-              + option("number-column")
-              + ".");
+              + " is kept as text. To read it as numbers, pass [option number-column].");
     }
     char mark = type == ColumnType.DOUBLE ? marks.require(cell, name) : '.';
     Column column = Column.of(name, type).withUnit(header.unit(cell));

@@ -1,7 +1,5 @@
 package io.cistern.ingest.columns;
 
-import static io.cistern.OptionName.option;
-
 import com.google.common.base.CharMatcher;
 import com.google.common.collect.Comparators;
 import com.google.common.primitives.Longs;
@@ -42,7 +40,7 @@ record SensorChoice(int column, String only) {
     }
     if (options.sensorColumn().isPresent()) {
       int column =
-          ColumnNames.require(names, options.sensorColumn().get(), option("sensor-column"));
+          ColumnNames.require(names, options.sensorColumn().get(), "[option sensor-column]");
       if (time.has(column)) {
         throw new FileFault(
             "the column "
@@ -55,10 +53,7 @@ record SensorChoice(int column, String only) {
     if (options.sensor().isEmpty() && named >= 0 && !time.has(named)) {
       if (holdsReads(header, named, time)) {
         throw new FileFault(
-            ("the column %s could hold readings or sensor ids: pass "
-                    + option("sensor")
-                    + " ID or "
-                    + option("sensor-column"))
+            "the column %s could hold readings or sensor ids: pass [option sensor] ID or [option sensor-column]"
                 .formatted(FileFault.quote(names.get(named))));
       }
       return new SensorChoice(named, "");
@@ -71,22 +66,12 @@ record SensorChoice(int column, String only) {
             .orElseThrow(
                 () ->
                     new FileFault(
-                        "it names no sensor: pass "
-                            + option("sensor")
-                            + " ID for one sensor, "
-                            + option("sensor-column")
-                            + " with one of "
+                        "it names no sensor: pass [option sensor] ID for one sensor, [option sensor-column] with one of "
                             + FileFault.quoteAll(names)
-                            + ", or "
-                            + option("wide")
-                            + " if each column is a sensor"));
+                            + ", or [option wide] if each column is a sensor"));
     if (named >= 0 && !time.has(named) && holdsSeveral(header, named)) {
       throw new FileFault(
-          ("the column %s names several sensors, which "
-                  + option("sensor")
-                  + " would merge: leave "
-                  + option("sensor")
-                  + " out")
+          "the column %s names several sensors, which [option sensor] would merge: leave [option sensor] out"
               .formatted(FileFault.quote(names.get(named))));
     }
     if (options.sensor().isEmpty() && header.logger().isEmpty()) {
@@ -128,10 +113,7 @@ record SensorChoice(int column, String only) {
     Optional<String> ids = names.stream().filter(ColumnNames::mayNameSensor).findFirst();
     if (ids.isPresent()) {
       throw new FileFault(
-          ("its sensor could be %s or stand in the column %s: pass "
-                  + option("sensor-from-name")
-                  + " or "
-                  + option("sensor-column"))
+          "its sensor could be %s or stand in the column %s: pass [option sensor-from-name] or [option sensor-column]"
               .formatted(FileFault.quote(fileName), FileFault.quote(ids.get())));
     }
   }

@@ -1,7 +1,5 @@
 package io.cistern.ingest.columns;
 
-import static io.cistern.OptionName.option;
-
 import io.cistern.ingest.ImportOptions;
 import io.cistern.table.Cells;
 import io.cistern.table.FileFault;
@@ -29,9 +27,10 @@ public record TimeColumns(int date, int clock) {
     int date =
         given.isEmpty()
             ? findDate(times, header)
-            : ColumnNames.require(names, given.get(0), option("time-column"));
+            : ColumnNames.require(names, given.get(0), "[option time-column]");
     if (given.size() > 1) {
-      return new TimeColumns(date, ColumnNames.require(names, given.get(1), option("time-column")));
+      return new TimeColumns(
+          date, ColumnNames.require(names, given.get(1), "[option time-column]"));
     }
     if (!given.isEmpty()
         && !header.data().isEmpty()
@@ -95,12 +94,10 @@ public record TimeColumns(int date, int clock) {
         unnamed.isEmpty()
             ? "it has no time column among "
                 + FileFault.quoteAll(names)
-                + ": name it with "
-                + option("time-column")
+                + ": name it with [option time-column]"
             : "any of "
                 + FileFault.quoteAll(unnamed)
-                + " could be the time: name it with "
-                + option("time-column"));
+                + " could be the time: name it with [option time-column]");
   }
 
   /** An export has the sensor first and the time second, whatever its other columns are called. */

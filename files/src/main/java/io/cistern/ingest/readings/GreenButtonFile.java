@@ -1,7 +1,5 @@
 package io.cistern.ingest.readings;
 
-import static io.cistern.OptionName.option;
-
 import com.google.common.base.Ascii;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.primitives.Longs;
@@ -66,11 +64,7 @@ final class GreenButtonFile implements ReadingFile {
       throw new FileFault(
           "it has "
               + byPoint.size()
-              + " usage points, which "
-              + option("sensor")
-              + " would merge: leave "
-              + option("sensor")
-              + " out");
+              + " usage points, which [option sensor] would merge: leave [option sensor] out");
     }
     for (Map.Entry<Long, GreenButtonFeed.Channel> entry : channels.entrySet()) {
       GreenButtonFeed.Channel channel = entry.getValue();
@@ -87,7 +81,7 @@ final class GreenButtonFile implements ReadingFile {
                                   byPoint.size() > 1 ? file + "_" + channel.usagePoint() : file))
               .orElse(channel.usagePoint());
       if (sensor.isEmpty()) {
-        throw new FileFault("it names no usage point: pass " + option("sensor"));
+        throw new FileFault("it names no usage point: pass [option sensor]");
       }
       boolean several = byPoint.getOrDefault(channel.usagePoint(), Set.of()).size() > 1;
       String suffix =

@@ -1,7 +1,5 @@
 package io.cistern.ingest.readings;
 
-import static io.cistern.OptionName.option;
-
 import com.google.common.collect.Lists;
 import io.cistern.column.ColumnType;
 import io.cistern.container.Column;
@@ -123,10 +121,7 @@ final class GridFile implements ReadingFile {
     rounded.forEach(
         column ->
             notes.add(
-                CellParser.roundedNote(column)
-                    + " To keep them all, pass "
-                    + option("text-column")
-                    + "."));
+                CellParser.roundedNote(column) + " To keep them all, pass [option text-column]."));
     return notes;
   }
 

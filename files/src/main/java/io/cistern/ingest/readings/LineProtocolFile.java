@@ -1,7 +1,5 @@
 package io.cistern.ingest.readings;
 
-import static io.cistern.OptionName.option;
-
 import com.google.common.base.Ascii;
 import com.google.common.collect.ImmutableMap;
 import io.cistern.ingest.ImportOptions;
@@ -77,9 +75,7 @@ final class LineProtocolFile implements ReadingFile {
     List<String> notes = new ArrayList<>(content.notes());
     if (severalSeries) {
       notes.add(
-          "The file has several series, which one sensor would merge, so "
-              + option("sensor")
-              + " only begins their names.");
+          "The file has several series, which one sensor would merge, so [option sensor] only begins their names.");
     }
     rounded.stream().limit(10).map(CellParser::roundedNote).forEach(notes::add);
     return notes;

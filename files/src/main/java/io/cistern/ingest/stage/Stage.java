@@ -1,6 +1,5 @@
 package io.cistern.ingest.stage;
 
-import static io.cistern.OptionName.option;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.cistern.CisternException;
@@ -186,8 +185,7 @@ public final class Stage implements Closeable {
             + folder
             + " ("
             + FileFault.describe(cause)
-            + "): name a folder with room in "
-            + option("scratch"),
+            + "): name a folder with room in [option scratch]",
         cause);
   }
 

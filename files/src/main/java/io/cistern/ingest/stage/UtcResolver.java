@@ -1,7 +1,5 @@
 package io.cistern.ingest.stage;
 
-import static io.cistern.OptionName.option;
-
 import io.cistern.column.Nanos;
 import io.cistern.table.FileFault;
 import io.cistern.table.TimeScanner;
@@ -41,13 +39,7 @@ public final class UtcResolver {
     return new FileFault(
         "times like "
             + FileFault.quote(time)
-            + " have no offset: pass "
-            + option("zone")
-            + ", such as "
-            + option("zone")
-            + " Europe/Madrid or "
-            + option("zone")
-            + " +01:00");
+            + " have no offset: pass [option zone], such as [option zone] Europe/Madrid or [option zone] +01:00");
   }
 
   /** Places the time that a scanner has read, and returns why not if it cannot. */
@@ -78,9 +70,7 @@ public final class UtcResolver {
       return place(local - offset, time.nanos());
     }
     if (change.isGap()) {
-      return ("the time %s does not exist in %s, where clocks skip it; if the logger keeps standard time, pass "
-              + option("zone")
-              + " %s")
+      return "the time %s does not exist in %s, where clocks skip it; if the logger keeps standard time, pass [option zone] %s"
           .formatted(wall, zone.get(), change.getOffsetBefore());
     }
     String fault = place(local - change.getOffsetBefore().getTotalSeconds(), time.nanos());
