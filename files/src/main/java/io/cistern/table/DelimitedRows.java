@@ -7,6 +7,9 @@ import java.util.List;
  * Splits a block of delimited text, by RFC 4180 where the text follows it. A quote counts only at
  * the start of a cell and only if its partner ends one, so a stray quote spoils one line at most.
  * Cells are trimmed, and where the delimiter is a space, a run of spaces is one delimiter.
+ *
+ * <p>FastCSV would add about a tenth to a whole import. It is not used because it cannot recover
+ * from a stray quote, split at runs of spaces, or give a rejected row as it was written.
  */
 final class DelimitedRows implements RowReader {
   private static final byte QUOTE = '"';
