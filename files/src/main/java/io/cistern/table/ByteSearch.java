@@ -45,13 +45,18 @@ public final class ByteSearch {
   }
 
   static boolean isAscii(byte[] text, int from, int to) {
- long all = 0;
- int at = from;
- for (; at + Long.BYTES <= to; at += Long.BYTES) { all |= word(text, at); }
- for (; at < to; at++) { all |= text[at]; }
- return (all & HIGH_BITS) == 0; }
+    long all = 0;
+    int at = from;
+    for (; at + Long.BYTES <= to; at += Long.BYTES) {
+      all |= word(text, at);
+    }
+    for (; at < to; at++) {
+      all |= text[at];
+    }
+    return (all & HIGH_BITS) == 0;
+  }
 
- /** Compares two spans of one length. For short ones, the JDK's way costs several times more. */
+  /** Compares two spans of one length. For short ones, the JDK's way costs several times more. */
   public static boolean same(byte[] one, int from, byte[] other, int otherFrom, int length) {
     if (length > 2 * Long.BYTES
         || length == 0

@@ -33,8 +33,10 @@ final class CheckedUtf8Stream extends InputStream {
   @Override
   public int read(byte[] into, int offset, int length) throws IOException {
     int read = in.read(into, offset, Math.min(length, unchecked.remaining()));
-    if (unchecked.position() == 0 && ByteSearch.isAscii(into, offset, offset + read)) { return read; }
- unchecked.put(into, offset, Math.max(read, 0));
+    if (unchecked.position() == 0 && ByteSearch.isAscii(into, offset, offset + read)) {
+      return read;
+    }
+    unchecked.put(into, offset, Math.max(read, 0));
     CoderResult result = decoder.decode(unchecked.flip(), discarded.clear(), read < 0);
     if (result.isError()) {
       result.throwException();

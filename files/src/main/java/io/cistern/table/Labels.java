@@ -1,6 +1,5 @@
 package io.cistern.table;
 
-
 import com.google.common.base.CharMatcher;
 import java.text.Normalizer;
 import java.util.Locale;

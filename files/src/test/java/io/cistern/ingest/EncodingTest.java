@@ -25,14 +25,17 @@ class EncodingTest {
   private static final String LATE = HEADER + (ROW + "a\n").repeat(99_998) + ROW + "café\n";
 
   private static List<String> ids(byte[] file, ImportOptions.Builder options) {
-    return Imported.of(file, options).rows().stream().map(row -> row.substring(0, row.indexOf(' '))).toList();
+    return Imported.of(file, options).rows().stream()
+        .map(row -> row.substring(0, row.indexOf(' ')))
+        .toList();
   }
 
   @ParameterizedTest
   @ValueSource(strings = {"UTF-8", "windows-1252", "UTF-16", "x-UTF-16LE-BOM"})
   void loneLetterAtTheVeryEndIsRead(String encoding) {
     for (String id : List.of("é", "café", "ÄÖÜ", "Œuvre", "€5", "m³", "Größe", "Ñ")) {
-      assertThat(ids((HEADER + ROW + id).getBytes(Charset.forName(encoding)), utc())).containsExactly(id);
+      assertThat(ids((HEADER + ROW + id).getBytes(Charset.forName(encoding)), utc()))
+          .containsExactly(id);
     }
   }
 
@@ -73,6 +76,8 @@ class EncodingTest {
     byte[] body = "w,sensor=café v=1\nw,sensor=a note=\"é\"\nw,sensor=a v=2\n".getBytes(WINDOWS);
     LineProtocol.Parsed parsed = LineProtocol.parse(body, Optional.empty(), Instant.EPOCH);
     assertThat(parsed.points()).isEqualTo(1);
-    assertThat(parsed.rejections()).hasSize(2).allMatch(bad -> bad.cause().endsWith("is not UTF-8"));
+    assertThat(parsed.rejections())
+        .hasSize(2)
+        .allMatch(bad -> bad.cause().endsWith("is not UTF-8"));
   }
 }
