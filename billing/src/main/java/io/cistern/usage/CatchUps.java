@@ -23,6 +23,9 @@ final class CatchUps {
   /** It is certain at this many times, or if the ordinary readings are many or hardly vary. */
   private static final double CERTAIN = 3;
 
+  /** It is within this factor of the water that was due, since a spell may be busy or idle. */
+  static final int LEEWAY = 4;
+
   private static final int MANY = 100;
   private static final int FEWEST = 4;
   private static final long COMPARED = 14 * Nanos.PER_DAY;
@@ -38,14 +41,17 @@ final class CatchUps {
     this.found = new TreeMap<>(steps.catchUps());
   }
 
-  /** Returns the steps with each catch-up stretched over its gap. */
-  static IntervalSteps stretch(IntervalSteps steps) {
-    return new CatchUps(steps).stretch();
-  }
-
-  /** Returns whether a reported amount is about what was due, give or take a busy or idle spell. */
-  static boolean fits(double reported, double due) {
-    return reported >= due / 4 && reported <= 4 * due;
+  /** Returns the steps with each catch-up stretched over its gap, or over its {@link Stalls}. */
+  static IntervalSteps stretch(IntervalSteps steps, BitSet stalled) {
+    NavigableMap<Long, Cover> covers = new TreeMap<>(steps.catchUps());
+    for (int first = stalled.nextSetBit(0), end; first >= 0; first = stalled.nextSetBit(end)) {
+      end = stalled.nextClearBit(first);
+      covers.put(steps.reads().times[end], new Cover(steps.start(first), steps.end(end), true));
+    }
+    Reads moving = steps.reads().without(stalled);
+    return new CatchUps(
+            new IntervalSteps(moving, steps.scale(), steps.pace(), steps.endStamped(), covers))
+        .stretch();
   }
 
   private IntervalSteps stretch() {
@@ -74,7 +80,8 @@ final class CatchUps {
     }
     DoubleSummaryStatistics ordinary = ordinaryNear(step, afterGap);
     double due = ordinary.getAverage() * (double) (missingBefore(afterGap) + 1);
-    if (ordinary.getCount() < FEWEST || value <= LIKELY * ordinary.getMax() || !fits(value, due)) {
+    boolean fits = value >= due / LEEWAY && value <= LEEWAY * due;
+    if (ordinary.getCount() < FEWEST || value <= LIKELY * ordinary.getMax() || !fits) {
       return false;
     }
     boolean steady =

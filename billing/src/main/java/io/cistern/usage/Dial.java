@@ -51,7 +51,10 @@ final class Dial {
     if (rise < -reverse) {
       double through = rise + wrap;
       // A long step that ends on exactly 0 is more likely a read that could not be taken.
-      boolean blank = reads.value(after) == 0 && through > ROOMY * Math.max(factor, reverse / 10);
+      boolean blank =
+          reads.value(after) == 0
+              && Math.max(through, expected(before, after))
+                  > ROOMY * Math.max(factor, reverse / 10);
       return through > 0
               && !blank
               && through <= wrap / 2

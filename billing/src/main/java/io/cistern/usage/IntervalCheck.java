@@ -173,8 +173,10 @@ final class IntervalCheck {
       return steps;
     }
     Reads reads = steps.reads();
-    Reads moving = reads.without(Stalls.find(reads, reads::value));
-    return pace.isUnbroken() && moving.isWhole() ? steps : CatchUps.stretch(steps.with(moving));
+    BitSet stalled = Stalls.find(reads, reads::value);
+    return pace.isUnbroken() && reads.isWhole() && stalled.isEmpty()
+        ? steps
+        : CatchUps.stretch(steps, stalled);
   }
 
   private IntervalSteps withoutTooLarge(IntervalSteps steps) {
@@ -272,7 +274,8 @@ final class IntervalCheck {
     }
     boolean linked = source.startsLink() || source.endsLink();
     boolean regular = !pace.isNone() && steps.size() > 0;
-    return linked && (regular ? gaps.isEmpty() : to - from < Nanos.PER_HOUR);
+    long window = Math.max(source.openingWindow(rules), source.closingWindow(rules));
+    return linked && (regular ? gaps.isEmpty() && to - from <= window : to - from < Nanos.PER_HOUR);
   }
 
   /** A meter without a pace has no rate to fill with, so what is not believed is left out. */

@@ -1,5 +1,6 @@
 package io.cistern.usage;
 
+import com.google.common.primitives.Doubles;
 import io.cistern.column.Nanos;
 import java.util.stream.IntStream;
 
@@ -31,8 +32,9 @@ final class KindCheck {
       end = Math.min(reads.size, end + 1);
     }
     RisesAndFalls shape = new RisesAndFalls(reads, first, end);
+    // Any one reading may be a 0 that could not be taken.
     double perDay =
-        reads.value((first + end) / 2)
+        Doubles.max(reads.value(first), reads.value((first + end) / 2), reads.value(end - 1))
             * evidence.scale().factor()
             * (end - first)
             / Usual.days(reads.times[end - 1] - reads.times[first]);
@@ -52,6 +54,7 @@ final class KindCheck {
     // A dial or a counter in an empty house shows what it is only in other months.
     if (shape.saysLittle(enough)) {
       findings.wantEarlier(Reach.MONTH);
+      findings.wantLater(shape.moves() > 0 ? Reach.MONTH : Reach.NONE);
     }
     RisesAndFalls wider =
         shape.saysLittle(enough) ? new RisesAndFalls(reads, 0, reads.size) : shape;
@@ -63,7 +66,7 @@ final class KindCheck {
     }
     if (shape.isDial()
         || (shape.mostlyClimbs() && !shape.startsAgainOften())
-        || (stillAndHigh && wider.mostlyClimbs())
+        || ((stillAndHigh || shape.moves() > 0) && shape.saysLittle(enough) && wider.mostlyClimbs())
         || (large && (shape.creeps() || wider.creeps()))) {
       findings.hold(dial(", or to interval if each is a volume"));
     } else if (shape.isCounter() || (shape.moves() > 0 && wider.isCounter())) {

@@ -147,7 +147,7 @@ final class RegisterCheck {
               "its register went back by %s L over the period. Check for reverse flow, and correct"
                   + " the reads",
               Decimals.plain(liters.negate())));
-    } else if (liters.signum() == 0) {
+    } else if (liters.signum() == 0 || dial.liters(open.step()) == 0) {
       // A value that has not moved may be a fault that began before all that was read.
       findings.wantEarlier(dial.liters(open.step()) == 0 ? Reach.ALL : Reach.YEAR);
     }

@@ -48,8 +48,17 @@ record RegisterHolds(
   }
 
   void forBreak(Cut open, Cut close, HistoryCheck history) {
-    int step = unknown.nextSetBit(open.step());
-    if (step < 0 || step >= close.nextStep()) {
+    // A 0 may be a read that could not be taken, so it is only as good as the steps beyond it.
+    int first = open.step();
+    int last = close.nextStep();
+    while (first > 0 && dial.liters(first) == 0) {
+      first--;
+    }
+    while (last < steps.size() && dial.liters(last) == 0) {
+      last++;
+    }
+    int step = unknown.nextSetBit(first);
+    if (step < 0 || step >= last) {
       // A register that has stood still since an earlier break is dead, not idle.
       step = unknown.previousSetBit(open.step() - 1);
       if (step < 0

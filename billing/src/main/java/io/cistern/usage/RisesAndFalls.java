@@ -115,7 +115,8 @@ final class RisesAndFalls {
       return rises >= BEYOND_CHANCE && 10 * higher >= 9L * (end - half - first);
     }
     boolean gentle = reads.value(end - 1) <= 1.5 * reads.value(first);
-    return (rises >= LEAST_RISES && reads.value(first + half / 2) > 0)
+    return rises >= BEYOND_CHANCE
+        || (rises >= LEAST_RISES && reads.value(first + half / 2) > 0)
         || (rises >= 2 && rises == steps)
         || (2 * rises >= steps && gentle);
   }

@@ -43,9 +43,12 @@ final class SpacingCheck {
     long span = source.span().toNanos() - source.span().fromNanos();
     boolean tooMany =
         pace.isConstant() && end - first > CROWDED * (double) span / (double) pace.at(0) + 2;
-    if (extra.isPresent() || tooMany) {
-      // They may be the first of a quicker pace.
+    boolean endsEarly = end > 1 && times[end - 1] - times[end - 2] < 0.9 * pace.at(times[end - 1]);
+    if (extra.isPresent() || tooMany || endsEarly) {
+      // They may be the first of a quicker pace, or of many twins.
       findings.wantLater(Reach.MONTH);
+    }
+    if (extra.isPresent() || tooMany) {
       findings.hold(
           Hold.of(
               Hold.Code.EXTRA_READINGS,
@@ -91,7 +94,7 @@ final class SpacingCheck {
     }
     long step = Math.min(pace.at(times[i - 1]), pace.at(times[i]));
     return (i + 1 < reads.size && (double) (times[i + 1] - times[i - 1]) <= CROWDED * (double) step)
-        || (times[i] - times[i - 1] < step / 4 && reads.value(i) == reads.value(i - 1));
+        || (times[i] - times[i - 1] < step / 2 && reads.value(i) == reads.value(i - 1));
   }
 
   private boolean isTwin(int i) {

@@ -57,6 +57,7 @@ final class Stalls {
     long stalledAt = times[first - 1];
     long since = stalledAt - Reach.MONTH.length().toNanos();
     double reported = amount.applyAsDouble(end);
+    double length = (double) (times[end] - times[end - 1]);
     double sum = 0;
     double largest = 0;
     int i = first - 1;
@@ -64,13 +65,15 @@ final class Stalls {
       double other = amount.applyAsDouble(i);
       if (other < WILD * reported) {
         sum += other;
-        largest = Math.max(largest, other);
+        // What came after a gap is the water of more time.
+        largest = Math.max(largest, other * Math.min(1, length / (times[i] - times[i - 1])));
       }
     }
     long seen = stalledAt - times[i];
     double due = sum * (double) (times[end] - stalledAt) / (double) Math.max(1, seen);
     // A leak that began meanwhile goes on after it.
     largest = end + 1 < reads.size ? Math.max(largest, amount.applyAsDouble(end + 1)) : largest;
-    return seen >= Nanos.PER_DAY && reported > LONE * largest && CatchUps.fits(reported, due);
+    // It may be far less than was due, since the house may also have stood empty.
+    return seen >= Nanos.PER_DAY && reported > LONE * largest && reported <= CatchUps.LEEWAY * due;
   }
 }

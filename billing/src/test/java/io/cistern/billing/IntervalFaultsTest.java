@@ -221,6 +221,60 @@ class IntervalFaultsTest {
     assertThat(town.briefs("2026-06")).containsExactly("A billed 18000 L 180.00");
   }
 
+  @Test
+  void fileInTwoZonesThatBeginsOnTheLastDayIsHeld() {
+    town.steady("m", "2026-06-01", "2026-07-01", DAY, 600);
+    town.read("m", "2026-06-30T09:00", 600);
+    assertThat(town.bill("2026-06").reasonCode()).isEqualTo("extra_readings");
+  }
+
+  @Test
+  void twinOfNextMonthsFirstReadingIsHeld() {
+    town.daily("m", "2026-06-01", hours(0, 40).mapToDouble(day -> 500 + day % 3).toArray());
+    town.daily("m", "2026-06-30T17:00", hours(30, 40).mapToDouble(day -> 500 + day % 3).toArray());
+    assertThat(town.bill("2026-06").reasonCode()).isEqualTo("extra_readings");
+  }
+
+  @Test
+  void catchUpAfterZerosFillsNoGapBeforeThem() {
+    town.steady("m", "2026-05-01", "2026-06-10", DAY, 600);
+    town.steady("m", "2026-06-11", "2026-06-20", DAY, 0);
+    town.read("m", "2026-06-20", 6000);
+    town.steady("m", "2026-06-21", "2026-07-01", DAY, 600);
+    assertThat(town.briefs("2026-06")).containsExactly("A estimated 18000 L 180.00");
+  }
+
+  @Test
+  void catchUpOfHouseThatWasMostlyEmptyIsShared() {
+    town.steady("m", "2026-05-01", "2026-06-11", DAY, 600);
+    town.steady("m", "2026-06-11", "2026-08-01", DAY, 0);
+    town.read("m", "2026-07-10", 3000);
+    assertThat(town.briefs("2026-06")).containsExactly("A estimated 8000 L 80.00");
+  }
+
+  @Test
+  void undeclaredDialOfEmptyHouseIsHeldDespiteZeros() {
+    town.dial("m", "2026-03-01", "2026-04-30", 9000, 100);
+    town.steady("m", "2026-05-01", "2026-07-01", DAY, 15_000);
+    town.steady("m", "2026-06-12", "2026-06-19", DAY, 0);
+    assertThat(town.bill("2026-06").reasonCode()).isEqualTo("kind");
+  }
+
+  @Test
+  void undeclaredDialThatStartsLateInTheMonthIsHeld() {
+    town.steady("m", "2026-06-01", "2026-06-30T20:00", HOUR, 0);
+    town.hourly("m", "2026-06-30T20:00", hours(1, 60).mapToDouble(hour -> 10 * hour).toArray());
+    assertThat(town.bill("2026-06").reasonCode()).isEqualTo("kind");
+  }
+
+  @Test
+  void newTenantOfDeadMonthlyMeterIsHeld() {
+    town.account("A", "");
+    town.meters("m kind=interval account_id=A from=2026-06-04");
+    town.reads("m", "2026-01-02", DAY.multipliedBy(30), 17_000, 19_000, 18_000, 18_500);
+    assertThat(town.bill("2026-06").reasonCode()).isEqualTo("no_reading");
+  }
+
   private String brief() {
     return Utility.brief(town.bill(THREE_DAYS));
   }

@@ -235,6 +235,35 @@ class RegisterMeterTest {
   }
 
   @Test
+  void zeroAfterFallOpensNoBill() {
+    town.monthly("m", "2026-04-01", 3_941_000, 3_959_000, 0, 6000, 24_000);
+    assertThat(town.bill("2026-06").reason()).contains("fell from 3959000 to 0");
+    assertThat(town.briefs("2026-07")).containsExactly("A billed 18000 L 180.00");
+  }
+
+  @Test
+  void zeroBeforeLeapClosesNoBill() {
+    town.monthly("m", "2026-06-01", 0, 0, 2_861_000, 2_879_000);
+    assertThat(town.bill("2026-06").reasonCode()).isEqualTo("outlier");
+  }
+
+  @Test
+  void zeroJustShortOfTheRolloverIsNoRollover() {
+    town.meters("m wraps_at=1000000");
+    town.monthly("m", "2026-04-01", 963_500, 981_500, 999_500, 0);
+    assertThat(town.bill("2026-06").reasonCode()).isEqualTo("rollover");
+  }
+
+  @Test
+  void frozenDaysAreFoundSoonAfterAnOutage() {
+    town.dial("m", "2026-05-01", "2026-06-01", 0, 600);
+    town.dial("m", "2026-06-15", "2026-06-21", 27_000, 600);
+    town.dial("m", "2026-06-22", "2026-07-09", 30_600, 0);
+    town.dial("m", "2026-07-10", "2026-08-01", 42_000, 600);
+    assertThat(town.briefs("2026-06")).containsExactly("A estimated 18000 L 180.00");
+  }
+
+  @Test
   void rolloverMustBeBelievable() {
     town.meters("m wraps_at=100000");
     town.hourly("m", "2026-06-10", 91_100, 91_130, 0, 12);
