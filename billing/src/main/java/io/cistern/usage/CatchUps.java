@@ -56,7 +56,7 @@ final class CatchUps {
 
   private IntervalSteps stretch() {
     int[] afterGaps =
-        IntStream.range(1, steps.size()).filter(next -> missingBefore(next) > 0).toArray();
+        IntStream.range(1, steps.size()).filter(next -> steps.missingBefore(next) > 0).toArray();
     Arrays.stream(afterGaps).forEach(next -> besideGap.set(next - 1, next + 1));
     for (int next : afterGaps) {
       // A meter that slows down and stamps the start has the water before the gap, not after it.
@@ -67,11 +67,6 @@ final class CatchUps {
     return new IntervalSteps(reads, steps.scale(), steps.pace(), steps.endStamped(), found);
   }
 
-  private long missingBefore(int next) {
-    long end = steps.end(next - 1);
-    return Gaps.slots(steps.start(next) - end, steps.pace().at(end));
-  }
-
   /** Notes a reading as a catch-up if it is one, and returns whether it is. */
   private boolean add(int step, int afterGap, long from, long to) {
     double value = reads.value(step);
@@ -79,7 +74,7 @@ final class CatchUps {
       return false;
     }
     DoubleSummaryStatistics ordinary = ordinaryNear(step, afterGap);
-    double due = ordinary.getAverage() * (double) (missingBefore(afterGap) + 1);
+    double due = ordinary.getAverage() * (double) (steps.missingBefore(afterGap) + 1);
     boolean fits = value >= due / LEEWAY && value <= LEEWAY * due;
     if (ordinary.getCount() < FEWEST || value <= LIKELY * ordinary.getMax() || !fits) {
       return false;

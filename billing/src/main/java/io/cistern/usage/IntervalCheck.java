@@ -113,6 +113,13 @@ final class IntervalCheck {
     if (likely.length() == steps.size() && !likely.isEmpty()) {
       findings.wantLater(Reach.MONTH);
     }
+    int head = opening.step();
+    if (head > 0
+        && head < closing.step()
+        && steps.missingBefore(head) > 0
+        && PlainStart.mayCatchUp(steps, head)) {
+      findings.flag(Flag.Kind.MAYBE_LATE, steps.end(head - 1), steps.start(head), 0);
+    }
     Gaps filled = findings.hold().isEmpty() ? gaps : Gaps.NONE;
     Water water = new Water(steps, source.span(), opening, closing, outliers, marked, filled);
     water.flagInterpolation(findings);

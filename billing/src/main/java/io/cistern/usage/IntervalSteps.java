@@ -122,6 +122,12 @@ record IntervalSteps(
             .anyMatch(other -> other != step && reads.value(other) > 0);
   }
 
+  /** Returns how many readings are missing between a step and the one before. */
+  long missingBefore(int step) {
+    long end = end(step - 1);
+    return pace.isNone() ? 0 : Gaps.slots(start(step) - end, pace.at(end));
+  }
+
   long paceOf(int step) {
     return pace.at(reads.times[step] - (endStamped ? 1 : 0));
   }

@@ -25,16 +25,22 @@ final class PlainStart {
       return false;
     }
     double dayPeak = reads.largest(0, firstDay);
-    boolean mayCatchUp =
-        reads.value(0) > STANDS_OUT * reads.largest(1, 1 + FEW) && 2 * reads.value(0) > dayPeak;
     boolean mayRebound =
         reads.largest(0, firstDays) > STANDS_OUT * reads.largest(firstDays, reads.size);
     boolean mayEndStall = dayPeak == 0;
-    return !mayCatchUp
+    return !mayCatchUp(steps, 0)
         && !mayRebound
         && !mayEndStall
         && !comeInPairs(reads, 0, firstDay)
         && !comeInPairs(reads, 1, firstDay);
+  }
+
+  /** Returns whether a reading is large enough to carry some water from before its own time. */
+  static boolean mayCatchUp(IntervalSteps steps, int step) {
+    Reads reads = steps.reads();
+    int dayAfter = steps.countBefore(steps.start(step) + Nanos.PER_DAY);
+    return reads.value(step) > reads.largest(step + 1, step + 1 + FEW)
+        && 2 * reads.value(step) > reads.largest(step, dayAfter);
   }
 
   /** Values that were sent twice, half a step apart, look like a quicker pace. */

@@ -275,6 +275,16 @@ class IntervalFaultsTest {
     assertThat(town.bill("2026-06").reasonCode()).isEqualTo("no_reading");
   }
 
+  @Test
+  void firstReadingThatMayCarryLastMonthsGapIsAnEstimateUntilThatIsFilled() {
+    town.steady("m", "2026-05-01", "2026-05-31", DAY, 600);
+    town.steady("m", "2026-06-01", "2026-07-01", DAY, 600);
+    town.read("m", "2026-06-01", 850);
+    assertThat(town.briefs("2026-06")).containsExactly("A estimated 18250 L 182.50");
+    town.read("m", "2026-05-31", 600);
+    assertThat(town.briefs("2026-06")).containsExactly("A billed 18250 L 182.50 r2 +0.00");
+  }
+
   private String brief() {
     return Utility.brief(town.bill(THREE_DAYS));
   }
