@@ -29,7 +29,7 @@ public record Flag(Kind kind, Instant from, Instant to, int count) {
     SOURCE_ESTIMATE("marked as estimated by the source"),
     FEW_READINGS("all that the meter has sent, which is too little to show a gap"),
     INTERPOLATED("No reading lies near the boundary, so the water is shared out evenly"),
-    MAYBE_LATE("The meter may have reported late, or not yet, what flowed"),
+    MAYBE_LATE("The meter may have reported late what flowed"),
     HIGH("Far more water than usual was used"),
     ZERO("No water at all was used");
 

@@ -120,6 +120,9 @@ final class IntervalCheck {
         && PlainStart.mayCatchUp(steps, head)) {
       findings.flag(Flag.Kind.MAYBE_LATE, steps.end(head - 1), steps.start(head), 0);
     }
+    if (!pace.isNone()) {
+      Stalls.flagCutOff(steps, closing, to, step -> steps.missingBefore(step) > 0, findings);
+    }
     Gaps filled = findings.hold().isEmpty() ? gaps : Gaps.NONE;
     Water water = new Water(steps, source.span(), opening, closing, outliers, marked, filled);
     water.flagInterpolation(findings);

@@ -184,6 +184,7 @@ final class RegisterCheck {
     flagSteps(Flag.Kind.ROLLOVER, rollovers, open, close);
     flagSteps(Flag.Kind.SOURCE_ESTIMATE, marked.stream(), open, close);
     water.flagInterpolation(findings);
+    Stalls.flagCutOff(steps, close, to - source.closingWindow(rules), unknown::get, findings);
   }
 
   private void flagSteps(Flag.Kind kind, IntStream found, Cut open, Cut close) {

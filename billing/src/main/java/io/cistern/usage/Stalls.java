@@ -2,6 +2,7 @@ package io.cistern.usage;
 
 import io.cistern.column.Nanos;
 import java.util.BitSet;
+import java.util.function.IntPredicate;
 import java.util.function.IntToDoubleFunction;
 
 /**
@@ -50,6 +51,30 @@ final class Stalls {
     return stalled;
   }
 
+  /**
+   * Flags the idle days at a span's end if a gap or a break ends them, which may hide a catch-up.
+   *
+   * @param since the time up to which they must have begun to change the bill
+   * @param doubted the steps that cannot be believed, or come after a gap
+   */
+  static void flagCutOff(
+      Steps steps, Cut closing, long since, IntPredicate doubted, Findings findings) {
+    int first = closing.nextStep();
+    while (first > 0 && steps.liters(first - 1) == 0) {
+      first--;
+    }
+    if (first == closing.nextStep() || steps.start(first) >= since) {
+      return;
+    }
+    int end = closing.nextStep();
+    while (end < steps.size() && steps.liters(end) == 0) {
+      end++;
+    }
+    if (end < steps.size() && doubted.test(end) && steps.duration(first, end) >= SHORTEST) {
+      findings.flag(Flag.Kind.MAYBE_LATE, steps.start(first), steps.end(end - 1), 0);
+    }
+  }
+
   /** Compares the amount at {@code end} with those of the month before the stall. */
   private static boolean endsInCatchUp(
       int first, int end, Reads reads, IntToDoubleFunction amount) {
@@ -73,7 +98,11 @@ final class Stalls {
     double due = sum * (double) (times[end] - stalledAt) / (double) Math.max(1, seen);
     // A leak that began meanwhile goes on after it.
     largest = end + 1 < reads.size ? Math.max(largest, amount.applyAsDouble(end + 1)) : largest;
-    // It may be far less than was due, since the house may also have stood empty.
-    return seen >= Nanos.PER_DAY && reported > LONE * largest && reported <= CatchUps.LEEWAY * due;
+    // The house may also have stood empty, so the water of the shortest stall is enough.
+    double least = Math.min(due / CatchUps.LEEWAY, sum * SHORTEST / (double) Math.max(1, seen));
+    return seen >= Nanos.PER_DAY
+        && reported > LONE * largest
+        && reported >= least
+        && reported <= CatchUps.LEEWAY * due;
   }
 }

@@ -285,6 +285,15 @@ class IntervalFaultsTest {
     assertThat(town.briefs("2026-06")).containsExactly("A billed 18250 L 182.50 r2 +0.00");
   }
 
+  @Test
+  void idleDaysThatEndInLostReadingAreAnEstimate() {
+    town.steady("m", "2026-06-01", "2026-08-01", DAY, 600);
+    town.steady("m", "2026-06-21", "2026-07-05", DAY, 0);
+    assertThat(town.briefs("2026-06")).containsExactly("A billed 12000 L 120.00");
+    town.read("m", "2026-07-05", Double.NaN);
+    assertThat(town.briefs("2026-06")).containsExactly("A estimated 12000 L 120.00 r2 +0.00");
+  }
+
   private String brief() {
     return Utility.brief(town.bill(THREE_DAYS));
   }

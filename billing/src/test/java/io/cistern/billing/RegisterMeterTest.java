@@ -264,6 +264,27 @@ class RegisterMeterTest {
   }
 
   @Test
+  void frozenDaysThatEndInBreakAreAnEstimate() {
+    town.dial("m", "2026-06-01", "2026-06-21", 50_000, 600);
+    town.dial("m", "2026-06-22", "2026-07-04", 62_000, 0);
+    town.dial("m", "2026-07-05", "2026-07-20", 200, 600);
+    Bill june = town.bill("2026-06");
+    assertThat(Utility.brief(june)).isEqualTo("A estimated 12000 L 120.00");
+    assertThat(june.flags()).containsExactly("maybe_late");
+  }
+
+  @Test
+  void oneBusyHourAfterLongHolidayIsNoCatchUp() {
+    town.hourly(
+        "m",
+        "2026-05-01",
+        IntStream.range(0, 2000)
+            .mapToDouble(hour -> 5000 + 25 * Math.min(hour, 1000) + (hour > 1700 ? 400 : 0))
+            .toArray());
+    assertThat(town.briefs("2026-06")).containsExactly("A billed 6400 L 64.00");
+  }
+
+  @Test
   void rolloverMustBeBelievable() {
     town.meters("m wraps_at=100000");
     town.hourly("m", "2026-06-10", 91_100, 91_130, 0, 12);
