@@ -23,9 +23,6 @@ final class CatchUps {
   /** It is certain at this many times, or if the ordinary readings are many or hardly vary. */
   private static final double CERTAIN = 3;
 
-  /** It is within this factor of the water that was due, since a spell may be busy or idle. */
-  static final int LEEWAY = 4;
-
   private static final int MANY = 100;
   private static final int FEWEST = 4;
   private static final long COMPARED = 14 * Nanos.PER_DAY;
@@ -54,6 +51,11 @@ final class CatchUps {
         .stretch();
   }
 
+  /** Returns whether a reported amount is about what was due, give or take a busy or idle spell. */
+  static boolean fits(double reported, double due) {
+    return reported >= due / 4 && reported <= 4 * due;
+  }
+
   private IntervalSteps stretch() {
     int[] afterGaps =
         IntStream.range(1, steps.size()).filter(next -> steps.missingBefore(next) > 0).toArray();
@@ -75,8 +77,7 @@ final class CatchUps {
     }
     DoubleSummaryStatistics ordinary = ordinaryNear(step, afterGap);
     double due = ordinary.getAverage() * (double) (steps.missingBefore(afterGap) + 1);
-    boolean fits = value >= due / LEEWAY && value <= LEEWAY * due;
-    if (ordinary.getCount() < FEWEST || value <= LIKELY * ordinary.getMax() || !fits) {
+    if (ordinary.getCount() < FEWEST || value <= LIKELY * ordinary.getMax() || !fits(value, due)) {
       return false;
     }
     boolean steady =

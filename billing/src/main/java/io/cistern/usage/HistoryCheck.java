@@ -121,7 +121,10 @@ final class HistoryCheck {
         alike++;
       }
     }
-    return alike >= (steps.duration(step, step + 1) >= LONG_STEP ? 1 : 2);
+    // A first read of 0 and one misread would otherwise confirm each other.
+    boolean nearZero =
+        step <= 1 && steps instanceof RegisterSteps dial && dial.reads().value(0) == 0;
+    return alike >= (steps.duration(step, step + 1) >= LONG_STEP && !nearZero ? 1 : 2);
   }
 
   private boolean isAlike(int step, int other) {

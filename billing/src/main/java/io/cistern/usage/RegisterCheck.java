@@ -184,6 +184,14 @@ final class RegisterCheck {
     flagSteps(Flag.Kind.ROLLOVER, rollovers, open, close);
     flagSteps(Flag.Kind.SOURCE_ESTIMATE, marked.stream(), open, close);
     water.flagInterpolation(findings);
+    // Among reads that are days apart, a 0 after the first may be one that could not be taken.
+    IntStream.of(open.step(), close.step())
+        .distinct()
+        .filter(read -> read > 0 && dial.liters(read) == 0)
+        .filter(read -> steps.duration(read - 1, read) > 2 * Nanos.PER_DAY)
+        .forEach(
+            read ->
+                findings.flag(Flag.Kind.MAYBE_LATE, steps.start(read - 1), steps.start(read), 0));
     Stalls.flagCutOff(steps, close, to - source.closingWindow(rules), unknown::get, findings);
   }
 

@@ -51,7 +51,7 @@ record RegisterHolds(
     // A 0 may be a read that could not be taken, so it is only as good as the steps beyond it.
     int first = open.step();
     int last = close.nextStep();
-    while (first > 0 && dial.liters(first) == 0) {
+    while (first > 0 && dial.liters(first) == 0 && steps.start(first) > source.link().fromNanos()) {
       first--;
     }
     while (last < steps.size() && dial.liters(last) == 0) {

@@ -85,24 +85,23 @@ final class Stalls {
     double length = (double) (times[end] - times[end - 1]);
     double sum = 0;
     double largest = 0;
-    int i = first - 1;
-    for (; i > 0 && times[i] > since; i--) {
+    long seen = 0;
+    long idle = 0;
+    for (int i = first - 1; i > 0 && times[i] > since; i--) {
       double other = amount.applyAsDouble(i);
+      long time = times[i] - times[i - 1];
+      idle = other == 0 ? idle + time : 0;
+      // A holiday says nothing of the use at home, so only its first day counts.
+      seen += idle <= Nanos.PER_DAY ? time : 0;
       if (other < WILD * reported) {
         sum += other;
         // What came after a gap is the water of more time.
-        largest = Math.max(largest, other * Math.min(1, length / (times[i] - times[i - 1])));
+        largest = Math.max(largest, other * Math.min(1, length / time));
       }
     }
-    long seen = stalledAt - times[i];
     double due = sum * (double) (times[end] - stalledAt) / (double) Math.max(1, seen);
     // A leak that began meanwhile goes on after it.
     largest = end + 1 < reads.size ? Math.max(largest, amount.applyAsDouble(end + 1)) : largest;
-    // The house may also have stood empty, so the water of the shortest stall is enough.
-    double least = Math.min(due / CatchUps.LEEWAY, sum * SHORTEST / (double) Math.max(1, seen));
-    return seen >= Nanos.PER_DAY
-        && reported > LONE * largest
-        && reported >= least
-        && reported <= CatchUps.LEEWAY * due;
+    return seen >= Nanos.PER_DAY && reported > LONE * largest && CatchUps.fits(reported, due);
   }
 }

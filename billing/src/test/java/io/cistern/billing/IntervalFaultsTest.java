@@ -245,11 +245,12 @@ class IntervalFaultsTest {
   }
 
   @Test
-  void catchUpOfHouseThatWasMostlyEmptyIsShared() {
-    town.steady("m", "2026-05-01", "2026-06-11", DAY, 600);
-    town.steady("m", "2026-06-11", "2026-08-01", DAY, 0);
-    town.read("m", "2026-07-10", 3000);
-    assertThat(town.briefs("2026-06")).containsExactly("A estimated 8000 L 80.00");
+  void catchUpSoonAfterHolidayIsShared() {
+    town.steady("m", "2026-05-01", "2026-07-10", DAY, 0);
+    town.daily("m", "2026-06-09", 600, 600);
+    town.read("m", "2026-07-10", 18_000);
+    town.steady("m", "2026-07-11", "2026-08-01", DAY, 600);
+    assertThat(town.briefs("2026-06")).containsExactly("A estimated 13200 L 132.00");
   }
 
   @Test
@@ -270,7 +271,7 @@ class IntervalFaultsTest {
   @Test
   void newTenantOfDeadMonthlyMeterIsHeld() {
     town.account("A", "");
-    town.meters("m kind=interval account_id=A from=2026-06-04");
+    town.meters("m kind=interval account_id=A from=2026-06-06");
     town.reads("m", "2026-01-02", DAY.multipliedBy(30), 17_000, 19_000, 18_000, 18_500);
     assertThat(town.bill("2026-06").reasonCode()).isEqualTo("no_reading");
   }

@@ -285,6 +285,30 @@ class RegisterMeterTest {
   }
 
   @Test
+  void secondZeroOfMeterThatIsReadByHandIsAnEstimate() {
+    town.monthly("m", "2026-06-01", 0, 0, 36_000);
+    assertThat(town.briefs("2026-06")).containsExactly("A estimated 0 L 0.00");
+    assertThat(town.briefs("2026-07")).containsExactly("A estimated 36000 L 360.00");
+  }
+
+  @Test
+  void firstReadOfZeroAndMisreadDoNotConfirmEachOther() {
+    town.monthly("m", "2026-06-01", 0, 1_072_000, 2_088_000, 2_104_000);
+    assertThat(Stream.of("2026-06", "2026-07").map(town::bill))
+        .extracting(Bill::reasonCode)
+        .containsOnly("outlier");
+  }
+
+  @Test
+  void tenantWhoMovesInAfterExchangeOpensOnTheNewMetersZero() {
+    town.account("A", "");
+    town.meters("m kind=register account_id=A from=2026-06-03");
+    town.readsAt("m", "2026-05-01", 2_341_000, "2026-06-02T10:00", 2_359_000);
+    town.readsAt("m", "2026-06-02T10:01", 0, "2026-07-01", 15_000);
+    assertThat(town.briefs("2026-06")).containsExactly("A billed 15000 L 150.00");
+  }
+
+  @Test
   void rolloverMustBeBelievable() {
     town.meters("m wraps_at=100000");
     town.hourly("m", "2026-06-10", 91_100, 91_130, 0, 12);
