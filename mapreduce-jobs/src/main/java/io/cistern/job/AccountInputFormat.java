@@ -42,6 +42,6 @@ public final class AccountInputFormat extends InputFormat<NullWritable, List<Acc
   }
 
   private static Selection selection(JobContext job) {
-    return JobJson.plan(job.getConfiguration(), Selection.class);
+    return JobPlan.of(job.getConfiguration(), Selection.class);
   }
 }

@@ -1,7 +1,5 @@
 package io.cistern.job;
 
-import static java.nio.charset.StandardCharsets.US_ASCII;
-
 import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonValue;
 import com.fasterxml.jackson.core.json.JsonWriteFeature;
@@ -14,12 +12,9 @@ import io.cistern.usage.Rules;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.Map;
-import org.apache.hadoop.conf.Configuration;
 
 /** How plans, and the values that tasks pass on, are written: as JSON of their records' fields. */
 public final class JobJson {
-  private static final String PLAN = "cistern.job.plan";
-  private static final String PLAN_CLASS = "cistern.job.plan.class";
 
   /** ASCII only, since a job's configuration travels as XML, which cannot hold every character. */
   private static final JsonMapper MAPPER =
@@ -33,18 +28,6 @@ public final class JobJson {
           .build();
 
   private JobJson() {}
-
-  /** Tells a job's tasks all that they must agree on. A job has one plan, which is a record. */
-  public static void setPlan(Configuration job, Record plan) {
-    job.setClass(PLAN_CLASS, plan.getClass(), Record.class);
-    // Hadoop would take "${name}" for a variable.
-    job.set(PLAN, new String(encode(plan), US_ASCII).replace("$", "\\u0024"));
-  }
-
-  /** Returns the job's plan, as its own class or an interface that it implements. */
-  public static <T> T plan(Configuration job, Class<T> type) {
-    return type.cast(decode(job.get(PLAN).getBytes(US_ASCII), job.getClass(PLAN_CLASS, type)));
-  }
 
   public static byte[] encode(Object value) {
     try {

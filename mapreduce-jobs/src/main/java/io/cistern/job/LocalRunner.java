@@ -34,6 +34,7 @@ final class LocalRunner implements JobRunner {
   private final Store store;
   private final java.nio.file.Path folder;
   private final AtomicReference<@Nullable Throwable> firstFailure = new AtomicReference<>();
+  private volatile @Nullable Record plan;
 
   LocalRunner(Job job, Store store) throws IOException {
     this.store = store;
@@ -84,6 +85,14 @@ final class LocalRunner implements JobRunner {
 
   Store store() {
     return store;
+  }
+
+  void setPlan(Record plan) {
+    this.plan = plan;
+  }
+
+  Record plan() {
+    return requireNonNull(plan, "The job has no plan");
   }
 
   /** Hadoop's local runner only logs why a task failed. */

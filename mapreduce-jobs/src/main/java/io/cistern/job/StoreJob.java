@@ -92,9 +92,9 @@ public final class StoreJob implements AutoCloseable {
     job.setNumReduceTasks(0);
   }
 
-  /** Gives the tasks their plan, which they read with {@link JobJson#plan}. */
+  /** Gives the tasks their plan, which they read with {@link JobPlan#of}. */
   public void setPlan(Record plan) {
-    JobJson.setPlan(configuration(), plan);
+    JobPlan.set(configuration(), plan);
   }
 
   /** Runs a job whose tasks write a {@link TaskOutput}, into a folder that does not exist yet. */

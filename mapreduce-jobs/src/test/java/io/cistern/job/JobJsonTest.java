@@ -35,13 +35,13 @@ class JobJsonTest {
   /** Sends a plan as YARN does: in the XML of the job's configuration. */
   private static void assertArrives(Record plan) throws IOException {
     Configuration sent = new Configuration(false);
-    JobJson.setPlan(sent, plan);
+    JobPlan.set(sent, plan);
     ByteArrayOutputStream xml = new ByteArrayOutputStream();
     sent.writeXml(xml);
     Configuration received = new Configuration(false);
     received.addResource(new ByteArrayInputStream(xml.toByteArray()));
 
-    assertThat(JobJson.plan(received, Record.class)).isEqualTo(plan);
+    assertThat(JobPlan.of(received, Record.class)).isEqualTo(plan);
   }
 
   @Test

@@ -13,8 +13,8 @@ import io.cistern.container.Sensors;
 import io.cistern.container.Store;
 import io.cistern.export.ExportParts;
 import io.cistern.job.AccountInputFormat;
-import io.cistern.job.JobJson;
 import io.cistern.job.JobOutput;
+import io.cistern.job.JobPlan;
 import io.cistern.job.StoreJob;
 import io.cistern.job.TaskOutput;
 import io.cistern.output.Format;
@@ -46,7 +46,7 @@ public final class AnalysisJob implements AutoCloseable {
   /** What the tasks are told. They see every account as it was when the job began. */
   record Plan(Analysis analysis, Format format) implements AccountInputFormat.Selection {
     static Plan of(JobContext job) {
-      return JobJson.plan(job.getConfiguration(), Plan.class);
+      return JobPlan.of(job.getConfiguration(), Plan.class);
     }
 
     @Override

@@ -2,7 +2,7 @@ package io.cistern.job.billing;
 
 import io.cistern.account.Account;
 import io.cistern.billing.run.BillTask;
-import io.cistern.job.JobJson;
+import io.cistern.job.JobPlan;
 import io.cistern.job.StoreMapper;
 import io.cistern.job.TaskOutput;
 import java.util.List;
@@ -19,7 +19,7 @@ final class BillMapper
     if (task == null) {
       task =
           new BillTask(
-              store(), JobJson.plan(context.getConfiguration(), BillingJob.Plan.class).run());
+              store(), JobPlan.of(context.getConfiguration(), BillingJob.Plan.class).run());
     }
     output().write(TaskOutput.PART, task.bill(accounts));
     context.getCounter("Cistern", "Accounts").increment(accounts.size());

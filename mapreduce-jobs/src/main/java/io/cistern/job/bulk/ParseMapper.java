@@ -11,7 +11,7 @@ import io.cistern.internal.series.SeriesTable;
 import io.cistern.internal.storage.Cell;
 import io.cistern.internal.storage.RowChange;
 import io.cistern.internal.store.Engine;
-import io.cistern.job.JobJson;
+import io.cistern.job.JobPlan;
 import io.cistern.job.StoreMapper;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -56,7 +56,7 @@ final class ParseMapper extends StoreMapper<LongWritable, Text, BytesWritable, B
     Configuration configuration = context.getConfiguration();
     String[] parts = line.toString().split(" ", 2);
     int number = Integer.parseInt(parts[0]);
-    Plan plan = JobJson.plan(configuration, Plan.class);
+    Plan plan = JobPlan.of(configuration, Plan.class);
     BulkFile file = BulkFile.fromLine(parts[1], plan.elsewhere());
     FileListener listener = new FileListener(context, number);
     SeriesLoader loader =

@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.cistern.container.Store;
 import io.cistern.hbase.HBaseStorage;
 import io.cistern.internal.series.SeriesTable;
-import io.cistern.job.JobJson;
+import io.cistern.job.JobPlan;
 import io.cistern.job.StoreJob;
 import io.cistern.table.Input;
 import java.io.IOException;
@@ -93,7 +93,7 @@ final class SortJob {
     @Override
     public void setConf(Configuration job) {
       configuration = job;
-      startKeys = JobJson.plan(job, Plan.class).startKeys().toArray(byte[][]::new);
+      startKeys = JobPlan.of(job, Plan.class).startKeys().toArray(byte[][]::new);
     }
 
     @Override
@@ -108,7 +108,7 @@ final class SortJob {
 
     @Override
     protected void setup(Context context) {
-      timestamp = JobJson.plan(context.getConfiguration(), Plan.class).timestamp();
+      timestamp = JobPlan.of(context.getConfiguration(), Plan.class).timestamp();
     }
 
     @Override

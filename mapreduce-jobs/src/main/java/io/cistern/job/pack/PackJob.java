@@ -6,7 +6,7 @@ import io.cistern.internal.series.Packer;
 import io.cistern.internal.series.SeriesTable;
 import io.cistern.internal.storage.RowRange;
 import io.cistern.internal.store.Engine;
-import io.cistern.job.JobJson;
+import io.cistern.job.JobPlan;
 import io.cistern.job.StoreJob;
 import io.cistern.job.StoreMapper;
 import java.util.List;
@@ -67,7 +67,7 @@ public final class PackJob {
               .map(container -> SeriesTable.rowsOf(container.name()))
               .toList();
       Engine store = store().unwrap(Engine.class);
-      long settled = JobJson.plan(context.getConfiguration(), Plan.class).settled();
+      long settled = JobPlan.of(context.getConfiguration(), Plan.class).settled();
       Packer packer = store.series().packer();
       packer
           .pending(ranges, 1)

@@ -6,8 +6,8 @@ import io.cistern.container.Store;
 import io.cistern.export.ExportParts;
 import io.cistern.export.SeriesExport;
 import io.cistern.internal.catalog.AvroSchemas;
-import io.cistern.job.JobJson;
 import io.cistern.job.JobOutput;
+import io.cistern.job.JobPlan;
 import io.cistern.job.StoreJob;
 import io.cistern.job.StoreMapper;
 import io.cistern.output.Format;
@@ -96,7 +96,7 @@ public final class ExportJob {
 
     @Override
     protected void setup(Context context) {
-      Plan plan = JobJson.plan(context.getConfiguration(), Plan.class);
+      Plan plan = JobPlan.of(context.getConfiguration(), Plan.class);
       Schema schema =
           AvroSchemas.fromAvro(new org.apache.avro.Schema.Parser().parse(plan.schema()))
               .orElseThrow();

@@ -8,8 +8,8 @@ import io.cistern.container.ContainerInfo;
 import io.cistern.container.Store;
 import io.cistern.internal.catalog.Definition;
 import io.cistern.internal.store.Engine;
-import io.cistern.job.JobJson;
 import io.cistern.job.JobOutput;
+import io.cistern.job.JobPlan;
 import io.cistern.job.StoreJob;
 import io.cistern.job.StoreMapper;
 import io.cistern.job.TaskOutput;
@@ -77,7 +77,7 @@ public final class VerifyJob {
     @Override
     protected void map(NullWritable none, List<ContainerInfo> containers, Context context) {
       Engine store = store().unwrap(Engine.class);
-      boolean repair = JobJson.plan(context.getConfiguration(), Plan.class).repair();
+      boolean repair = JobPlan.of(context.getConfiguration(), Plan.class).repair();
       Consumer<Finding> findings = finding -> output().writeValue(TaskOutput.PART, finding);
       List<Definition> series = new ArrayList<>();
       long rows = 0;
