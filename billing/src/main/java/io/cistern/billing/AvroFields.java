@@ -134,6 +134,11 @@ public record AvroFields(GenericRecord record) {
     return Enum.valueOf(type, Ascii.toUpperCase(text(name)));
   }
 
+  /** Returns the fields {@code by} and {@code reason}. */
+  public Signature signature() {
+    return new Signature(text("by"), text("reason"));
+  }
+
   public AvroFields fields(String name) {
     return new AvroFields((GenericRecord) record.get(name));
   }

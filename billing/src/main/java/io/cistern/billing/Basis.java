@@ -14,6 +14,7 @@ import io.cistern.usage.Rules;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.LocalDate;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -28,6 +29,8 @@ import java.util.stream.Stream;
  * @param account as it was first billed for the period, with the run's defaults filled in
  * @param termsAsOf the time as of which the account and its tariff were read
  * @param parts one for each price under which it was served; none if it is held
+ * @param release the decision to bill it in spite of a hold, while that is needed
+ * @param extras the credits and fees that people have added
  */
 public record Basis(
     int edition,
@@ -35,7 +38,9 @@ public record Basis(
     Instant termsAsOf,
     Rules rules,
     List<Use> uses,
-    List<Part> parts) {
+    List<Part> parts,
+    Optional<Release> release,
+    List<Extra> extras) {
   /** The edition of today's rules and of their defaults. Raise it when either changes a bill. */
   public static final int EDITION = 2;
 
@@ -148,6 +153,26 @@ public record Basis(
   /** A charge, rounded to the cent. */
   public record Line(String name, BigDecimal amount) {}
 
+  /** A credit, which is negative, or a fee. */
+  public record Extra(String name, BigDecimal amount, Signature signature) {}
+
+  public Basis withExtra(Extra added) {
+    return new Basis(
+        edition,
+        account,
+        termsAsOf,
+        rules,
+        uses,
+        parts,
+        release,
+        Stream.concat(extras.stream(), Stream.of(added)).toList());
+  }
+
+  /** Returns the sum of the credits and fees. */
+  public BigDecimal extraAmount() {
+    return extras.stream().map(Extra::amount).reduce(Amounts.NO_MONEY, BigDecimal::add);
+  }
+
   /** Returns what must be added to the rounded lines to reach the total. */
   public BigDecimal rounding(BigDecimal total) {
     return lines().map(Line::amount).reduce(total, BigDecimal::subtract);
@@ -161,6 +186,7 @@ public record Basis(
   public boolean agreesWith(Basis other) {
     return account.equals(other.account)
         && usesAgree(other.uses)
+        && release.equals(other.release)
         && charges().equals(other.charges());
   }
 
@@ -170,10 +196,14 @@ public record Basis(
   }
 
   private Stream<Line> lines() {
-    return parts.stream().flatMap(part -> part.lines.stream());
+    return Stream.concat(
+        parts.stream().flatMap(part -> part.lines.stream()),
+        extras.stream().map(extra -> new Line(extra.name, extra.amount)));
   }
 
-  private Map<String, BigDecimal> charges() {
-    return lines().collect(Collectors.toMap(Line::name, Line::amount, BigDecimal::add));
+  /** Returns the amount of each line over all the parts, credits and fees included. */
+  public Map<String, BigDecimal> charges() {
+    return lines()
+        .collect(Collectors.toMap(Line::name, Line::amount, BigDecimal::add, LinkedHashMap::new));
   }
 }

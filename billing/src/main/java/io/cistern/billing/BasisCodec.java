@@ -9,6 +9,7 @@ import io.cistern.datastream.AnnotationRef;
 import io.cistern.usage.Carried;
 import io.cistern.usage.CatchUp;
 import io.cistern.usage.Flag;
+import io.cistern.usage.Hold;
 import io.cistern.usage.MeterSpan;
 import io.cistern.usage.Read;
 import io.cistern.usage.Rules;
@@ -38,6 +39,8 @@ public final class BasisCodec {
   private static final Schema ANNOTATION = AvroFields.inner(USE, "annotations");
   private static final Schema PART = AvroFields.inner(BASIS, "parts");
   private static final Schema LINE = AvroFields.inner(PART, "lines");
+  private static final Schema RELEASE = AvroFields.inner(BASIS, "release");
+  private static final Schema EXTRA = AvroFields.inner(BASIS, "extras");
   private static final DatumReader<GenericRecord> READER = AvroFields.reader(BASIS);
 
   private BasisCodec() {}
@@ -61,7 +64,28 @@ public final class BasisCodec {
             basis.termsAsOf(),
             basis.rules().changes(),
             Lists.transform(basis.uses(), BasisCodec::write),
-            Lists.transform(basis.parts(), BasisCodec::write));
+            Lists.transform(basis.parts(), BasisCodec::write),
+            basis
+                .release()
+                .map(
+                    one ->
+                        AvroFields.of(
+                            RELEASE,
+                            one.way(),
+                            one.liters(),
+                            one.code(),
+                            one.source(),
+                            one.signature().by(),
+                            one.signature().reason())),
+            Lists.transform(
+                basis.extras(),
+                one ->
+                    AvroFields.of(
+                        EXTRA,
+                        one.name(),
+                        one.amount(),
+                        one.signature().by(),
+                        one.signature().reason())));
     return ByteBuffer.wrap(AvroFields.encode(record, false)).asReadOnlyBuffer();
   }
 
@@ -76,7 +100,12 @@ public final class BasisCodec {
               basis.time("terms_as_of"),
               Rules.of(basis.map("rules", Integer.class::cast)),
               basis.list("uses", use -> readUse(use, period)),
-              basis.list("parts", BasisCodec::readPart));
+              basis.list("parts", BasisCodec::readPart),
+              basis.optional("release", basis::fields).map(BasisCodec::readRelease),
+              basis.list(
+                  "extras",
+                  one ->
+                      new Basis.Extra(one.text("name"), one.decimal("amount"), one.signature())));
         },
         () -> "what a bill for " + period + " used");
   }
@@ -85,6 +114,15 @@ public final class BasisCodec {
     byte[] bytes = new byte[evidence.capacity()];
     evidence.get(0, bytes);
     return bytes;
+  }
+
+  private static Release readRelease(AvroFields release) {
+    return new Release(
+        release.constant("way", Release.Way.class),
+        release.decimal("liters"),
+        release.constant("code", Hold.Code.class),
+        release.text("source"),
+        release.signature());
   }
 
   private static Account readAccount(AvroFields account) {

@@ -2,12 +2,16 @@ package io.cistern.billing;
 
 import com.google.common.base.Ascii;
 import com.google.common.base.Strings;
+import com.google.common.collect.Sets;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.time.Instant;
+import java.time.format.DateTimeFormatter;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,6 +29,7 @@ import org.jspecify.annotations.Nullable;
  * @param flags the kinds of thing that validation and annotations found
  * @param asOf the last arrival time that it saw
  * @param evidence its {@link #basis}, encoded, because a list of bills has no need of that
+ * @param run the entry of the ledger that made it, or {@link #NOT_ISSUED}
  */
 public record Bill(
     String accountId,
@@ -40,7 +45,17 @@ public record Bill(
     String reason,
     List<String> flags,
     Instant asOf,
-    ByteBuffer evidence) {
+    ByteBuffer evidence,
+    long run) {
+  /** The run of a bill that is still being worked out, or is part of a draft or a dry run. */
+  public static final long NOT_ISSUED = 0;
+
+  /** The flag of a bill that a person released from a hold. */
+  public static final String RELEASED = "released";
+
+  /** The flag of a bill with a credit or a fee. */
+  public static final String ADJUSTED = "adjusted";
+
   /** The names of {@link #values}. */
   public static final List<String> COLUMNS =
       List.of(
@@ -56,6 +71,7 @@ public record Bill(
           "flags",
           "standing_total",
           "zone",
+          "bill_number",
           "reason_code",
           "reason");
 
@@ -65,7 +81,12 @@ public record Bill(
     ESTIMATED,
     HELD,
     /** Ends a hold for which no bill is due after all. No list shows it. */
-    WITHDRAWN;
+    WITHDRAWN,
+    /**
+     * Reverses a bill, and frees its period. Only lists of revisions and of what a run made show
+     * it.
+     */
+    CANCELLED;
 
     private final String label = Ascii.toLowerCase(name());
 
@@ -81,6 +102,17 @@ public record Bill(
 
   public boolean isShown() {
     return status != Status.WITHDRAWN;
+  }
+
+  /**
+   * Returns what names this revision on its invoice and in postings: the run, the account and the
+   * period's first day, as in {@code 7-A-1001-20260601}. A hold has none.
+   */
+  public Optional<String> number() {
+    return run == NOT_ISSUED || total.isEmpty()
+        ? Optional.empty()
+        : Optional.of(
+            run + "-" + accountId + "-" + DateTimeFormatter.BASIC_ISO_DATE.format(period.from()));
   }
 
   /** Decodes everything that it used. */
@@ -103,27 +135,82 @@ public record Bill(
         flags.isEmpty() ? null : String.join(" ", flags),
         standingTotal.orElse(null),
         period.zone().getId(),
+        number().orElse(null),
         Strings.emptyToNull(reasonCode),
         Strings.emptyToNull(reason));
   }
 
+  /** Returns it as made by an entry of the ledger. */
+  public Bill madeIn(long entry) {
+    return with(status, standingTotal, adjustment, entry);
+  }
+
   /** Returns it as it is listed by a run that did not make it, and so adjusts nothing. */
   public Bill unadjusted() {
-    return with(status, standingTotal, Amounts.NO_MONEY, asOf);
+    return with(status, standingTotal, Amounts.NO_MONEY, run);
   }
 
   /** Returns this hold, standing before a bill. */
   public Bill before(Bill issued) {
-    return with(status, issued.total, adjustment, asOf);
+    return with(status, issued.total, adjustment, run);
   }
 
   /** Returns what ends this hold. */
-  public Bill withdrawn(Instant when) {
-    return with(Status.WITHDRAWN, standingTotal, adjustment, when);
+  public Bill withdrawn() {
+    return with(Status.WITHDRAWN, standingTotal, adjustment, NOT_ISSUED);
+  }
+
+  /** Returns the revision of this bill that adds a credit or a fee to it. */
+  public Bill withExtra(Basis.Extra extra) {
+    List<String> marked =
+        List.copyOf(new TreeSet<>(Sets.union(Set.copyOf(flags), Set.of(ADJUSTED))));
+    return next(
+        this,
+        status,
+        total.orElseThrow().add(extra.amount()),
+        marked,
+        BasisCodec.encode(basis().withExtra(extra)));
+  }
+
+  /** Returns the revision of this bill that says again what an earlier one did. */
+  public Bill restoring(Bill earlier) {
+    return next(
+        earlier, earlier.status, earlier.total.orElseThrow(), earlier.flags, earlier.evidence);
+  }
+
+  /** Returns the revision that reverses this bill. */
+  public Bill cancelled() {
+    return next(this, Status.CANCELLED, Amounts.NO_MONEY, List.of(), evidence);
+  }
+
+  /** Returns the next revision, for the water of some bill. */
+  private Bill next(
+      Bill water,
+      Status newStatus,
+      BigDecimal newTotal,
+      List<String> newFlags,
+      ByteBuffer newEvidence) {
+    boolean none = newStatus == Status.CANCELLED;
+    return new Bill(
+        accountId,
+        period,
+        newStatus,
+        none ? BigDecimal.ZERO : water.liters,
+        none ? BigDecimal.ZERO : water.estimatedLiters,
+        Optional.of(newTotal),
+        Optional.of(newTotal),
+        revision + 1,
+        newTotal.subtract(total.orElseThrow()),
+        "",
+        "",
+        newFlags,
+        water.asOf,
+        newEvidence,
+        NOT_ISSUED);
   }
 
   private Bill with(
-      Status newStatus, Optional<BigDecimal> standing, BigDecimal change, Instant when) {
+      Status newStatus, Optional<BigDecimal> standing, BigDecimal change, long entry) {
     return new Bill(
         accountId,
         period,
@@ -137,7 +224,8 @@ public record Bill(
         reasonCode,
         reason,
         flags,
-        when,
-        evidence);
+        asOf,
+        evidence,
+        entry);
   }
 }

@@ -28,6 +28,9 @@ public abstract class BillRun implements AutoCloseable {
    */
   public abstract Cursor<Bill> bills();
 
+  /** Returns the same bills for a reviewer: the exceptions first, the most urgent at the top. */
+  public abstract Cursor<ReviewLine> review();
+
   /** Returns the bills, revisions and holds that this run made. */
   public abstract Cursor<Bill> made();
 

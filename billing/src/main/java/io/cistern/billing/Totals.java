@@ -25,6 +25,22 @@ public record Totals(
     BigDecimal unbilledLiters,
     BigDecimal amount,
     BigDecimal adjustments) {
+  /** Those of an entry without bills. */
+  public static final Totals NONE =
+      new Totals(
+          0,
+          0,
+          0,
+          0,
+          0,
+          0,
+          BigDecimal.ZERO,
+          BigDecimal.ZERO,
+          BigDecimal.ZERO,
+          BigDecimal.ZERO,
+          Amounts.NO_MONEY,
+          Amounts.NO_MONEY);
+
   public long accounts() {
     return billed + estimated + held;
   }

@@ -16,6 +16,7 @@ import io.cistern.formula.Rational;
 import io.cistern.usage.Carried;
 import io.cistern.usage.CatchUp;
 import io.cistern.usage.Flag;
+import io.cistern.usage.Hold;
 import io.cistern.usage.MeterSpan;
 import io.cistern.usage.Read;
 import io.cistern.usage.Rules;
@@ -44,6 +45,8 @@ class GoldenBillTest {
   private static final BillingPeriod JUNE = Utility.month("2026-06");
   private static final Instant AS_OF = Instant.parse("2026-07-02T03:04:05.678Z");
   private static final Instant TIME = Utility.at("2026-06-10");
+
+  private static final Signature SIGNED = new Signature("clerk", "why");
 
   /** The bill of both fixtures. Format 2 has more to say. */
   private static Bill bill(int format) {
@@ -101,7 +104,25 @@ class GoldenBillTest {
                 "climbing.readings",
                 6));
     Basis basis =
-        new Basis(format, account, AS_OF.minusSeconds(60), rules, List.of(use), List.of(part));
+        new Basis(
+            format,
+            account,
+            AS_OF.minusSeconds(60),
+            rules,
+            List.of(use),
+            List.of(part),
+            format == 1
+                ? Optional.empty()
+                : Optional.of(
+                    new Release(
+                        Release.Way.ESTIMATE,
+                        new BigDecimal("13.5"),
+                        Hold.Code.NO_CLOSING_READ,
+                        "May",
+                        SIGNED)),
+            format == 1
+                ? List.of()
+                : List.of(new Basis.Extra("credit", new BigDecimal("-0.25"), SIGNED)));
     Optional<BigDecimal> total = Optional.of(new BigDecimal("7.01"));
     Bill bill =
         new Bill(
@@ -118,7 +139,8 @@ class GoldenBillTest {
             "",
             List.of("rollover"),
             AS_OF,
-            BasisCodec.encode(basis));
+            BasisCodec.encode(basis),
+            Bill.NOT_ISSUED);
     assertThat(bill.basis()).isEqualTo(basis);
     return bill;
   }
@@ -146,7 +168,11 @@ class GoldenBillTest {
             sums.get(3),
             sums.get(4),
             sums.get(5)),
-        List.of(new Unbilled("m9", JUNE.range(), BigDecimal.TEN, "note")));
+        List.of(new Unbilled("m9", JUNE.range(), BigDecimal.TEN, "note")),
+        format == 1
+            ? new Decision(Decision.Kind.BILL, new Signature("", ""))
+            : new Decision(Decision.Kind.CANCEL, SIGNED, 7),
+        format == 1 ? AS_OF : AS_OF.plusSeconds(5));
   }
 
   @ParameterizedTest

@@ -126,7 +126,14 @@ class RebillingTest {
     ByteBuffer evidence =
         BasisCodec.encode(
             new Basis(
-                1, basis.account(), basis.termsAsOf(), basis.rules(), List.of(use), basis.parts()));
+                1,
+                basis.account(),
+                basis.termsAsOf(),
+                basis.rules(),
+                List.of(use),
+                basis.parts(),
+                Optional.empty(),
+                List.of()));
     BillTable table = new BillTable(town.store);
     table.create();
     table.putAll(
@@ -145,7 +152,8 @@ class RebillingTest {
                 "",
                 List.of(),
                 today.asOf(),
-                evidence)),
+                evidence,
+                Bill.NOT_ISSUED)),
         "old");
     Totals totals = town.run(BillRequest.of(july).withDryRun(true)).totals();
     new RunLog(town.store)
@@ -159,7 +167,9 @@ class RebillingTest {
                 today.asOf(),
                 false,
                 totals,
-                List.of()));
+                List.of(),
+                new Decision(Decision.Kind.BILL, new Signature("", "")),
+                town.store.now()));
     assertThat(town.briefs("2026-05"))
         .containsExactly("A estimated 3100 L 31.00", "A estimated 3100 L 31.00 r2 -61.00");
   }

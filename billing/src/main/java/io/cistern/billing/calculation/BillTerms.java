@@ -5,6 +5,7 @@ import io.cistern.billing.Basis;
 import io.cistern.billing.Bill;
 import io.cistern.billing.BillRequest;
 import io.cistern.billing.BillingPeriod;
+import io.cistern.billing.Release;
 import io.cistern.billing.ledger.BillHistory;
 import io.cistern.usage.Rules;
 import java.time.Instant;
@@ -18,6 +19,7 @@ import java.util.Optional;
  * @param issued the bill that the customer has
  * @param issuedBasis what that bill used
  * @param asOf the time as of which the account and its tariff are read
+ * @param release the decision to bill it in spite of a hold, if there is one
  */
 public record BillTerms(
     Account account,
@@ -26,7 +28,8 @@ public record BillTerms(
     Optional<Bill> issued,
     Optional<Basis> issuedBasis,
     Rules rules,
-    Instant asOf) {
+    Instant asOf,
+    Optional<Release> release) {
   /**
    * Returns the terms for a run. An account that has been billed for the period keeps the terms of
    * that bill, unless the current ones are asked for.
@@ -46,7 +49,25 @@ public record BillTerms(
         issued,
         basis,
         kept.map(old -> plan.rules().over(old.rules())).orElse(plan.rules()),
-        kept.map(Basis::termsAsOf).orElse(plan.asOf()));
+        kept.map(Basis::termsAsOf).orElse(plan.asOf()),
+        basis.flatMap(Basis::release));
+  }
+
+  /**
+   * Returns the terms with a new decision to release the account.
+   *
+   * @param asHeld the account in the run that held it, which may have supplied its tariff and class
+   */
+  public BillTerms releasedBy(Release decided, Account asHeld) {
+    return new BillTerms(
+        account.withDefaults(asHeld.tariff(), asHeld.rateClass()),
+        period,
+        latest,
+        issued,
+        issuedBasis,
+        decided.relax(rules),
+        asOf,
+        Optional.of(decided));
   }
 
   /** Returns what the meters of the issued bill measured; nothing if there is no such bill. */

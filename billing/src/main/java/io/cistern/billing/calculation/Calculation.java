@@ -10,6 +10,7 @@ import io.cistern.billing.Basis;
 import io.cistern.billing.BasisCodec;
 import io.cistern.billing.Bill;
 import io.cistern.billing.BillingPeriod;
+import io.cistern.billing.Release;
 import io.cistern.billing.Uncovered;
 import io.cistern.billing.ledger.BillHistory;
 import io.cistern.billing.price.DaysServed;
@@ -47,6 +48,10 @@ public final class Calculation {
   private final List<Hold> ownHolds = new ArrayList<>(0);
 
   private final Set<MeterSpan> countedElsewhere = new HashSet<>(0);
+
+  /** The litres that a release puts in place of the meters' own, while they still hold it. */
+  private final Optional<BigDecimal> releasedLiters;
+
   private final Price price;
 
   Calculation(
@@ -68,6 +73,15 @@ public final class Calculation {
               "two of its links to this account overlap. Correct them with meters import"));
     }
     metered.forEach(one -> one.hold().ifPresent(ownHolds::add));
+    this.releasedLiters =
+        terms
+            .release()
+            .filter(
+                release ->
+                    !ownHolds.isEmpty()
+                        && ownHolds.stream().map(Hold::code).allMatch(release::waives))
+            .map(release -> release.litersGiven(certainLiters(metered)));
+    releasedLiters.ifPresent(liters -> ownHolds.clear());
     this.price = price(book);
   }
 
@@ -118,7 +132,7 @@ public final class Calculation {
     return spans().isEmpty() && !isHeld() && terms.latest().isEmpty();
   }
 
-  boolean isHeld() {
+  public boolean isHeld() {
     return !holds.isEmpty() || !ownHolds.isEmpty();
   }
 
@@ -148,6 +162,40 @@ public final class Calculation {
     }
   }
 
+  /** Returns what the meters measured, with the estimates of those that are not held. */
+  private static BigDecimal certainLiters(List<MeteredUse> metered) {
+    BigDecimal liters = BigDecimal.ZERO;
+    for (MeteredUse one : metered) {
+      liters =
+          liters
+              .add(one.use().liters())
+              .add(one.hold().isPresent() ? BigDecimal.ZERO : one.use().estimated());
+    }
+    return liters.max(BigDecimal.ZERO);
+  }
+
+  /**
+   * Returns the release that the bill rests on. An estimate ends when the meters can do without.
+   */
+  public Optional<Release> release() {
+    return terms
+        .release()
+        .filter(
+            release ->
+                releasedLiters.isPresent()
+                    || (release.way() == Release.Way.ACCEPT && !release.waives(release.code())));
+  }
+
+  /** Returns a guess at the money that a hold keeps from being billed. */
+  public BigDecimal atStake() {
+    return nearest(Side.EARLIER)
+        .flatMap(BillHistory::issued)
+        .flatMap(Bill::total)
+        .orElse(Amounts.NO_MONEY)
+        .max(price.total())
+        .max(Amounts.NO_MONEY);
+  }
+
   /** A fault of the tariff is a reason even beside those of meters. */
   private Price price(TariffBook book) {
     BigDecimal liters = BigDecimal.ZERO;
@@ -160,7 +208,10 @@ public final class Calculation {
               ? List.of()
               : book.terms(account().tariff(), terms.asOf(), period());
       return Price.of(
-          account(), new DaysServed(period(), spans()), versions, liters.max(BigDecimal.ZERO));
+          account(),
+          new DaysServed(period(), spans()),
+          versions,
+          releasedLiters.orElse(liters.max(BigDecimal.ZERO)));
     } catch (UnavailableException e) {
       throw e;
     } catch (CisternException e) {
@@ -194,18 +245,21 @@ public final class Calculation {
       return toBill(Bill.Status.WITHDRAWN, basis, asOf);
     }
     boolean estimate =
-        uses().stream()
-            .flatMap(use -> use.flags().stream())
-            .anyMatch(flag -> flag.kind().isEstimate());
+        releasedLiters.isPresent()
+            || uses().stream()
+                .flatMap(use -> use.flags().stream())
+                .anyMatch(flag -> flag.kind().isEstimate());
     Bill.Status status = estimate ? Bill.Status.ESTIMATED : Bill.Status.BILLED;
     return terms
         .issued()
-        .filter(old -> old.status() == status && old.total().equals(Optional.of(price.total())))
+        .filter(old -> old.status() == status && old.total().equals(Optional.of(totalOf(basis))))
+        .filter(
+            old -> releasedLiters.isEmpty() || old.liters().compareTo(releasedLiters.get()) == 0)
         .filter(old -> terms.issuedBasis().orElseThrow().agreesWith(basis))
         .orElseGet(() -> toBill(status, basis, asOf));
   }
 
-  String reason() {
+  public String reason() {
     return isHeld() ? allHolds().map(Hold::advice).collect(Collectors.joining(". ")) : "";
   }
 
@@ -214,7 +268,19 @@ public final class Calculation {
   }
 
   private Basis basis(List<Basis.Part> parts) {
-    return new Basis(Basis.EDITION, account(), terms.asOf(), terms.rules(), uses, parts);
+    return new Basis(
+        Basis.EDITION,
+        account(),
+        terms.asOf(),
+        terms.rules(),
+        uses,
+        parts,
+        isHeld() ? Optional.empty() : release(),
+        terms.issuedBasis().map(Basis::extras).orElse(List.of()));
+  }
+
+  private BigDecimal totalOf(Basis basis) {
+    return basis.extras().isEmpty() ? price.total() : price.total().add(basis.extraAmount());
   }
 
   private Bill toBill(Bill.Status status, Basis basis, Instant asOf) {
@@ -232,11 +298,19 @@ public final class Calculation {
         flags.add("annotated");
       }
     }
+    if (releasedLiters.isPresent() && !isHeld()) {
+      liters = liters.min(releasedLiters.get()).max(BigDecimal.ZERO);
+      estimated = releasedLiters.get().subtract(liters);
+    }
+    basis.release().ifPresent(release -> flags.add(Bill.RELEASED));
+    if (!basis.extras().isEmpty() && !isHeld()) {
+      flags.add(Bill.ADJUSTED);
+    }
     if (!price.ignoredColumns().isEmpty()) {
       flags.add("ignored_column");
     }
     boolean charged = status == Bill.Status.BILLED || status == Bill.Status.ESTIMATED;
-    Optional<BigDecimal> total = charged ? Optional.of(price.total()) : Optional.empty();
+    Optional<BigDecimal> total = charged ? Optional.of(totalOf(basis)) : Optional.empty();
     Optional<BigDecimal> before = terms.issued().flatMap(Bill::total);
     return new Bill(
         account().id(),
@@ -252,6 +326,7 @@ public final class Calculation {
         reason(),
         List.copyOf(flags),
         asOf,
-        BasisCodec.encode(basis));
+        BasisCodec.encode(basis),
+        Bill.NOT_ISSUED);
   }
 }

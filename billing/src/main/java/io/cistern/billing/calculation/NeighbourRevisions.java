@@ -97,8 +97,9 @@ public final class NeighbourRevisions {
   }
 
   /**
-   * Returns whether a neighbour's bill is worth working out again: it disagrees with this one on
-   * their boundary, or its link ends or starts, where another account's bill shares the read.
+   * Returns whether a neighbour's bill is worth working out again: it was released and may now be
+   * trued up, it disagrees with this one on their boundary, or its link ends or starts, where
+   * another account's bill shares the read.
    */
   private static boolean isInDoubt(Bill neighbour, Step step, Side side) {
     Calculation beside = step.reached;
@@ -106,7 +107,8 @@ public final class NeighbourRevisions {
       return false;
     }
     List<Basis.Use> uses = neighbour.basis().uses();
-    return clash(uses, beside.uses())
+    return neighbour.flags().contains(Bill.RELEASED)
+        || clash(uses, beside.uses())
         || (beside == step.origin
             && side.adjoins(beside.period(), neighbour.period())
             && uses.stream().anyMatch(use -> use.source().startsLink() || use.source().endsLink()));
@@ -120,10 +122,14 @@ public final class NeighbourRevisions {
         && bill.uses().stream().allMatch(use -> use.carried().equals(Carried.NONE));
   }
 
-  /** Returns whether a neighbour's bill has a boundary that today's readings put elsewhere. */
+  /**
+   * Returns whether a neighbour's bill has a boundary that today's readings put elsewhere, or needs
+   * its release no longer.
+   */
   private static boolean hasMoved(Calculation next, Calculation beside) {
     List<Basis.Use> billed = next.terms().billedUses();
-    return clash(billed, beside.uses())
+    return !next.release().equals(next.terms().release())
+        || clash(billed, beside.uses())
         || anyPair(billed, next.uses(), NeighbourRevisions::linkReadHasMoved);
   }
 

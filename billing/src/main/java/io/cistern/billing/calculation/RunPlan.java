@@ -9,6 +9,7 @@ import io.cistern.account.Account;
 import io.cistern.account.Accounts;
 import io.cistern.billing.BillRequest;
 import io.cistern.container.Store;
+import io.cistern.internal.storage.Tokens;
 import io.cistern.usage.MeterReader;
 import io.cistern.usage.Rules;
 import java.time.Instant;
@@ -25,6 +26,11 @@ import java.util.NavigableSet;
  * @param asOf the last arrival time that they see
  */
 public record RunPlan(BillRequest request, String token, long lastRun, Instant asOf, Rules rules) {
+
+  /** Returns a mark for the rows of one attempt at one task. */
+  public String newRowToken() {
+    return token + "." + Tokens.random();
+  }
 
   /** Returns the ids of the accounts to bill, in order, to be cut into ranges for tasks. */
   public Cursor<String> survey(Store store) {

@@ -68,6 +68,7 @@ public final class BillCodec {
         summary.text("reason"),
         summary.texts("flags"),
         summary.time("as_of"),
-        ByteBuffer.wrap(in.rest()).asReadOnlyBuffer());
+        ByteBuffer.wrap(in.rest()).asReadOnlyBuffer(),
+        Bill.NOT_ISSUED);
   }
 }

@@ -4,6 +4,7 @@ import io.cistern.Cursor;
 import io.cistern.account.VersionedCollections;
 import io.cistern.billing.Bill;
 import io.cistern.billing.BillingPeriod;
+import io.cistern.billing.Run;
 import io.cistern.column.ColumnType;
 import io.cistern.container.Column;
 import io.cistern.container.ContainerInfo;
@@ -12,10 +13,13 @@ import io.cistern.container.KeyRange;
 import io.cistern.container.Row;
 import io.cistern.container.Schema;
 import io.cistern.container.Store;
+import io.cistern.usage.MeterReader;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 
 /**
  * The BILLS collection: a row for each period, account and run that changed something. A row counts
@@ -94,6 +98,23 @@ public final class BillTable {
     return VersionedCollections.find(store, Bills.CONTAINER, Optional.empty())
         .map(rows -> rows.scan(ranges).map(BillTable::entry))
         .orElseGet(() -> Cursor.of(List.of()));
+  }
+
+  /** Returns the rows that entries of the ledger mark as their own. */
+  Cursor<Entry> rowsOf(List<Run> runs) {
+    Set<String> tokens =
+        runs.stream().flatMap(run -> run.rowTokens().stream()).collect(Collectors.toSet());
+    return Cursor.of(runs.stream().flatMap(run -> run.periods().stream()).distinct().toList())
+        .flatMap(period -> scan(List.of(KeyRange.equalTo(Key.of(period.key())))))
+        .filter(entry -> tokens.contains(entry.token()));
+  }
+
+  /** Removes the rows of a draft that can never be approved. */
+  public void removeRowsOf(Run draft) {
+    rowsOf(List.of(draft))
+        .map(entry -> key(entry.period, entry.accountId, entry.token))
+        .pages(MeterReader.PAGE)
+        .forEach(this::removeAll);
   }
 
   private static Entry entry(Row row) {

@@ -15,11 +15,12 @@ import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
 import java.util.SortedMap;
 import java.util.SortedSet;
 import java.util.TreeMap;
@@ -51,20 +52,27 @@ public final class Bills {
   /** Returns whether a raw row of BILLS belongs to a committed run. */
   boolean isCommitted(Row row) {
     return index
-        .numbersIn(BillingPeriod.fromKey(String.valueOf(row.get("period"))))
-        .containsKey(String.valueOf(row.get("run")));
+            .numbersIn(BillingPeriod.fromKey(String.valueOf(row.get("period"))))
+            .getOrDefault(String.valueOf(row.get("run")), RunIndex.DRAFTED)
+        != RunIndex.DRAFTED;
   }
 
-  /** Returns all the runs, oldest first. */
+  /** Returns the entries of the ledger after a number, oldest first: drafts and notes too. */
+  public List<Run> entriesAfter(long number) {
+    return log.between(number + 1, lastRun());
+  }
+
+  /** Returns all the runs and decisions that issued something, oldest first. */
   public List<Run> runs() {
-    return log.between(1, lastRun());
+    return entriesAfter(0).stream().filter(Run::issues).toList();
   }
 
-  /** Returns the last few runs, oldest first. */
+  /** Returns those of the last few entries that issued something, oldest first. */
   public List<Run> lastRuns(int count) {
-    return log.between(Math.max(1, lastRun() - count + 1), lastRun());
+    return entriesAfter(Math.max(0, lastRun() - count)).stream().filter(Run::issues).toList();
   }
 
+  /** Returns an entry of the ledger. */
   public Optional<Run> run(long number) {
     return log.between(number, Math.min(number, lastRun())).stream().findFirst();
   }
@@ -76,7 +84,7 @@ public final class Bills {
 
   /** Returns the numbers of the runs that have bills in a period. */
   public SortedSet<Long> runNumbersOf(BillingPeriod period) {
-    return new TreeSet<>(index.numbersIn(period).values());
+    return new TreeSet<>(index.numbersIn(period).values()).tailSet(1L);
   }
 
   /** Returns the periods that have bills, oldest first. */
@@ -137,14 +145,33 @@ public final class Bills {
             .flatMap(BillHistory::issued);
   }
 
-  /** Returns the bills, revisions and holds that one run made. */
+  /** Returns the bills, revisions and holds that one entry made, or that a draft would make. */
   public Cursor<Bill> madeBy(Run run) {
-    Set<String> tokens = Set.copyOf(run.rowTokens());
+    if (!run.issues()) {
+      return written(List.of(run)).filter(Bill::isShown);
+    }
+    return Cursor.of(run.periods())
+        .flatMap(this::histories)
+        .flatMap(
+            history ->
+                Cursor.of(
+                    history.entries().stream()
+                        .filter(bill -> bill.run() == run.number() && bill.isShown())
+                        .distinct()
+                        .toList()));
+  }
+
+  /** Returns the bills in some entries' rows as they were written, with one scan of each period. */
+  public Cursor<Bill> written(List<Run> runs) {
+    Map<String, Long> numbers = new HashMap<>();
+    runs.forEach(
+        run ->
+            run.rowTokens()
+                .forEach(
+                    token -> numbers.put(token, run.issues() ? run.number() : Bill.NOT_ISSUED)));
     return table
-        .scan(run.periods().stream().map(period -> rangeOf(period, "")).toList())
-        .filter(entry -> tokens.contains(entry.token()))
-        .map(BillTable.Entry::bill)
-        .filter(bill -> bill.isShown() && bill.asOf().equals(run.asOf()));
+        .rowsOf(runs)
+        .map(entry -> entry.bill().madeIn(Objects.requireNonNull(numbers.get(entry.token()))));
   }
 
   public Cursor<BillHistory> histories(BillingPeriod period) {
@@ -206,18 +233,20 @@ public final class Bills {
       Long number = index.numbersIn(entry.period()).get(entry.token());
       if (number == null) {
         strays.add(entry.token());
-      } else {
-        committed.put(number, entry.bill());
+      } else if (number != RunIndex.DRAFTED) {
+        committed.put(number, entry.bill().madeIn(number));
       }
     }
     List<Bill> bills = new ArrayList<>(committed.size());
-    Bill issued = null;
     for (Bill bill : committed.values()) {
-      if (bill.isShown()) {
-        issued = bill.isHeld() ? issued : bill;
-        bills.add(bill.isHeld() && issued != null ? bill.before(issued) : bill);
+      Bill issued = BillHistory.issuedIn(bills).orElse(null);
+      if (issued != null && bill.isHeld()) {
+        bills.add(bill.before(issued));
+      } else if (issued != null && bill.isShown() && bill.revision() == issued.revision()) {
+        // A hold was lifted with nothing changed, so the bill that stood was written again.
+        bills.add(issued);
       } else {
-        bills.clear();
+        bills.add(bill);
       }
     }
     return new BillHistory(first.period(), first.accountId(), bills, strays);

@@ -8,7 +8,9 @@ import io.cistern.billing.Basis;
 import io.cistern.billing.BasisCodec;
 import io.cistern.billing.Bill;
 import io.cistern.billing.BillingPeriod;
+import io.cistern.billing.Decision;
 import io.cistern.billing.Run;
+import io.cistern.billing.Signature;
 import io.cistern.billing.Totals;
 import io.cistern.billing.Unbilled;
 import io.cistern.datastream.AnnotationRef;
@@ -74,18 +76,21 @@ final class FormatOne {
         in.list(AvroValues.In::text),
         in.time(),
         BasisCodec.encode(
-            AvroValues.decode(in.bytes(), basis -> readBasis(basis, period), () -> "it")));
+            AvroValues.decode(in.bytes(), basis -> readBasis(basis, period), () -> "it")),
+        Bill.NOT_ISSUED);
   }
 
   static Run readRun(AvroValues.In in, long number, String token, BillingPeriod period)
       throws IOException {
+    List<BillingPeriod> periods = in.list(key -> BillingPeriod.fromKey(key.text()));
+    Instant asOf = in.time();
     return new Run(
         number,
         token,
         List.of(token),
         period,
-        in.list(key -> BillingPeriod.fromKey(key.text())),
-        in.time(),
+        periods,
+        asOf,
         in.truth(),
         new Totals(
             in.number(),
@@ -100,7 +105,9 @@ final class FormatOne {
             in.decimal(),
             in.decimal(),
             in.decimal()),
-        in.list(of -> new Unbilled(of.text(), of.range(), of.decimal(), of.text())));
+        in.list(of -> new Unbilled(of.text(), of.range(), of.decimal(), of.text())),
+        new Decision(Decision.Kind.BILL, new Signature("", "")),
+        asOf);
   }
 
   private static Basis readBasis(AvroValues.In in, BillingPeriod period) throws IOException {
@@ -125,7 +132,9 @@ final class FormatOne {
         termsAsOf,
         Rules.of(thresholds),
         in.list(use -> readUse(use, period)),
-        in.list(FormatOne::readPart));
+        in.list(FormatOne::readPart),
+        Optional.empty(),
+        List.of());
   }
 
   private static Basis.Use readUse(AvroValues.In in, BillingPeriod period) throws IOException {

@@ -5,6 +5,7 @@ import io.cistern.TimeRange;
 import io.cistern.billing.AvroFields;
 import io.cistern.billing.AvroValues;
 import io.cistern.billing.BillingPeriod;
+import io.cistern.billing.Decision;
 import io.cistern.billing.Run;
 import io.cistern.billing.Totals;
 import io.cistern.billing.Unbilled;
@@ -54,7 +55,12 @@ public final class RunCodec {
                         water.span().from(),
                         water.span().to(),
                         water.liters(),
-                        water.note())));
+                        water.note())),
+            run.decision().kind(),
+            run.decision().signature().by(),
+            run.decision().signature().reason(),
+            run.decision().target(),
+            run.at());
     return AvroFields.encode(record, true);
   }
 
@@ -97,6 +103,9 @@ public final class RunCodec {
                     water.text("sensor_id"),
                     new TimeRange(water.time("from"), water.time("to")),
                     water.decimal("liters"),
-                    water.text("note"))));
+                    water.text("note"))),
+        new Decision(
+            run.constant("kind", Decision.Kind.class), run.signature(), run.number("target")),
+        run.time("at"));
   }
 }

@@ -33,6 +33,9 @@ import java.util.concurrent.ConcurrentHashMap;
 public final class RunIndex {
   public static final String CONTAINER = "BILL_PERIODS";
 
+  /** In place of a number: the rows are a draft's, which nobody may see and nobody may remove. */
+  static final long DRAFTED = 0;
+
   /** How many runs may wait to be indexed, so that most runs write nothing here. */
   private static final int MAX_WAITING = 16;
 
@@ -52,7 +55,8 @@ public final class RunIndex {
               Column.of("name", ColumnType.STRING),
               Column.of("position", ColumnType.LONG),
               Column.of("number", ColumnType.LONG),
-              Column.of("tokens", ColumnType.STRING)),
+              Column.of("tokens", ColumnType.STRING),
+              Column.of("issues", ColumnType.BOOLEAN)),
           3);
 
   private final Store store;
@@ -84,7 +88,7 @@ public final class RunIndex {
   /** Returns the periods that end on a day or later, oldest first. */
   List<BillingPeriod> periodsEndingFrom(LocalDate day) {
     SortedSet<BillingPeriod> periods = new TreeSet<>();
-    latest.forEach(run -> periods.addAll(run.periods()));
+    latest.stream().filter(Run::issues).forEach(run -> periods.addAll(run.periods()));
     periods.removeIf(period -> period.to().isBefore(day));
     if (indexed > 0) {
       for (Row row :
@@ -114,15 +118,17 @@ public final class RunIndex {
     for (Run run : latest) {
       for (BillingPeriod period : run.periods()) {
         String tokens = String.join(" ", run.rowTokens());
-        entries.add(SCHEMA.row(RUN, period.key(), run.number(), run.number(), tokens));
-        if (known.add(period)) {
-          entries.add(SCHEMA.row(PERIOD, period.to() + " " + period.key(), 0L, run.number(), null));
+        entries.add(
+            SCHEMA.row(RUN, period.key(), run.number(), run.number(), tokens, run.issues()));
+        if (run.issues() && known.add(period)) {
+          entries.add(
+              SCHEMA.row(PERIOD, period.to() + " " + period.key(), 0L, run.number(), null, null));
         }
       }
     }
     rows.putAll(entries);
     Run last = latest.get(latest.size() - 1);
-    rows.put(SCHEMA.row(THROUGH, "", 0L, last.number(), last.token()));
+    rows.put(SCHEMA.row(THROUGH, "", 0L, last.number(), last.token(), null));
   }
 
   /** Returns those of the latest runs' periods that an indexed run has billed. */
@@ -130,7 +136,10 @@ public final class RunIndex {
     return latest.stream()
         .flatMap(run -> run.periods().stream())
         .distinct()
-        .filter(period -> numbersIn(period).values().stream().anyMatch(number -> number <= indexed))
+        .filter(
+            period ->
+                numbersIn(period).values().stream()
+                    .anyMatch(number -> number != DRAFTED && number <= indexed))
         .toList();
   }
 
@@ -139,13 +148,14 @@ public final class RunIndex {
     if (indexed > 0) {
       for (Row row : scan(store, KeyRange.equalTo(Key.of(RUN, period.key())))) {
         if (number(row) <= indexed && row.get("tokens") instanceof String tokens) {
-          Splitter.on(' ').split(tokens).forEach(token -> found.put(token, number(row)));
+          long number = row.require("issues", Boolean.class) ? number(row) : DRAFTED;
+          Splitter.on(' ').split(tokens).forEach(token -> found.put(token, number));
         }
       }
     }
     for (Run run : latest) {
       if (run.periods().contains(period)) {
-        run.rowTokens().forEach(token -> found.put(token, run.number()));
+        run.rowTokens().forEach(token -> found.put(token, run.issues() ? run.number() : DRAFTED));
       }
     }
     return found;

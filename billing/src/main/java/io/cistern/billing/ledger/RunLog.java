@@ -25,7 +25,8 @@ public final class RunLog {
           Column.of("period", ColumnType.STRING),
           Column.of("detail", ColumnType.BLOB),
           // The detail has these too, but the HBase shell cannot decode it.
-          Column.of("row_tokens", ColumnType.STRING));
+          Column.of("row_tokens", ColumnType.STRING),
+          Column.of("kind", ColumnType.STRING));
 
   private final Store store;
 
@@ -59,7 +60,8 @@ public final class RunLog {
             run.token(),
             run.period().key(),
             RunCodec.encode(run),
-            String.join(" ", run.rowTokens()));
+            String.join(" ", run.rowTokens()),
+            run.decision().kind().toString());
     // After a lost reply the put may be reported as refused, so the stored row decides.
     return rows.putIfAbsent(row) ? run : read(rows.get(run.number()).orElseThrow());
   }

@@ -8,7 +8,6 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
-import java.util.function.ToLongFunction;
 import org.apache.avro.LogicalTypes;
 import org.apache.avro.Schema;
 import org.apache.avro.SchemaBuilder;
@@ -62,13 +61,14 @@ public final class BillAvro {
           .type()
           .optional()
           .type(MONEY)
+          .optionalString("bill_number")
           .endRecord();
 
   private BillAvro() {}
 
   /** Writes the bills, and closes both them and the stream. */
   public static void write(Run run, Cursor<Bill> bills, OutputStream out) throws IOException {
-    write(bill -> run.number(), run.token(), bills, out);
+    write(run.token(), bills, out);
   }
 
   /** Returns whether a file was written for this very run. Another store has the same numbers. */
@@ -79,17 +79,12 @@ public final class BillAvro {
     }
   }
 
-  /**
-   * Writes bills of several runs, given the number of each one's, and closes them and the stream.
-   */
-  public static void write(ToLongFunction<Bill> run, Cursor<Bill> bills, OutputStream out)
-      throws IOException {
-    write(run, "", bills, out);
+  /** Writes bills of several runs, and closes them and the stream. */
+  public static void write(Cursor<Bill> bills, OutputStream out) throws IOException {
+    write("", bills, out);
   }
 
-  private static void write(
-      ToLongFunction<Bill> run, String token, Cursor<Bill> bills, OutputStream out)
-      throws IOException {
+  private static void write(String token, Cursor<Bill> bills, OutputStream out) throws IOException {
     try (bills;
         DataFileWriter<GenericRecord> file =
             new DataFileWriter<GenericRecord>(new GenericDatumWriter<>(SCHEMA))
@@ -111,9 +106,10 @@ public final class BillAvro {
         row.put("adjustment", held ? null : money(bill.adjustment()));
         row.put("flags", bill.flags());
         row.put("reason", held ? bill.reason() : null);
-        row.put("run", run.applyAsLong(bill));
+        row.put("run", bill.run());
         row.put("reason_code", held ? bill.reasonCode() : null);
         row.put("standing_total", bill.standingTotal().map(BillAvro::money).orElse(null));
+        row.put("bill_number", bill.number().orElse(null));
         file.append(row);
       }
     }

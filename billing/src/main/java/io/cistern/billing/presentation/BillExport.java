@@ -1,12 +1,9 @@
 package io.cistern.billing.presentation;
 
-import com.google.common.collect.ListMultimap;
-import com.google.common.collect.Multimaps;
 import io.cistern.Cursor;
 import io.cistern.NotFoundException;
 import io.cistern.billing.Bill;
 import io.cistern.billing.BillingPeriod;
-import io.cistern.billing.Run;
 import io.cistern.billing.ledger.Bills;
 import io.cistern.container.Store;
 import io.cistern.export.Export;
@@ -14,7 +11,6 @@ import io.cistern.output.Format;
 import io.cistern.output.RecordWriter;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Predicate;
@@ -45,12 +41,7 @@ public final class BillExport implements Export {
                   return bill;
                 });
     if (format == Format.AVRO) {
-      ListMultimap<Instant, Run> runs =
-          Multimaps.index(
-              periods.stream().flatMap(period -> bills.runsOf(period).stream()).toList(),
-              Run::asOf);
-      BillAvro.write(
-          bill -> numberOf(bill, runs.get(bill.asOf())), all, CloseShieldOutputStream.wrap(out));
+      BillAvro.write(all, CloseShieldOutputStream.wrap(out));
       out.flush();
     } else {
       RecordWriter records = format.openText(Bill.COLUMNS, Bill.COLUMNS.size(), out);
@@ -58,13 +49,5 @@ public final class BillExport implements Export {
       records.close();
     }
     return count.get();
-  }
-
-  private static long numberOf(Bill bill, List<Run> runs) {
-    return runs.stream()
-        .filter(run -> run.periods().contains(bill.period()))
-        .findFirst()
-        .orElseThrow()
-        .number();
   }
 }

@@ -90,7 +90,7 @@ public final class Explanation {
 
   /** Returns the total that pricing the bill's litres again gives; empty for a hold. */
   public Optional<BigDecimal> recalculatedTotal() {
-    return price.map(Price::total);
+    return price.map(again -> again.total().add(basis.extraAmount()));
   }
 
   /** Returns each day of the period, or none unless {@link #readingsAgree}. */

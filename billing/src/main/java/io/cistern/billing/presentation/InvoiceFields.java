@@ -69,6 +69,13 @@ final class InvoiceFields {
         .put("notes", notes())
         .put("chart", explanation.days().isEmpty() ? "" : DailyBars.svg(explanation.days()))
         .put("parts", Lists.transform(basis.parts(), this::part))
+        .put("released", basis.release().isPresent())
+        .put(
+            "extras",
+            Lists.transform(
+                basis.extras(),
+                extra ->
+                    Map.of("label", Wording.charge(extra.name()), "amount", money(extra.amount()))))
         .put("rounding", rounding.signum() == 0 ? "" : money(rounding))
         .put("readings_until", time(bill.asOf()))
         .buildOrThrow();

@@ -7,6 +7,8 @@ import io.cistern.account.Meter;
 import io.cistern.billing.Amounts;
 import io.cistern.billing.Basis;
 import io.cistern.billing.Bill;
+import io.cistern.billing.Release;
+import io.cistern.billing.Signature;
 import io.cistern.billing.price.Price;
 import io.cistern.datastream.AnnotationRef;
 import io.cistern.formula.Rational;
@@ -47,6 +49,7 @@ final class Narrative {
   List<Explanation.Step> steps() {
     account();
     basis.uses().forEach(this::meter);
+    basis.release().ifPresent(this::release);
     basis.parts().forEach(this::part);
     if (bill.isHeld()) {
       topic = "Held";
@@ -139,7 +142,7 @@ final class Narrative {
       say(flag.describe(zone) + values(flagged));
     }
     liters("Measured", use.liters());
-    if (use.estimated().signum() != 0 && !bill.isHeld()) {
+    if (use.estimated().signum() != 0 && !bill.isHeld() && basis.release().isEmpty()) {
       boolean gapsOnly =
           use.flags().stream()
               .map(Flag::kind)
@@ -228,15 +231,41 @@ final class Narrative {
         + tariff.unit();
   }
 
+  private void release(Release release) {
+    topic = "Released";
+    say(
+        "It was held as %s, and released%s"
+            .formatted(release.code().label(), signed(release.signature())));
+    liters(
+        switch (release.way()) {
+          case ESTIMATE -> "Estimated from " + release.source();
+          case LITERS -> "Given by that decision";
+          case ACCEPT -> "Accepted as measured";
+        },
+        bill.liters());
+  }
+
+  private static String signed(Signature signature) {
+    return " by " + signature.by() + " (" + signature.reason() + ")";
+  }
+
   private void total(BigDecimal total) {
     topic = "Total";
+    basis
+        .extras()
+        .forEach(extra -> amount(extra.name() + signed(extra.signature()), extra.amount()));
     if (basis.rounding(total).signum() != 0) {
       amount("Rounding of the lines", basis.rounding(total));
     }
     amount(
         explanation
             .price()
-            .map(price -> "Exactly " + Wording.number(price.amount()) + ", rounded half up")
+            .map(
+                price ->
+                    "Exactly "
+                        + Wording.number(price.amount())
+                        + ", rounded half up"
+                        + (basis.extras().isEmpty() ? "" : ", and the credits and fees"))
             .orElse("Rounded half up"),
         total);
     if (bill.revision() > 1) {

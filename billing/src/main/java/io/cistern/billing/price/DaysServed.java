@@ -30,7 +30,7 @@ public final class DaysServed {
     }
   }
 
-  Rational days() {
+  public Rational days() {
     return days(period.from(), period.to());
   }
 

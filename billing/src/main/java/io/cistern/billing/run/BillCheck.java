@@ -1,5 +1,7 @@
 package io.cistern.billing.run;
 
+import com.google.common.collect.ArrayListMultimap;
+import com.google.common.collect.ListMultimap;
 import io.cistern.CisternException;
 import io.cistern.CorruptStoreException;
 import io.cistern.Finding;
@@ -12,12 +14,15 @@ import io.cistern.billing.Run;
 import io.cistern.billing.Totals;
 import io.cistern.billing.ledger.BillHistory;
 import io.cistern.billing.ledger.Bills;
+import io.cistern.billing.ledger.Posting;
 import io.cistern.billing.presentation.Wording;
 import io.cistern.billing.price.Price;
 import io.cistern.billing.price.TariffBook;
 import io.cistern.container.Store;
 import io.cistern.formula.Rational;
+import io.cistern.usage.MeterSpan;
 import java.math.BigDecimal;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;
@@ -41,11 +46,19 @@ public final class BillCheck {
     }
   }
 
+  private record Charged(String bill, MeterSpan span) {}
+
   private final TariffBook book;
   private final Consumer<Finding> findings;
 
-  /** By the period of a bill and its as-of time, which together tell its run. */
-  private final Map<Map.Entry<BillingPeriod, Instant>, Made> made = new HashMap<>();
+  /** By the number of the entry. */
+  private final Map<Long, Made> made = new HashMap<>();
+
+  /**
+   * The water that standing bills charge for, by sensor, in the periods that later ones may
+   * overlap.
+   */
+  private final ListMultimap<String, Charged> charged = ArrayListMultimap.create();
 
   private long checked;
 
@@ -59,6 +72,8 @@ public final class BillCheck {
     BillCheck check = new BillCheck(store, findings);
     Bills bills = new Bills(store);
     for (BillingPeriod period : bills.periods()) {
+      Instant earliest = period.range().from().minus(Duration.ofDays(2));
+      check.charged.values().removeIf(water -> water.span.span().to().isBefore(earliest));
       try {
         bills.histories(period).forEach(check::history);
       } catch (CorruptStoreException e) {
@@ -70,13 +85,9 @@ public final class BillCheck {
   }
 
   private void history(BillHistory history) {
+    checked += history.bills().size();
     Optional<Bill> before = Optional.empty();
-    for (Bill bill : history.bills()) {
-      checked++;
-      // When a hold is lifted and nothing has changed, the standing bill is written again.
-      if (bill.isHeld() || before.equals(Optional.of(bill))) {
-        continue;
-      }
+    for (Bill bill : history.revisions()) {
       String name =
           "Revision %s of %s for %s ".formatted(bill.revision(), bill.accountId(), bill.period());
       BigDecimal total = bill.total().orElseThrow();
@@ -86,13 +97,39 @@ public final class BillCheck {
       } else if (bill.adjustment().compareTo(difference) != 0) {
         report(name + "adjusts by " + bill.adjustment() + ", not by " + difference);
       }
-      reprice(name, bill, total);
+      boolean cancelled = bill.status() == Bill.Status.CANCELLED;
+      if (!cancelled) {
+        reprice(name, bill, total);
+      }
       int first = bill.revision() == 1 ? 1 : 0;
-      made.merge(
-          Map.entry(bill.period(), bill.asOf()),
-          new Made(first, 1 - first, bill.adjustment()),
-          Made::plus);
-      before = Optional.of(bill);
+      made.merge(bill.run(), new Made(first, 1 - first, bill.adjustment()), Made::plus);
+      before = cancelled ? Optional.empty() : Optional.of(bill);
+    }
+    BigDecimal owed = history.issued().flatMap(Bill::total).orElse(Amounts.NO_MONEY);
+    BigDecimal posted =
+        Posting.of(history, run -> true).stream()
+            .map(Posting::amount)
+            .reduce(Amounts.NO_MONEY, BigDecimal::add);
+    if (posted.compareTo(owed) != 0) {
+      report(
+          "The postings of %s for %s add up to %s, but %s is owed"
+              .formatted(history.accountId(), history.period(), posted, owed));
+    }
+    history.issued().ifPresent(this::water);
+  }
+
+  private void water(Bill bill) {
+    String name = bill.accountId() + " for " + bill.period();
+    for (Basis.Use use : bill.basis().uses()) {
+      MeterSpan span = use.source();
+      for (Charged other : charged.get(span.sensorKey())) {
+        if (other.span.meets(span) && other.span.readsLike(span)) {
+          report(
+              "The bills of %s and of %s charge for the same water, of the sensor %s"
+                  .formatted(other.bill, name, span.meter().sensorId()));
+        }
+      }
+      charged.put(span.sensorKey(), new Charged(name, span));
     }
   }
 
@@ -109,7 +146,8 @@ public final class BillCheck {
                 + " L, but prices "
                 + Wording.number(priced));
       }
-      BigDecimal again = Price.again(book, basis, bill.period()).total();
+      Price price = Price.again(book, basis, bill.period());
+      BigDecimal again = price.total().add(basis.extraAmount());
       if (again.compareTo(total) != 0) {
         report(name + "is for " + total + ", but prices at " + again);
       }
@@ -123,10 +161,7 @@ public final class BillCheck {
   private void run(Run run) {
     Totals totals = run.totals();
     Made recorded = new Made(totals.issued(), totals.revised(), totals.adjustments());
-    Made stored =
-        run.periods().stream()
-            .map(period -> made.getOrDefault(Map.entry(period, run.asOf()), Made.NOTHING))
-            .reduce(Made.NOTHING, Made::plus);
+    Made stored = made.getOrDefault(run.number(), Made.NOTHING);
     if (!stored.equals(recorded)) {
       report("Run " + run.number() + " made " + recorded + ", but " + stored + " are stored");
     }

@@ -5,6 +5,7 @@ import com.google.common.collect.Lists;
 import com.google.common.collect.Multimaps;
 import io.cistern.TimeRange;
 import io.cistern.account.Account;
+import io.cistern.billing.Amounts;
 import io.cistern.billing.Bill;
 import io.cistern.billing.BillRequest;
 import io.cistern.billing.BillingPeriod;
@@ -21,7 +22,6 @@ import io.cistern.billing.ledger.BillTable;
 import io.cistern.billing.ledger.Bills;
 import io.cistern.billing.price.TariffTerm;
 import io.cistern.container.Store;
-import io.cistern.internal.storage.Tokens;
 import io.cistern.tariff.Tariff;
 import io.cistern.usage.MeterSpan;
 import java.util.HashMap;
@@ -31,6 +31,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 
 /**
  * Bills accounts a page at a time, with a few scans and one write for each page. Its rows have a
@@ -54,7 +55,7 @@ public final class BillTask implements AutoCloseable {
 
   public BillTask(Store store, RunPlan plan) {
     this.plan = plan;
-    this.token = plan.token() + "." + Tokens.random();
+    this.token = plan.newRowToken();
     this.period = plan.request().period();
     this.table = new BillTable(store);
     this.ledger = new Bills(store, plan.lastRun());
@@ -73,6 +74,16 @@ public final class BillTask implements AutoCloseable {
 
   /** Bills a page from {@link RunPlan#pages}, and returns the report that the run needs of it. */
   public byte[] bill(List<Account> accounts) {
+    return bill(accounts, UnaryOperator.identity(), calculation -> true).toBytes();
+  }
+
+  /**
+   * Bills a page on other terms.
+   *
+   * @param wanted which of the results to keep. Nothing is written for the others
+   */
+  TaskReport bill(
+      List<Account> accounts, UnaryOperator<BillTerms> change, Predicate<Calculation> wanted) {
     boolean dense = plan.request().accounts().isEmpty();
     List<BillHistory> found =
         ledger.histories(overlapping, Lists.transform(accounts, Account::id), dense);
@@ -87,6 +98,7 @@ public final class BillTask implements AutoCloseable {
                             period,
                             BillHistory.of(period, histories.get(account.id())),
                             plan))
+                .map(change)
                 .toList(),
             dense);
     Map<Calculation, Overlap> overlaps = new HashMap<>();
@@ -99,7 +111,7 @@ public final class BillTask implements AutoCloseable {
     TaskReport report = TaskReport.empty(token, shared.check(calculations));
     found.forEach(history -> noteStrays(history, report));
     ListMultimap<Calculation, Calculation> revisions = neighbours.revise(calculations);
-    for (Calculation calculation : calculations) {
+    for (Calculation calculation : calculations.stream().filter(wanted).toList()) {
       Overlap overlap = overlaps.get(calculation);
       if (overlap != null && calculation.terms().issued().isEmpty()) {
         refuse(calculation, overlap, report);
@@ -113,14 +125,9 @@ public final class BillTask implements AutoCloseable {
       revisions.get(calculation).forEach(revision -> conclude(revision, report));
     }
     if (!plan.request().dryRun()) {
-      table.putAll(
-          report.outcomes().stream()
-              .filter(TaskReport.Outcome::written)
-              .map(TaskReport.Outcome::bill)
-              .toList(),
-          token);
+      table.putAll(report.written(), token);
     }
-    return report.toBytes();
+    return report;
   }
 
   @Override
@@ -139,7 +146,9 @@ public final class BillTask implements AutoCloseable {
   /** The fault lies in the request and not in the account, so the hold is listed but not stored. */
   private void refuse(Calculation calculation, Overlap overlap, TaskReport report) {
     if (!overlap.isFinalBill()) {
-      report.outcomes().add(new TaskReport.Outcome(calculation.conclude(plan.asOf()), false));
+      report
+          .outcomes()
+          .add(new TaskReport.Outcome(calculation.conclude(plan.asOf()), false, Amounts.NO_MONEY));
     }
     calculation.terms().latest().ifPresent(hold -> withdraw(hold, report));
   }
@@ -155,15 +164,19 @@ public final class BillTask implements AutoCloseable {
     }
   }
 
-  private void withdraw(Bill hold, TaskReport report) {
-    report.outcomes().add(new TaskReport.Outcome(hold.withdrawn(plan.asOf()), true));
+  private static void withdraw(Bill hold, TaskReport report) {
+    report.outcomes().add(new TaskReport.Outcome(hold.withdrawn(), true, Amounts.NO_MONEY));
   }
 
   private Bill conclude(Calculation calculation, TaskReport report) {
     Bill bill = calculation.conclude(plan.asOf());
     report
         .outcomes()
-        .add(new TaskReport.Outcome(bill, !calculation.terms().latest().equals(Optional.of(bill))));
+        .add(
+            new TaskReport.Outcome(
+                bill,
+                !calculation.terms().latest().equals(Optional.of(bill)),
+                bill.isHeld() ? calculation.atStake() : Amounts.NO_MONEY));
     return bill;
   }
 

@@ -33,14 +33,18 @@ public final class PeriodCheck {
       if (other.from().equals(period.from())
           && other.to().equals(period.to())
           && !other.range().equals(period.range())
-          && ledger.runsOf(other).stream().anyMatch(run -> run.totals().issued() > 0)
-          && ledger.runsOf(period).stream().noneMatch(run -> run.totals().issued() > 0)) {
+          && hasStandingBill(ledger, other)
+          && !hasStandingBill(ledger, period)) {
         throw new CisternException(
-            ("Cannot bill %s in %s: it has been billed in %s. Bill it in that zone, or choose the"
+            ("Cannot bill %s in %s: it has been billed in %s. Bill it in that zone, cancel that run, or choose the"
                     + " accounts that are in this one")
                 .formatted(period, period.zone(), other.zone()));
       }
     }
+  }
+
+  private static boolean hasStandingBill(Bills ledger, BillingPeriod period) {
+    return ledger.of(period).filter(bill -> bill.revision() > 0).first().isPresent();
   }
 
   private static void requireFinalBills(Store store, BillRequest request, Instant now) {

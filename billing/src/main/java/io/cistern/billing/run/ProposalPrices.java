@@ -40,7 +40,7 @@ final class ProposalPrices {
         bill.accountId(),
         calculation.account().rateClass(),
         bill.liters(),
-        bill.total().orElseThrow(),
+        calculation.price().total(),
         proposed,
         reason,
         charges);

@@ -9,6 +9,8 @@ import io.cistern.billing.BillRequest;
 import io.cistern.billing.BillRun;
 import io.cistern.billing.BillingPeriod;
 import io.cistern.billing.Comparison;
+import io.cistern.billing.Decision;
+import io.cistern.billing.ReviewLine;
 import io.cistern.billing.Run;
 import io.cistern.billing.Totals;
 import io.cistern.billing.Unbilled;
@@ -22,6 +24,8 @@ import io.cistern.container.Store;
 import io.cistern.internal.storage.Tokens;
 import io.cistern.usage.MeterReader;
 import io.cistern.usage.Rules;
+import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
@@ -104,14 +108,23 @@ public final class RunAttempt extends BillRun {
 
   @Override
   public Cursor<Bill> bills() {
-    return outcomes()
-        .filter(outcome -> outcome.bill().isShown())
-        .map(outcome -> isNew(outcome) ? outcome.bill() : outcome.bill().unadjusted());
+    return outcomes().filter(outcome -> outcome.bill().isShown()).map(this::listed);
+  }
+
+  @Override
+  public Cursor<ReviewLine> review() {
+    List<ReviewLine> exceptions =
+        new ArrayList<>(lines().filter(line -> !line.exception().isEmpty()).toList());
+    exceptions.sort(ReviewLine.MOST_URGENT_FIRST);
+    return Cursor.of(List.of(true, false))
+        .flatMap(
+            first ->
+                first ? Cursor.of(exceptions) : lines().filter(line -> line.exception().isEmpty()));
   }
 
   @Override
   public Cursor<Bill> made() {
-    return outcomes().filter(this::isNew).map(TaskReport.Outcome::bill).filter(Bill::isShown);
+    return outcomes().filter(TaskReport.Outcome::isNew).map(this::listed).filter(Bill::isShown);
   }
 
   @Override
@@ -132,7 +145,10 @@ public final class RunAttempt extends BillRun {
             .filter(known -> known.range().equals(request.period().range()))
             .findFirst()
             .orElse(request.period());
-    PeriodCheck.check(store, request.withPeriod(period), ledger);
+    if (request.decision().kind() != Decision.Kind.ADJUST
+        && request.decision().kind() != Decision.Kind.CANCEL) {
+      PeriodCheck.check(store, request.withPeriod(period), ledger);
+    }
     if (!request.dryRun()) {
       new BillTable(store).create();
       ledger.indexRuns();
@@ -179,31 +195,43 @@ public final class RunAttempt extends BillRun {
     List<Unbilled> listed = unbilled().stream().limit(Run.MAX_UNBILLED).toList();
     List<String> tokens = List.copyOf(tally.rowTokens);
     RunLog log = new RunLog(store);
+    Instant at = store.timeOfDay();
     for (long number = plan.lastRun() + 1; ; number++) {
-      Run holder =
-          log.claim(
-              new Run(
-                  number,
-                  plan.token(),
-                  tokens,
-                  period(),
-                  periods,
-                  plan.asOf(),
-                  isChosen(),
-                  totals(),
-                  listed));
+      Run own =
+          new Run(
+              number,
+              plan.token(),
+              tokens,
+              period(),
+              periods,
+              plan.asOf(),
+              isChosen(),
+              totals(),
+              listed,
+              plan.request().decision(),
+              at);
+      Run holder = log.claim(own);
       if (holder.token().equals(plan.token())) {
         return Optional.of(holder);
       }
-      if (holder.periods().stream().anyMatch(other -> periods.stream().anyMatch(other::touches))) {
+      if (holder.touches(own)) {
         return Optional.empty();
       }
     }
   }
 
-  /** When a hold is lifted and nothing has changed, the standing bill is written but is not new. */
-  private boolean isNew(TaskReport.Outcome outcome) {
-    return outcome.written() && outcome.bill().asOf().equals(plan.asOf());
+  private Bill listed(TaskReport.Outcome outcome) {
+    return outcome.isNew()
+        ? outcome
+            .bill()
+            .madeIn(committed.filter(Run::issues).map(Run::number).orElse(Bill.NOT_ISSUED))
+        : outcome.bill().unadjusted();
+  }
+
+  private Cursor<ReviewLine> lines() {
+    return outcomes()
+        .filter(outcome -> outcome.bill().isShown())
+        .map(outcome -> ReviewLine.of(listed(outcome), outcome.isNew(), outcome.atStake()));
   }
 
   private static Cursor<Key> writtenKeys(TaskReport report) {

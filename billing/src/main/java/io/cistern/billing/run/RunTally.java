@@ -55,7 +55,7 @@ public final class RunTally {
         rowTokens.add(report.token());
         periods.add(bill.period());
       }
-      if (outcome.written() && bill.total().isPresent() && bill.asOf().equals(plan.asOf())) {
+      if (outcome.isNew() && bill.total().isPresent()) {
         issued += bill.revision() == 1 ? 1 : 0;
         revised += bill.revision() > 1 ? 1 : 0;
         adjustments = adjustments.add(bill.adjustment());

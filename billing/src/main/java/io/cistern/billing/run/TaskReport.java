@@ -8,6 +8,7 @@ import io.cistern.billing.Comparison;
 import io.cistern.billing.Uncovered;
 import io.cistern.billing.ledger.BillCodec;
 import java.io.IOException;
+import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -32,8 +33,16 @@ public record TaskReport(
    * A bill as it now stands.
    *
    * @param written whether the run has a row for it
+   * @param atStake for a hold, a guess at the money that it keeps from being billed
    */
-  record Outcome(Bill bill, boolean written) {}
+  record Outcome(Bill bill, boolean written, BigDecimal atStake) {
+    /**
+     * When a hold is lifted and nothing has changed, the standing bill is written but is not new.
+     */
+    boolean isNew() {
+      return written && bill.run() == Bill.NOT_ISSUED;
+    }
+  }
 
   /** A sensor, by its key, and when an account has it: empty for all of the period. */
   record Served(String sensorKey, Optional<TimeRange> span) {}
@@ -61,14 +70,20 @@ public record TaskReport(
                     of ->
                         new Outcome(
                             BillCodec.decode(
-                                of.text(), BillingPeriod.fromKey(of.text()), of.bytes()),
-                            of.truth())),
+                                    of.text(), BillingPeriod.fromKey(of.text()), of.bytes())
+                                .madeIn(of.number()),
+                            of.truth(),
+                            of.decimal())),
                 in.list(of -> new Served(of.text(), of.optional(AvroValues.In::range))),
                 in.list(of -> new Stray(of.text(), of.text())),
                 in.list(ProposalPrices::read),
                 in.list(of -> new Uncovered(of.range(), 1, of.text())),
                 in.truth()),
         () -> "the output of a billing task");
+  }
+
+  List<Bill> written() {
+    return outcomes.stream().filter(Outcome::written).map(Outcome::bill).toList();
   }
 
   byte[] toBytes() {
@@ -83,7 +98,9 @@ public record TaskReport(
           to.text(outcome.bill.accountId());
           to.text(outcome.bill.period().key());
           to.bytes(BillCodec.encode(outcome.bill));
+          to.number(outcome.bill.run());
           to.truth(outcome.written);
+          to.decimal(outcome.atStake);
         });
     out.list(
         report.served,

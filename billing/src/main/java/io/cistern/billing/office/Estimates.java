@@ -1,0 +1,148 @@
+package io.cistern.billing.office;
+
+import com.google.common.base.Joiner;
+import com.google.common.collect.Lists;
+import io.cistern.CisternException;
+import io.cistern.billing.Basis;
+import io.cistern.billing.Bill;
+import io.cistern.billing.BillingPeriod;
+import io.cistern.billing.Release;
+import io.cistern.billing.calculation.NearestBills;
+import io.cistern.billing.ledger.Bills;
+import io.cistern.billing.price.DaysServed;
+import io.cistern.container.Store;
+import io.cistern.formula.Rational;
+import io.cistern.usage.MeterReader;
+import io.cistern.usage.MeterSpan;
+import io.cistern.usage.Timeline;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+
+/** Estimates a held account's usage from what it used before. */
+final class Estimates {
+  /** The third estimate in a row is refused, so that somebody goes and reads the meter. */
+  private static final int MAX_IN_A_ROW = 2;
+
+  private static final int LATEST_BILLS = 3;
+
+  /** Whole litres, and what they come from, in words. */
+  record Estimate(BigDecimal liters, String source) {}
+
+  private record Usage(Rational liters, Rational days) {
+    static Usage of(Bill bill) {
+      return new Usage(
+          Rational.of(bill.liters()),
+          bill.basis().parts().stream().map(Basis.Part::days).reduce(Rational.ZERO, Rational::add));
+    }
+
+    Usage plus(Usage more) {
+      return new Usage(liters.add(more.liters), days.add(more.days));
+    }
+  }
+
+  private final Store store;
+  private final Bills ledger;
+  private final NearestBills nearest;
+
+  Estimates(Store store, Bills ledger) {
+    this.store = store;
+    this.ledger = ledger;
+    this.nearest = new NearestBills(ledger);
+  }
+
+  /**
+   * Takes the daily use of the same time last year, else of the latest bills, else of the readings
+   * just before the period. A bill whose litres a person gave or estimated is no evidence.
+   *
+   * @throws CisternException with the reason why there is no estimate
+   */
+  Estimate of(Bill hold) {
+    BillingPeriod period = hold.period();
+    List<BillingPeriod> before =
+        nearest.periodsAround(period).stream()
+            .filter(other -> other.from().isBefore(period.from()))
+            .toList();
+    List<Bill> newestFirst =
+        ledger.histories(before, List.of(hold.accountId()), false).stream()
+            .flatMap(history -> history.issued().stream())
+            .sorted(Comparator.comparing(Bill::period).reversed())
+            .toList();
+    if (newestFirst.stream().takeWhile(Estimates::isEstimate).count() >= MAX_IN_A_ROW) {
+      throw new CisternException(
+          "it would be its third estimate in a row. Have the meter read, or give the litres");
+    }
+    List<Bill> real =
+        newestFirst.stream()
+            .filter(bill -> !isGuess(bill) && Usage.of(bill).days.signum() > 0)
+            .toList();
+    LocalDate yearAgo =
+        period
+            .from()
+            .plusDays(ChronoUnit.DAYS.between(period.from(), period.to()) / 2)
+            .minusYears(1);
+    List<Bill> chosen =
+        real.stream()
+            .filter(
+                bill ->
+                    !bill.period().from().isAfter(yearAgo) && bill.period().to().isAfter(yearAgo))
+            .findFirst()
+            .map(List::of)
+            .orElseGet(() -> real.stream().limit(LATEST_BILLS).toList());
+    Basis basis = hold.basis();
+    Usage usage =
+        chosen.stream()
+            .map(Usage::of)
+            .reduce(Usage::plus)
+            .orElseGet(() -> readingsBefore(period, basis));
+    Rational days = new DaysServed(period, Lists.transform(basis.uses(), Basis.Use::source)).days();
+    return new Estimate(
+        usage.liters.divide(usage.days).multiply(days).round(0, RoundingMode.HALF_UP),
+        chosen.isEmpty()
+            ? "the readings of the month before"
+            : "the daily use in "
+                + Joiner.on(", ").join(Lists.transform(Lists.reverse(chosen), Bill::period)));
+  }
+
+  private Usage readingsBefore(BillingPeriod period, Basis basis) {
+    BillingPeriod month =
+        new BillingPeriod(period.from().minusMonths(1), period.from(), period.zone());
+    Instant now = store.now();
+    Timeline timeline = new Timeline(store, now, month.range(), month.zone());
+    List<MeterSpan> spans =
+        timeline.spansOf(timeline.metersOf(List.of(basis.account())).get(basis.account().id()));
+    List<BigDecimal> known = new ArrayList<>();
+    try (MeterReader reader = new MeterReader(store, now, basis.rules())) {
+      reader.read(
+          spans,
+          (measured, index) -> {
+            if (measured.hold().isEmpty()) {
+              known.add(measured.liters(month.range()).add(measured.estimated(month.range())));
+            }
+          });
+    }
+    if (spans.isEmpty() || known.size() < spans.size()) {
+      throw new CisternException(
+          "it has no earlier bill or readings to estimate from. Give the litres");
+    }
+    return new Usage(
+        Rational.of(known.stream().reduce(BigDecimal.ZERO, BigDecimal::add)),
+        new DaysServed(month, spans).days());
+  }
+
+  private static boolean isEstimate(Bill bill) {
+    return bill.basis()
+        .release()
+        .filter(release -> release.way() == Release.Way.ESTIMATE)
+        .isPresent();
+  }
+
+  private static boolean isGuess(Bill bill) {
+    return bill.flags().contains(Bill.RELEASED);
+  }
+}

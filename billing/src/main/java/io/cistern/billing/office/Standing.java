@@ -1,0 +1,36 @@
+package io.cistern.billing.office;
+
+import com.google.common.collect.EnumMultiset;
+import com.google.common.collect.Multiset;
+import io.cistern.Cursor;
+import io.cistern.billing.Amounts;
+import io.cistern.billing.Bill;
+import io.cistern.billing.BillingPeriod;
+import io.cistern.billing.ledger.Bills;
+import java.math.BigDecimal;
+
+/**
+ * Where a period stands, over all its runs, cycles and decisions.
+ *
+ * @param total what is owed for it, the bills that stand behind holds included
+ */
+public record Standing(
+    BillingPeriod period, long billed, long estimated, long held, BigDecimal total) {
+  public static Standing of(Bills ledger, BillingPeriod period) {
+    Multiset<Bill.Status> statuses = EnumMultiset.create(Bill.Status.class);
+    BigDecimal total = Amounts.NO_MONEY;
+    try (Cursor<Bill> bills = ledger.of(period)) {
+      while (bills.hasNext()) {
+        Bill bill = bills.next();
+        statuses.add(bill.status());
+        total = total.add(bill.standingTotal().orElse(Amounts.NO_MONEY));
+      }
+    }
+    return new Standing(
+        period,
+        statuses.count(Bill.Status.BILLED),
+        statuses.count(Bill.Status.ESTIMATED),
+        statuses.count(Bill.Status.HELD),
+        total);
+  }
+}
