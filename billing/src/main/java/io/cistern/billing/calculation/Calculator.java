@@ -84,7 +84,7 @@ public final class Calculator implements AutoCloseable {
 
   /** Finds the meters for each of the terms, in their order. */
   List<LinkedAccount> link(List<BillTerms> all) {
-    Map<BillTerms, LinkedAccount> linked = new IdentityHashMap<>();
+    IdentityHashMap<BillTerms, LinkedAccount> linked = new IdentityHashMap<>();
     Multimaps.index(all, BillTerms::period)
         .asMap()
         .forEach(
