@@ -1,7 +1,14 @@
 package io.cistern.billing;
 
+import com.google.common.base.Strings;
+import com.google.common.collect.ImmutableList;
 import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A bill as a reviewer of a run sees it.
@@ -11,6 +18,25 @@ import java.util.Comparator;
  *     what is certain; for a revision, the adjustment; else the total. It is never negative
  */
 public record ReviewLine(Bill bill, String exception, BigDecimal atStake) {
+  /** The names of {@link #values}. */
+  public static final List<String> COLUMNS =
+      ImmutableList.<String>builder()
+          .add("run", "exception", "at_stake")
+          .addAll(Bill.COLUMNS)
+          .build();
+
+  /** Returns it as a line of a draft's list. A draft that changes nothing has no number. */
+  public List<@Nullable Object> values(Optional<Run> draft) {
+    List<@Nullable Object> values =
+        new ArrayList<>(
+            Arrays.<@Nullable Object>asList(
+                draft.map(Run::number).orElse(null),
+                Strings.emptyToNull(exception),
+                exception.isEmpty() ? null : atStake));
+    values.addAll(bill.values());
+    return values;
+  }
+
   /** Holds first, then by code, and the most money first. */
   public static final Comparator<ReviewLine> MOST_URGENT_FIRST =
       Comparator.comparing((ReviewLine line) -> !line.bill.isHeld())

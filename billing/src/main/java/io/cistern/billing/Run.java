@@ -1,9 +1,12 @@
 package io.cistern.billing;
 
+import com.google.common.base.Strings;
 import java.math.BigDecimal;
 import java.time.Instant;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An entry of the ledger: a bill run, or a person's decision. Entries are only ever added, and a
@@ -31,6 +34,39 @@ public record Run(
     Decision decision,
     Instant at) {
   public static final int MAX_UNBILLED = 100;
+
+  /** The names of {@link #values}. */
+  public static final List<String> COLUMNS =
+      List.of(
+          "run",
+          "kind",
+          "of_run",
+          "at",
+          "by",
+          "period_start",
+          "period_end",
+          "zone",
+          "issued",
+          "revised",
+          "adjustments",
+          "reason");
+
+  /** Returns it as a line of the ledger. */
+  public List<@Nullable Object> values() {
+    return Arrays.<@Nullable Object>asList(
+        number,
+        decision.kind().toString(),
+        decision.target() == 0 ? null : decision.target(),
+        at,
+        Strings.emptyToNull(decision.signature().by()),
+        period.from().toString(),
+        period.to().toString(),
+        period.zone().getId(),
+        issues() ? totals.issued() : null,
+        issues() ? totals.revised() : null,
+        issues() ? totals.adjustments() : null,
+        Strings.emptyToNull(decision.signature().reason()));
+  }
 
   /** Returns the litres that no account had, unless it did not look for them. */
   public Optional<BigDecimal> unbilledLiters() {

@@ -28,6 +28,14 @@ import io.cistern.cli.host.ServeCommand;
 import io.cistern.cli.host.StartCommand;
 import io.cistern.cli.host.StatusCommand;
 import io.cistern.cli.host.StopCommand;
+import io.cistern.cli.office.AdjustCommand;
+import io.cistern.cli.office.ApproveCommand;
+import io.cistern.cli.office.CancelCommand;
+import io.cistern.cli.office.DiscardCommand;
+import io.cistern.cli.office.LedgerCommand;
+import io.cistern.cli.office.MonthEndCommand;
+import io.cistern.cli.office.PostingsCommand;
+import io.cistern.cli.office.ReleaseCommand;
 import io.cistern.cli.query.ContainersCommand;
 import io.cistern.cli.query.QueryCommand;
 import io.cistern.cli.query.ShellCommand;
@@ -69,6 +77,14 @@ public final class Main {
           ExplainCommand.class,
           InvoiceCommand.class,
           WhatIfCommand.class,
+          ApproveCommand.class,
+          DiscardCommand.class,
+          ReleaseCommand.class,
+          AdjustCommand.class,
+          CancelCommand.class,
+          PostingsCommand.class,
+          LedgerCommand.class,
+          MonthEndCommand.class,
           UsageCommand.class,
           LeaksCommand.class,
           QueryCommand.class,

@@ -3,11 +3,10 @@ package io.cistern.server;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.cistern.billing.BillRequest;
-import io.cistern.billing.BillRun;
 import io.cistern.container.Store;
 import io.cistern.internal.text.Json;
 import io.cistern.job.billing.BillingJob;
+import io.cistern.server.api.Biller;
 import io.cistern.server.http.AccessTokens;
 import io.cistern.server.http.Metrics;
 import io.cistern.server.http.Route;
@@ -23,7 +22,6 @@ import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Function;
 import java.util.zip.GZIPOutputStream;
 
 /** Calls a server under test with one Authorization header, or none if that is empty. */
@@ -47,7 +45,7 @@ record Client(URI base, String authorization) {
     }
   }
 
-  private static Function<BillRequest, BillRun> billing(Store store) {
+  private static Biller billing(Store store) {
     return request -> BillingJob.run(store, request, done -> {});
   }
 

@@ -1,14 +1,14 @@
 package io.cistern.server;
 
-import io.cistern.billing.BillRequest;
-import io.cistern.billing.BillRun;
 import io.cistern.container.Store;
 import io.cistern.datastream.Datastreams;
 import io.cistern.server.api.AccountRoutes;
 import io.cistern.server.api.BillRoutes;
+import io.cistern.server.api.Biller;
 import io.cistern.server.api.ContainerRoutes;
 import io.cistern.server.api.DatapointRoutes;
 import io.cistern.server.api.DefinitionRoutes;
+import io.cistern.server.api.OfficeRoutes;
 import io.cistern.server.api.RunRoutes;
 import io.cistern.server.api.ServiceRoutes;
 import io.cistern.server.api.WriteRoutes;
@@ -17,7 +17,6 @@ import io.cistern.server.http.Metrics;
 import io.cistern.server.http.Route;
 import io.cistern.server.push.GroupCommit;
 import java.util.List;
-import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** Every route of the API, with what they share. */
@@ -26,7 +25,7 @@ final class Api implements AutoCloseable {
   private final Datastreams streams;
   private final List<Route> routes;
 
-  Api(Store store, Function<BillRequest, BillRun> billing, AccessTokens tokens, Metrics metrics) {
+  Api(Store store, Biller billing, AccessTokens tokens, Metrics metrics) {
     commits =
         new GroupCommit(
             writes -> {
@@ -43,6 +42,7 @@ final class Api implements AutoCloseable {
                 new DefinitionRoutes(store, streams).routes(),
                 new AccountRoutes(store).routes(),
                 new BillRoutes(store).routes(),
+                new OfficeRoutes(store, billing).routes(),
                 new RunRoutes(store, billing).routes())
             .flatMap(List::stream)
             .toList();

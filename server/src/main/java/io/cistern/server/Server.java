@@ -5,9 +5,8 @@ import static io.cistern.OptionName.option;
 import com.google.common.base.Throwables;
 import com.google.common.net.InetAddresses;
 import io.cistern.CisternException;
-import io.cistern.billing.BillRequest;
-import io.cistern.billing.BillRun;
 import io.cistern.container.Store;
+import io.cistern.server.api.Biller;
 import io.cistern.server.http.Access;
 import io.cistern.server.http.AccessTokens;
 import io.cistern.server.http.Limits;
@@ -30,7 +29,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Function;
 
 /** The HTTP API and the console of one store. */
 public final class Server implements AutoCloseable {
@@ -58,11 +56,7 @@ public final class Server implements AutoCloseable {
   private final Undertow undertow;
 
   private Server(
-      Store store,
-      Function<BillRequest, BillRun> billing,
-      Listener listener,
-      AccessTokens tokens,
-      Optional<ZoneId> zone) {
+      Store store, Biller billing, Listener listener, AccessTokens tokens, Optional<ZoneId> zone) {
     this.listener = listener;
     Limits limits = Limits.of(store.settings());
     Metrics metrics = new Metrics();
@@ -99,11 +93,7 @@ public final class Server implements AutoCloseable {
    * @param zone the zone of requests that name none
    */
   public static Server start(
-      Store store,
-      Function<BillRequest, BillRun> billing,
-      Listener listener,
-      AccessTokens tokens,
-      Optional<ZoneId> zone) {
+      Store store, Biller billing, Listener listener, AccessTokens tokens, Optional<ZoneId> zone) {
     if (listener.isExposed()) {
       tokens.requireStrong();
     }

@@ -4,6 +4,7 @@ import com.google.common.collect.AbstractIterator;
 import com.google.common.collect.Iterators;
 import com.google.common.collect.PeekingIterator;
 import io.cistern.Cursor;
+import io.cistern.NotFoundException;
 import io.cistern.billing.Bill;
 import io.cistern.billing.BillingPeriod;
 import io.cistern.billing.Run;
@@ -75,6 +76,12 @@ public final class Bills {
   /** Returns an entry of the ledger. */
   public Optional<Run> run(long number) {
     return log.between(number, Math.min(number, lastRun())).stream().findFirst();
+  }
+
+  /** Returns an entry of the ledger, or fails with {@link NotFoundException}. */
+  public Run require(long number) {
+    return run(number)
+        .orElseThrow(() -> new NotFoundException("Cannot find the bill run " + number));
   }
 
   /** Returns the runs that have bills in a period, oldest first. */

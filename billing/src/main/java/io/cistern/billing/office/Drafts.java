@@ -1,7 +1,6 @@
 package io.cistern.billing.office;
 
 import io.cistern.CisternException;
-import io.cistern.NotFoundException;
 import io.cistern.billing.Decision;
 import io.cistern.billing.Run;
 import io.cistern.billing.Signature;
@@ -37,7 +36,7 @@ final class Drafts {
 
   /** Returns the entry that issued the bills of a number: itself, or a draft's approval. */
   static Run issuing(Bills ledger, long number) {
-    Run entry = require(ledger, number);
+    Run entry = ledger.require(number);
     Run issuing =
         entry.decision().kind() == Decision.Kind.DRAFT ? endOf(ledger, entry).orElse(entry) : entry;
     if (!issuing.issues()) {
@@ -76,7 +75,7 @@ final class Drafts {
   }
 
   private static Run requireOpen(Bills ledger, long number, String action) {
-    Run draft = require(ledger, number);
+    Run draft = ledger.require(number);
     if (draft.decision().kind() != Decision.Kind.DRAFT) {
       throw new CisternException("Cannot %s run %d: it is no draft".formatted(action, number));
     }
@@ -98,11 +97,5 @@ final class Drafts {
     return ledger.entriesAfter(draft.number()).stream()
         .filter(entry -> entry.decision().target() == draft.number())
         .findFirst();
-  }
-
-  private static Run require(Bills ledger, long number) {
-    return ledger
-        .run(number)
-        .orElseThrow(() -> new NotFoundException("Cannot find the run " + number));
   }
 }

@@ -29,8 +29,13 @@ final class BillChoice {
       return latest;
     }
     return bills.revisions(accountId, latest.period()).stream()
-        .filter(bill -> !bill.isHeld() && bill.revision() == revision)
-        .findFirst()
+        .filter(
+            bill ->
+                !bill.isHeld()
+                    && bill.status() != Bill.Status.CANCELLED
+                    && bill.revision() == revision)
+        // After a cancellation, revisions count from 1 again.
+        .reduce((earlier, later) -> later)
         .orElseThrow(
             () ->
                 new NotFoundException(

@@ -33,8 +33,14 @@ public final class BillsCommand extends CisternCommand {
   @Option(names = "--runs", description = "The runs, each with its totals.")
   private boolean runs;
 
+  @Option(names = "--run", paramLabel = "N", description = "What one run made, or a draft would.")
+  private @Nullable Long madeBy;
+
   @Override
   protected ExitStatus run() {
+    if (madeBy != null && (runs || revisions || dates.isGiven())) {
+      throw wrongCall("Cannot use --run with --runs, --revisions or a period");
+    }
     if (runs && (account != null || revisions || held)) {
       throw wrongCall("Cannot use --runs with --account, --revisions or --held");
     }
@@ -44,13 +50,14 @@ public final class BillsCommand extends CisternCommand {
       listRuns(dates.isGiven() ? runsOf(bills, periods) : bills.runs());
     } else {
       try (RecordWriter records = records(Bill.COLUMNS)) {
-        Cursor.of(periods)
-            .flatMap(period -> select(bills, period))
+        (madeBy != null
+                ? select(bills, madeBy)
+                : Cursor.of(periods).flatMap(period -> select(bills, period)))
             .filter(bill -> !held || bill.isHeld())
             .forEach(bill -> records.write(bill.values()));
       }
     }
-    if (periods.isEmpty()) {
+    if (periods.isEmpty() && madeBy == null) {
       say(dates.isGiven() ? "That period has not been billed." : "Nothing has been billed yet.");
     }
     return ExitStatus.DONE;
@@ -64,6 +71,12 @@ public final class BillsCommand extends CisternCommand {
         revisions
             ? bills.revisions(account, period)
             : bills.find(account, period).stream().toList());
+  }
+
+  private Cursor<Bill> select(Bills bills, long run) {
+    return bills
+        .madeBy(bills.require(run))
+        .filter(bill -> account == null || bill.accountId().equals(account));
   }
 
   private static List<Run> runsOf(Bills bills, List<BillingPeriod> periods) {

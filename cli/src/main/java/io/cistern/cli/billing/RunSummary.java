@@ -88,7 +88,7 @@ final class RunSummary {
     if (totals.unbilledSensors() > unbilled.size()) {
       lines.add("... and " + (totals.unbilledSensors() - unbilled.size()) + " smaller cases.");
     }
-    if (!dryRun && totals.accounts() > 0) {
+    if (!files.isEmpty() && totals.accounts() > 0) {
       lines.add("Avro files: " + files);
     }
     return String.join("\n", lines);
@@ -101,7 +101,12 @@ final class RunSummary {
     return dryRun
         ? "Dry run, nothing issued. A real one would make " + changes
         : run.committed()
-            .map(committed -> "Run " + committed.number() + ": " + changes)
+            .map(
+                entry ->
+                    entry.issues()
+                        ? "Run " + entry.number() + ": " + changes
+                        : "Draft %d, nothing issued. approve %1$d would make %s"
+                            .formatted(entry.number(), changes))
             .orElse("Nothing has changed, so nothing was issued.");
   }
 

@@ -3,6 +3,7 @@ package io.cistern.cli.host;
 import io.cistern.CisternException;
 import io.cistern.billing.BillRequest;
 import io.cistern.billing.BillRun;
+import io.cistern.billing.BillingPeriod;
 import io.cistern.cli.frame.CisternCommand;
 import io.cistern.cli.frame.ExitStatus;
 import io.cistern.container.Store;
@@ -11,6 +12,7 @@ import io.cistern.job.billing.BillFiles;
 import io.cistern.job.billing.BillingJob;
 import io.cistern.server.Listener;
 import io.cistern.server.Server;
+import io.cistern.server.api.Biller;
 import io.cistern.server.http.AccessTokens;
 import java.net.InetAddress;
 import java.net.UnknownHostException;
@@ -67,8 +69,7 @@ public final class ServeCommand extends CisternCommand {
     Store store = store();
     try (BackgroundPacker packer = BackgroundPacker.start(store);
         Server server =
-            Server.start(
-                store, request -> bill(store, request), listener, tokens, optionalZone())) {
+            Server.start(store, new JobBiller(store), listener, tokens, optionalZone())) {
       Runtime.getRuntime()
           .addShutdownHook(
               new Thread(
@@ -92,16 +93,24 @@ public final class ServeCommand extends CisternCommand {
     return ExitStatus.DONE;
   }
 
-  private static BillRun bill(Store store, BillRequest request) {
-    BillRun run = BillingJob.run(store, request, done -> {});
-    try {
-      if (!request.dryRun()) {
-        new BillFiles(store, Optional.empty()).publish(run);
+  private record JobBiller(Store store) implements Biller {
+    @Override
+    public BillRun bill(BillRequest request) {
+      BillRun run = BillingJob.run(store, request, done -> {});
+      try {
+        if (!request.dryRun() && request.decision().kind().issues()) {
+          new BillFiles(store, Optional.empty()).publish(run);
+        }
+        return run;
+      } catch (RuntimeException e) {
+        run.close();
+        throw e;
       }
-      return run;
-    } catch (RuntimeException e) {
-      run.close();
-      throw e;
+    }
+
+    @Override
+    public void publish(BillingPeriod period) {
+      new BillFiles(store, Optional.empty()).publish(period);
     }
   }
 

@@ -23,6 +23,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.SortedSet;
 import java.util.UUID;
+import java.util.function.Function;
 import org.apache.avro.InvalidAvroMagicException;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
@@ -73,16 +74,32 @@ public final class BillFiles {
    * @return where the period's files are
    */
   public String publish(BillRun run) {
+    return publish(
+        run.period(),
+        known ->
+            run.committed().map(Run::token).filter(known.token()::equals).map(own -> run.made()));
+  }
+
+  /** Writes the files that a period's runs and decisions lack, and returns where they are. */
+  public String publish(BillingPeriod period) {
+    return publish(period, known -> Optional.empty());
+  }
+
+  /** Takes a run's bills from the ledger, unless they are at hand. */
+  private String publish(BillingPeriod period, Function<Run, Optional<Cursor<Bill>>> atHand) {
     try {
       FileSystem files = fileSystem();
       Bills ledger = new Bills(store);
-      for (Run known : unpublished(files, ledger, run.period())) {
-        if (known.period().equals(run.period()) && !hasFile(files, known)) {
-          boolean own = run.committed().map(Run::token).equals(Optional.of(known.token()));
-          write(files, fileOf(known), known, own ? run.made() : ledger.madeBy(known));
+      for (Run known : unpublished(files, ledger, period)) {
+        if (known.period().equals(period) && !hasFile(files, known)) {
+          write(
+              files,
+              fileOf(known),
+              known,
+              atHand.apply(known).orElseGet(() -> ledger.madeBy(known)));
         }
       }
-      URI place = files.makeQualified(folderOf(run.period())).toUri();
+      URI place = files.makeQualified(folderOf(period)).toUri();
       return "file".equals(place.getScheme()) ? place.getPath() : place.toString();
     } catch (IOException e) {
       throw failure(e);

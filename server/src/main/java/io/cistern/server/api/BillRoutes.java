@@ -116,7 +116,7 @@ public final class BillRoutes {
             () -> new NotFoundException("Cannot find a bill of " + account + " for " + period));
   }
 
-  private static BillingPeriod period(Bills bills, Request request) {
+  static BillingPeriod period(Bills bills, Request request) {
     String name = request.path("period");
     List<BillingPeriod> found =
         bills.periods().stream()

@@ -3,8 +3,6 @@ package io.cistern.server.api;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.google.common.base.Strings;
 import com.google.common.collect.Lists;
-import com.google.common.primitives.Longs;
-import io.cistern.NotFoundException;
 import io.cistern.analysis.Leak;
 import io.cistern.analysis.LeakFinder;
 import io.cistern.analysis.LeakRule;
@@ -26,9 +24,7 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.concurrent.Semaphore;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Bill runs, and the leaks of a period. */
@@ -53,7 +49,8 @@ public final class RunRoutes {
           .with("from", run -> run.period().range().from())
           .with("to", run -> run.period().range().to())
           .with("as_of", Run::asOf)
-          .with("chosen_accounts", Run::chosen);
+          .with("chosen_accounts", Run::chosen)
+          .with("kind", run -> run.decision().kind().toString());
   private static final TableReply<Unbilled> UNBILLED =
       TableReply.<Unbilled>of()
           .with("sensor_id", Unbilled::sensorId)
@@ -76,7 +73,10 @@ public final class RunRoutes {
       @Nullable List<String> accounts,
       @Nullable String tariff,
       @JsonProperty("class") @Nullable String rateClass,
-      @JsonProperty("dry_run") boolean dryRun) {
+      @JsonProperty("dry_run") boolean dryRun,
+      boolean draft,
+      @Nullable String by,
+      @Nullable String reason) {
     RunRequest {
       Objects.requireNonNull(period, "it has no period");
       accounts = accounts == null ? null : List.copyOf(accounts);
@@ -86,16 +86,18 @@ public final class RunRoutes {
       BillRequest all =
           BillRequest.of(BillingPeriod.fromKey(period))
               .withDefaults(Strings.nullToEmpty(tariff), Strings.nullToEmpty(rateClass))
-              .withDryRun(dryRun);
-      return accounts == null ? all : all.forAccounts(accounts);
+              .withDryRun(dryRun)
+              .signed(OfficeRoutes.signature(by, reason));
+      BillRequest chosen = accounts == null ? all : all.forAccounts(accounts);
+      return draft ? chosen.asDraft() : chosen;
     }
   }
 
   private final Store store;
-  private final Function<BillRequest, BillRun> billing;
+  private final Biller billing;
   private final Semaphore turn = new Semaphore(1);
 
-  public RunRoutes(Store store, Function<BillRequest, BillRun> billing) {
+  public RunRoutes(Store store, Biller billing) {
     this.store = store;
     this.billing = billing;
   }
@@ -117,7 +119,7 @@ public final class RunRoutes {
     if (!turn.tryAcquire()) {
       throw new HttpFailure(429, "Cannot start a bill run while another is under way");
     }
-    try (BillRun run = billing.apply(asked)) {
+    try (BillRun run = billing.bill(asked)) {
       reply.json(
           run.committed()
               .map(RunRoutes::fields)
@@ -148,13 +150,10 @@ public final class RunRoutes {
   }
 
   private static Run find(Bills bills, Request request) {
-    String number = request.path("number");
-    return Optional.ofNullable(Longs.tryParse(number))
-        .flatMap(bills::run)
-        .orElseThrow(() -> new NotFoundException("Cannot find the bill run " + number));
+    return bills.require(OfficeRoutes.number(request));
   }
 
-  private static Map<String, @Nullable Object> fields(Run run) {
+  static Map<String, @Nullable Object> fields(Run run) {
     Map<String, @Nullable Object> fields = RUNS.object(run);
     fields.putAll(fields(run.totals(), run.chosen()));
     return fields;

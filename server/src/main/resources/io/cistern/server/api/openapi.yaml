@@ -488,6 +488,154 @@ paths:
             text/csv: {}
             application/x-ndjson: {}
         default: {$ref: '#/components/responses/Failure'}
+  /api/runs/{number}/approve:
+    post:
+      summary: Issue exactly the bills of a draft
+      parameters:
+        - $ref: '#/components/parameters/number'
+      requestBody:
+        content:
+          application/json: {schema: {$ref: '#/components/schemas/Signed'}}
+      responses:
+        '200':
+          description: The new entry of the ledger.
+          content: {application/json: {schema: {$ref: '#/components/schemas/Run'}}}
+        default: {$ref: '#/components/responses/Failure'}
+  /api/runs/{number}/discard:
+    post:
+      summary: Drop a draft
+      parameters:
+        - $ref: '#/components/parameters/number'
+      requestBody:
+        content:
+          application/json: {schema: {$ref: '#/components/schemas/Signed'}}
+      responses:
+        '200':
+          description: The new entry of the ledger.
+          content: {application/json: {schema: {$ref: '#/components/schemas/Run'}}}
+        default: {$ref: '#/components/responses/Failure'}
+  /api/runs/{number}/cancel:
+    post:
+      summary: Take back all that a run did
+      parameters:
+        - $ref: '#/components/parameters/number'
+      requestBody:
+        content:
+          application/json: {schema: {$ref: '#/components/schemas/Signed'}}
+      responses:
+        '200':
+          description: The new entry of the ledger.
+          content: {application/json: {schema: {$ref: '#/components/schemas/Run'}}}
+        default: {$ref: '#/components/responses/Failure'}
+  /api/accounts/{id}/bills/{period}/release:
+    post:
+      summary: Bill a held account
+      parameters:
+        - $ref: '#/components/parameters/id'
+        - $ref: '#/components/parameters/period'
+      requestBody:
+        content:
+          application/json: {schema: {$ref: '#/components/schemas/Releasing'}}
+      responses:
+        '200':
+          description: The new entry of the ledger.
+          content: {application/json: {schema: {$ref: '#/components/schemas/Run'}}}
+        default: {$ref: '#/components/responses/Failure'}
+  /api/accounts/{id}/bills/{period}/adjust:
+    post:
+      summary: Add a credit or a fee to a bill
+      parameters:
+        - $ref: '#/components/parameters/id'
+        - $ref: '#/components/parameters/period'
+      requestBody:
+        content:
+          application/json: {schema: {$ref: '#/components/schemas/Adjusting'}}
+      responses:
+        '200':
+          description: The new entry of the ledger.
+          content: {application/json: {schema: {$ref: '#/components/schemas/Run'}}}
+        default: {$ref: '#/components/responses/Failure'}
+  /api/accounts/{id}/bills/{period}/cancel:
+    post:
+      summary: Reverse a bill, and free its period
+      parameters:
+        - $ref: '#/components/parameters/id'
+        - $ref: '#/components/parameters/period'
+      requestBody:
+        content:
+          application/json: {schema: {$ref: '#/components/schemas/Signed'}}
+      responses:
+        '200':
+          description: The new entry of the ledger.
+          content: {application/json: {schema: {$ref: '#/components/schemas/Run'}}}
+        default: {$ref: '#/components/responses/Failure'}
+  /api/periods/{period}/release:
+    post:
+      summary: Release all that are held with a `code`; `refused` says why some stay held
+      parameters:
+        - $ref: '#/components/parameters/period'
+      requestBody:
+        content:
+          application/json: {schema: {$ref: '#/components/schemas/Releasing'}}
+      responses:
+        '200':
+          description: The new entry of the ledger.
+          content: {application/json: {schema: {$ref: '#/components/schemas/Run'}}}
+        default: {$ref: '#/components/responses/Failure'}
+  /api/periods/{period}:
+    get:
+      summary: Get a period as it stands, over all its runs and cycles
+      parameters:
+        - $ref: '#/components/parameters/period'
+      responses:
+        '200':
+          description: Its `total`, and how many are `billed`, `estimated` and `held`.
+          content:
+            application/json: {schema: {type: object}}
+        default: {$ref: '#/components/responses/Failure'}
+  /api/periods/{period}/gaps:
+    get:
+      summary: List the days of service that no bill of any cycle covers
+      parameters:
+        - $ref: '#/components/parameters/period'
+        - $ref: '#/components/parameters/zone'
+        - $ref: '#/components/parameters/format'
+      responses:
+        '200':
+          description: The columns of `cistern month-end`.
+          content:
+            application/json: {schema: {type: array, items: {type: object}}}
+            text/csv: {}
+            application/x-ndjson: {}
+        default: {$ref: '#/components/responses/Failure'}
+  /api/ledger:
+    get:
+      summary: List every run, draft and decision
+      parameters:
+        - $ref: '#/components/parameters/format'
+      responses:
+        '200':
+          description: The columns of `cistern ledger`.
+          content:
+            application/json: {schema: {type: array, items: {type: object}}}
+            text/csv: {}
+            application/x-ndjson: {}
+        default: {$ref: '#/components/responses/Failure'}
+  /api/postings:
+    get:
+      summary: List what finance books
+      parameters:
+        - $ref: '#/components/parameters/run'
+        - $ref: '#/components/parameters/after_run'
+        - $ref: '#/components/parameters/format'
+      responses:
+        '200':
+          description: The columns of `cistern postings`. The header `Cistern-Through-Run` is the next `after_run`.
+          content:
+            application/json: {schema: {type: array, items: {type: object}}}
+            text/csv: {}
+            application/x-ndjson: {}
+        default: {$ref: '#/components/responses/Failure'}
   /api/leaks:
     get:
       summary: Find continuous flow; needs both ends and a zone
@@ -547,6 +695,16 @@ components:
       required: true
       description: A month like `2026-06`, or a bill's or run's `period`.
       schema: {type: string}
+    run:
+      name: run
+      in: query
+      description: Only this run's.
+      schema: {type: integer}
+    after_run:
+      name: after_run
+      in: query
+      description: Only those of later runs.
+      schema: {type: integer}
     precision:
       name: precision
       in: query
@@ -769,6 +927,10 @@ components:
         revision: {type: integer}
         adjustment: {type: number, nullable: true}
         flags: {type: string, nullable: true}
+        standing_total: {type: number, nullable: true}
+        zone: {type: string}
+        bill_number: {type: string, nullable: true}
+        reason_code: {type: string, nullable: true}
         reason: {type: string, nullable: true}
         period: {type: string}
         from: {type: string, format: date-time}
@@ -786,10 +948,36 @@ components:
         tariff: {type: string}
         class: {type: string}
         dry_run: {type: boolean}
+        draft: {type: boolean}
+        by: {type: string}
+        reason: {type: string}
       example: {period: 2026-06-01/2026-07-01/Europe/Madrid, accounts: [A-1004]}
+    Signed:
+      type: object
+      properties:
+        by: {type: string}
+        reason: {type: string}
+    Releasing:
+      type: object
+      required: [way, reason]
+      properties:
+        way: {type: string, enum: [estimate, liters, accept]}
+        liters: {type: number}
+        code: {type: string}
+        by: {type: string}
+        reason: {type: string}
+    Adjusting:
+      type: object
+      required: [amount, reason]
+      properties:
+        amount: {type: number}
+        line: {type: string}
+        by: {type: string}
+        reason: {type: string}
     Run:
       type: object
       properties:
+        kind: {type: string}
         number: {type: integer}
         period: {type: string}
         from: {type: string, format: date-time}
