@@ -17,7 +17,8 @@ enum Topic {
   COMMANDS,
   OTHER_CALLS,
   SCALE,
-  ACCOUNTS;
+  ACCOUNTS,
+  APPROVE;
 
   boolean isFor(Product product) {
     return product == Product.CISTERN || compareTo(FEED) <= 0;
@@ -41,6 +42,7 @@ enum Topic {
       case OTHER_CALLS -> OtherCalls.measure(bench);
       case SCALE -> Variations.scale(bench);
       case ACCOUNTS -> Variations.accounts(bench);
+      case APPROVE -> Variations.approve(bench);
     }
   }
 }

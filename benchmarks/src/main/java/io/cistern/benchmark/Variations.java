@@ -4,14 +4,21 @@ import io.cistern.benchmark.report.Measurement;
 import io.cistern.benchmark.report.Work;
 import io.cistern.benchmark.system.CisternStore;
 import io.cistern.benchmark.system.Workload;
+import io.cistern.billing.Signature;
+import io.cistern.billing.ledger.Bills;
+import io.cistern.billing.office.BillingOffice;
+import io.cistern.billing.office.Standing;
 import io.cistern.town.Town;
 import io.cistern.town.TownFiles;
+import java.io.OutputStream;
 import java.time.Duration;
 import java.time.LocalDate;
+import java.time.YearMonth;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.UUID;
 import java.util.function.DoubleUnaryOperator;
 
 /** The rows that compare Cistern with itself on other data. */
@@ -161,6 +168,46 @@ final class Variations {
                     ? Measurement.CISTERN
                     : String.format(Locale.ROOT, "%,d accounts", fewer),
                 Trials.map(runs, seconds -> seconds * 1e6 / accounts));
+      }
+    }
+  }
+
+  /** Each draft is of ten times the meters, read daily, and is approved in one of two ways. */
+  static void approve(Bench bench) throws Exception {
+    Workload town = bench.workload(Town.of(TIMES_LARGER * bench.meters(), Bench.DAYS, 1));
+    try (Subject subject = new Subject(bench, Product.CISTERN, town);
+        CisternStore store = bench.cistern(town.name(), town)) {
+      subject.loaded();
+      String month = "--period=" + YearMonth.from(town.town().firstDay());
+      for (Work work : List.of(Work.APPROVE, Work.APPROVE_ONLY)) {
+        List<Double> drafts = new ArrayList<>();
+        List<Double> approvals =
+            TWICE.seconds(
+                () -> {
+                  store.prepareTotals();
+                  drafts.add(
+                      Trials.time(
+                          () ->
+                              store.run(
+                                  OutputStream.nullOutputStream(),
+                                  "bill",
+                                  month,
+                                  "--zone=UTC",
+                                  "--draft",
+                                  "--format=csv")));
+                },
+                work == Work.APPROVE
+                    ? () -> store.run("approve", "1", "--out=bills/" + UUID.randomUUID())
+                    : () -> new BillingOffice(store.store()).approve(1, Signature.ofThisUser("")),
+                () -> {
+                  Bills bills = new Bills(store.store());
+                  Workload.check(
+                      "The count of bills",
+                      town.town().meters(),
+                      Standing.of(bills, bills.periods().get(0)).billed());
+                });
+        bench.results().add(work, town.label(), Measurement.CISTERN, approvals);
+        bench.results().add(work, town.label(), "the draft's run", drafts);
       }
     }
   }

@@ -86,9 +86,9 @@ class OfficeCommandsTest {
     Outcome postings = cli.run("postings", "--after-run=2", CSV).ok();
     assertThat(pick(postings.csv(), "run", "account_id", "line", "amount"))
         .containsExactly(
-            "4 A credit -4.40",
             "3 B fixed 10.00",
             "3 B water 28.80",
+            "4 A credit -4.40",
             "5 B fixed -10.00",
             "5 B water -28.80");
     assertThat(postings.err()).contains("5 postings, sum -4.40", "--after-run 5");

@@ -23,6 +23,8 @@ public enum Work {
   SCALE_BILL("Bill run at ten times the meters", Unit.NANOSECONDS_PER_READING, 1),
   ACCOUNTS(
       "Bill run of daily reads at ten times the accounts", Unit.MICROSECONDS_PER_ACCOUNT, 1 / 1.3),
+  APPROVE("Approving a draft, with its Avro file", Unit.SECONDS, 10),
+  APPROVE_ONLY("Approving a draft, until its bills count", Unit.SECONDS, 10),
   BULK("Bulk load, against an import of the same files", Unit.SECONDS, 0),
   SNAPSHOT_SCAN("A bill run's scan of the readings", Unit.SECONDS, 0),
   SNAPSHOT_LIVE("The slowest read of a meter's month during that scan", Unit.MILLISECONDS, 0),
