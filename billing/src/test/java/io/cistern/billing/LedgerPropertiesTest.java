@@ -93,7 +93,10 @@ class LedgerPropertiesTest {
     }
 
     SENSORS.forEach(sensor -> deliver(sensor, 0, DAYS));
-    MONTHS.forEach(month -> town.run(BillRequest.of(month)));
+    // A month may be held until a later one, whose boundary it shares, has been billed again.
+    for (int pass = 0; pass < 2; pass++) {
+      MONTHS.forEach(month -> town.run(BillRequest.of(month)));
+    }
     MONTHS.forEach(month -> assertThat(town.run(BillRequest.of(month)).committed()).isEmpty());
     checkTheBooks();
     assertThat(charged("DIAL")).isEqualTo(used("dial", 0, DAYS));

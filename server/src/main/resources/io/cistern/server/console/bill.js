@@ -67,7 +67,7 @@ export async function billPage(id, key) {
     ["Estimated", (use) => use.estimated_liters > 0 && liters(use.estimated_liters), "number"],
   ];
   const history = [
-    ["Billed at", (each) => moment(each.as_of)],
+    ["Readings up to", (each) => moment(each.as_of)],
     ["Revision", (each) => each.revision || ""],
     ...amountColumns,
   ];

@@ -40,6 +40,9 @@ export async function runPage(id) {
   const revisedSince = runs.some(
     (other) => other.number > run.number && other.period === run.period,
   );
+  // The lists below show the period as it stands, so the money and the counts must too.
+  const stale = revisedSince && !run.chosen_accounts;
+  const now = stale ? await get(path`api/periods/${run.period}`) : { ...run, total: run.amount };
   return [
     heading(
       `Bills for ${period(run.period)}`,
@@ -50,14 +53,18 @@ export async function runPage(id) {
       "div.tiles",
       tile(
         "Total",
-        money(run.amount),
-        run.revised
+        money(now.total),
+        run.revised && !stale
           ? `${change(run.adjustments)} in ${number(run.revised)} revised`
-          : `${number(run.billed + run.estimated)} bills`,
+          : `${number(now.billed + now.estimated)} bills`,
       ),
-      tile("Billed as measured", number(run.billed), "with nothing missing"),
-      tile("Partly estimated", number(run.estimated), liters(run.estimated_liters) + " estimated"),
-      tile("Held", number(run.held), liters(run.held_liters) + " waiting"),
+      tile("Billed as measured", number(now.billed), "with nothing missing"),
+      tile(
+        "Partly estimated",
+        number(now.estimated),
+        !stale && liters(run.estimated_liters) + " estimated",
+      ),
+      tile("Held", number(now.held), !stale && liters(run.held_liters) + " waiting"),
       tile(
         "Water metered",
         liters(run.metered_liters),
@@ -75,7 +82,7 @@ export async function runPage(id) {
           revisedSince &&
             h(
               "p.notice",
-              "A later run has billed this period again. The totals are this run's; the lists show the bills as they stand now.",
+              "Later runs or decisions have changed this period. The water metered is this run's; the rest shows the bills as they stand now.",
             ),
           await ofPeriod(run),
         ],
