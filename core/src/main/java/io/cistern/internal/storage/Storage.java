@@ -42,10 +42,10 @@ public interface Storage extends AutoCloseable {
   void write(String table, List<RowChange> changes);
 
   /**
-   * Applies each change, atomically and durably, if its condition holds, and returns which did.
-   * Its stamp is later than that of the conditional change before it, so each keeps its version.
-   * After a lost reply HBase may report false for a change that applied, so write a unique token
-   * and look for it when that matters.
+   * Applies each change, atomically and durably, if its condition holds, and returns which did. Its
+   * stamp is later than that of the conditional change before it, so each keeps its version. After
+   * a lost reply HBase may report false for a change that applied, so write a unique token and look
+   * for it when that matters.
    */
   boolean[] writeIf(String table, List<ConditionalChange> changes);
 
