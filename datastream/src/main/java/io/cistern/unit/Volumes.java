@@ -18,11 +18,15 @@ public final class Volumes {
   /** A unit as Green Button gives it, such as {@code 10^-1 gal}. */
   private static final Pattern POWER_OF_TEN = Pattern.compile("10\\^(-?\\d) (\\w+)");
 
+  /** A register's step, such as {@code 10 CF}. */
+  private static final Pattern MULTIPLE = Pattern.compile("(10{1,6}) ?(\\p{L}.*)");
+
   private Volumes() {}
 
   /** Returns the litres in one unit, or fails with the units that exist. */
   public static BigDecimal litersPer(String unit) {
-    return find(unit)
+    // Meter registers write cubic metres as CM. Anywhere else that is a length.
+    return find(unit.equals("CM") ? "m3" : unit)
         .orElseThrow(
             () ->
                 new CisternException(
@@ -37,6 +41,11 @@ public final class Volumes {
     if (scaled.matches()) {
       return find(scaled.group(2))
           .map(liters -> liters.scaleByPowerOfTen(Integer.parseInt(scaled.group(1))));
+    }
+    Matcher multiple = MULTIPLE.matcher(unit);
+    if (multiple.matches()) {
+      return find(multiple.group(2))
+          .map(liters -> liters.multiply(new BigDecimal(multiple.group(1))));
     }
     // Only their case tells a millilitre from a megalitre, so these two are taken as written.
     BigDecimal exact = LITERS.get(unit);

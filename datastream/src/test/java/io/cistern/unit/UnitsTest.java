@@ -52,4 +52,12 @@ class UnitsTest {
     assertThatThrownBy(() -> Units.conversion("NTU", "%")).hasMessageContaining("different things");
     assertThatThrownBy(() -> Volumes.litersPer("m")).hasMessageContaining("Cannot measure water");
   }
+
+  @Test
+  void registersCountInMultiplesAndWriteCubicMetresAsCm() {
+    assertThat(Volumes.litersPer("100 GAL")).isEqualByComparingTo("378.5411784");
+    assertThat(Volumes.litersPer("10 CF")).isEqualByComparingTo("283.16846592");
+    assertThat(Volumes.litersPer("CM")).isEqualByComparingTo("1000");
+    assertThat(Volumes.find("cm")).isEmpty();
+  }
 }

@@ -23,7 +23,9 @@ import org.jspecify.annotations.Nullable;
  * @param sensor the sensor of a file that has only one
  * @param fallbackSensor the sensor if neither the file nor another option names one
  * @param wide the name under which values are stored, if each column is a sensor
- * @param timeColumns the time's column, or the date's and the time of day's
+ * @param channelColumns the columns that say what a row's value is, if it has a row for each
+ * @param keepLast whether rows that differ at one instant are corrections, however many they are
+ * @param timeColumns the time's column, or those of its parts from the date to the second
  * @param dateOrder {@link TimeStyle#DMY}, {@link TimeStyle#MDY} or {@link TimeStyle#YMD}
  * @param precision the unit of times that count from 1970
  * @param columnNames names for the columns, in place of the header's
@@ -38,6 +40,8 @@ public record ImportOptions(
     Optional<String> fallbackSensor,
     Optional<String> sensorColumn,
     Optional<String> wide,
+    List<String> channelColumns,
+    boolean keepLast,
     List<String> timeColumns,
     Optional<ZoneId> zone,
     Optional<TimeStyle> dateOrder,
@@ -72,6 +76,8 @@ public record ImportOptions(
     private @Nullable String fallbackSensor;
     private @Nullable String sensorColumn;
     private @Nullable String wide;
+    private List<String> channelColumns = List.of();
+    private boolean keepLast;
     private List<String> timeColumns = List.of();
     private @Nullable ZoneId zone;
     private @Nullable TimeStyle dateOrder;
@@ -108,6 +114,16 @@ public record ImportOptions(
 
     public Builder wide(@Nullable String valueColumn) {
       wide = valueColumn;
+      return this;
+    }
+
+    public Builder channelColumns(List<String> names) {
+      channelColumns = List.copyOf(names);
+      return this;
+    }
+
+    public Builder keepLast(boolean value) {
+      keepLast = value;
       return this;
     }
 
@@ -168,6 +184,8 @@ public record ImportOptions(
           Optional.ofNullable(fallbackSensor),
           Optional.ofNullable(sensorColumn),
           Optional.ofNullable(wide),
+          channelColumns,
+          keepLast,
           timeColumns,
           Optional.ofNullable(zone),
           Optional.ofNullable(dateOrder),

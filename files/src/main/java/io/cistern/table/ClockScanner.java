@@ -9,10 +9,8 @@ import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.TimeZone;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
 /** Reads a time of day, with its fraction, AM or PM, and offset if it has them. */
 final class ClockScanner {
@@ -196,15 +194,8 @@ final class ClockScanner {
     try {
       return Optional.of(ZoneOffset.of(id.isEmpty() ? "Z" : id).getTotalSeconds());
     } catch (DateTimeException e) {
-      return zone.map(TimeZone::getTimeZone).flatMap(known -> abbreviated(known, text));
+      // Abbreviations mean different offsets around the world, so only the named zone's are read.
+      return zone.flatMap(named -> ZoneNames.offsetIn(named, text));
     }
-  }
-
-  /** Abbreviations mean different offsets around the world, so only the named zone's are read. */
-  private static Optional<Integer> abbreviated(TimeZone zone, String name) {
-    return Stream.of(false, true)
-        .filter(summer -> zone.getDisplayName(summer, TimeZone.SHORT, Locale.US).equals(name))
-        .map(summer -> (zone.getRawOffset() + (summer ? zone.getDSTSavings() : 0)) / 1000)
-        .findFirst();
   }
 }

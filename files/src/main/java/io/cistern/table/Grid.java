@@ -31,6 +31,11 @@ public interface Grid {
     return Optional.empty();
   }
 
+  /** Returns whether a column named like "unit" states the unit of the values beside it. */
+  default boolean hasUnitColumn() {
+    return false;
+  }
+
   /** Returns a column's type and unit, if the format declares them. */
   default Optional<Column> declared(int column) {
     return Optional.empty();

@@ -24,7 +24,21 @@ public final class NumberScanner {
 
   private static final Set<String> MISSING =
       Set.of(
-          "", "nan", "-nan", "na", "n/a", "#n/a", "n.a.", "null", "none", "-", "--", "---", "\\n");
+          "",
+          "nan",
+          "-nan",
+          "na",
+          "n/a",
+          "#n/a",
+          "n.a.",
+          "null",
+          "none",
+          "unavailable",
+          "unknown",
+          "-",
+          "--",
+          "---",
+          "\\n");
   private static final Pattern INFINITY = Pattern.compile("(?i)[+-]?inf(inity)?");
   private static final Pattern PLAIN =
       Pattern.compile("[+-]?(\\d++(\\.\\d*+)?|\\.\\d++)([eE][+-]?\\d{1,4})?");

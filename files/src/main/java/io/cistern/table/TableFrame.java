@@ -15,6 +15,9 @@ import java.util.regex.Pattern;
 public record TableFrame(TextRow header, int keyColumn) {
   private static final int SEARCHED_COLUMNS = 1000;
   private static final int RANKS = 8;
+  private static final Pattern BARE_TOTAL =
+      Pattern.compile(
+          "(?iu)(grand )?\\p{L}+(\\s*:.*|[^\\p{L}]*((number |count )?(of )?(account|meter|row|record|customer|line)s?[^\\p{L}]*)?)");
   private static final Pattern FIGURES = Pattern.compile("-?\\d[\\d\\s.,:/TZ+-]*");
 
   /** How one kind of table shows its key column. */
@@ -66,7 +69,7 @@ public record TableFrame(TextRow header, int keyColumn) {
    * @throws FileFault if it is the header of another table, whose rows would get the wrong names
    */
   public Role roleOf(TextRow row, boolean wordsOnly, String place) throws FileFault {
-    if (row.filled() == 0 || row.first().startsWith("# ")) {
+    if (row.filled() == 0 || isComment(row)) {
       return Role.NOTHING;
     }
     String key = header.cell(keyColumn);
@@ -86,7 +89,20 @@ public record TableFrame(TextRow header, int keyColumn) {
             "a second table with other columns begins " + place + ": split the file there");
       }
     }
-    return wordsOnly || Labels.isTotal(row.first()) ? Role.FOOTER : Role.DATA;
+    return wordsOnly || isTotals(row) ? Role.FOOTER : Role.DATA;
+  }
+
+  static boolean isComment(TextRow row) {
+    return row.first().startsWith("# ");
+  }
+
+  /** Tells "Total,,12" and "Total accounts,3" from the row of a customer "Total Fitness Ltd". */
+  private boolean isTotals(TextRow row) {
+    String key = row.cell(keyColumn);
+    return Labels.isTotal(row.first())
+        && (key.isEmpty()
+            || (BARE_TOTAL.matcher(row.first()).matches()
+                && (key.equals(row.first()) || NumberScanner.isNumber(key))));
   }
 
   private static String fold(String name) {

@@ -198,7 +198,7 @@ public final class TableReader implements Cursor<TableRow> {
       return;
     }
     TableFrame.Role role =
-        names.isPresent() || text.filled() == 0
+        names.isPresent() || text.filled() == 0 || onlyLooksLikeComment(text)
             ? TableFrame.Role.DATA
             : frame.roleOf(text, isSentence(text), "on line " + text.line());
     if (role == TableFrame.Role.NOTHING || role == TableFrame.Role.REPEATED_HEADER) {
@@ -213,6 +213,16 @@ public final class TableReader implements Cursor<TableRow> {
     ready.addAll(footer);
     footer.clear();
     ready.add(row);
+  }
+
+  /**
+   * A row like "# 4 Mill Lane,A7,m7" has a key and all the table's cells, which a comment has not.
+   */
+  private boolean onlyLooksLikeComment(TextRow row) {
+    return TableFrame.isComment(row)
+        && row.filled() > 1
+        && !row.cell(frame.keyColumn()).isEmpty()
+        && (cells.size() >= header.size() || frame.keyColumn() > 0 || delimiter().isEmpty());
   }
 
   /**

@@ -21,9 +21,13 @@ import org.jspecify.annotations.Nullable;
  */
 public final class TimeScanner {
   private static final int DAY = 86_400;
+
+  /** More than a year of quarter hours drifts, and less than a step at 20 readings a second. */
+  private static final double MOST_DRIFT_SECONDS = 0.04;
+
   private static final long DAYS_1900_TO_1970 = 25_569;
   private static final Pattern DECIMAL =
-      Pattern.compile("-?\\d{1,20}([.,]\\d{1,20})?([eE]\\+?\\d\\d?)?");
+      Pattern.compile("[-+]?\\d{1,20}([.,]\\d{1,20})?([eE]\\+?\\d\\d?)?");
   private static final BigDecimal SECONDS_LIMIT = BigDecimal.TEN.pow(12);
 
   private final TimeStyle style;
@@ -146,9 +150,17 @@ public final class TimeScanner {
     local = true;
     hasClock = days.scale() > 0;
     // Only nine decimals of a day or more tell milliseconds apart.
-    return use(
-        days.subtract(BigDecimal.valueOf(DAYS_1900_TO_1970)).multiply(BigDecimal.valueOf(DAY)),
-        days.scale() < 9 ? 0 : 3);
+    BigDecimal time =
+        days.subtract(BigDecimal.valueOf(DAYS_1900_TO_1970)).multiply(BigDecimal.valueOf(DAY));
+    return use(time, days.scale() < 9 || hasDrifted(time.doubleValue()) ? 0 : 3);
+  }
+
+  /**
+   * Returns whether a spreadsheet's time is a whole second but for the error that a formula like
+   * {@code =A2+1/96} gathers, which would put midnight on the day before.
+   */
+  static boolean hasDrifted(double seconds) {
+    return Math.abs(seconds - Math.rint(seconds)) < MOST_DRIFT_SECONDS;
   }
 
   private boolean use(BigDecimal time, int decimals) {

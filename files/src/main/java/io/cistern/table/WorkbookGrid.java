@@ -1,10 +1,11 @@
 package io.cistern.table;
 
 import com.google.common.collect.Lists;
-import com.google.common.io.ByteStreams;
+import com.google.common.io.CountingInputStream;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -15,8 +16,12 @@ import org.apache.commons.compress.utils.SeekableInMemoryByteChannel;
 import org.dhatim.fastexcel.reader.ReadableWorkbook;
 import org.dhatim.fastexcel.reader.ReadingOptions;
 import org.dhatim.fastexcel.reader.Sheet;
+import org.dhatim.fastexcel.reader.SheetVisibility;
 
-/** One sheet of an xlsx workbook: the one that is named, or else the first that holds a table. */
+/**
+ * One sheet of an xlsx workbook: the one that is named, or else the first visible one that holds a
+ * table.
+ */
 final class WorkbookGrid implements Grid {
   private static final int SAMPLE_ROWS = 200;
 
@@ -36,9 +41,11 @@ final class WorkbookGrid implements Grid {
               + " MB for a workbook");
     }
     try {
-      checkSizes(zip);
-      book = new ReadableWorkbook(new ByteArrayInputStream(zip), new ReadingOptions(true, true));
-      List<Sheet> sheets = book.getSheets().toList();
+      byte[] readable = checkParts(zip) ? IsoDateCells.asText(zip) : zip;
+      book =
+          new ReadableWorkbook(new ByteArrayInputStream(readable), new ReadingOptions(true, true));
+      List<Sheet> sheets =
+          book.getSheets().filter(one -> name.isPresent() || !isHidden(one)).toList();
       List<Sheet> tables = new ArrayList<>();
       for (Sheet candidate : sheets) {
         if (name.isPresent()
@@ -62,8 +69,17 @@ final class WorkbookGrid implements Grid {
     }
   }
 
-  /** Unpacks every part once, since the sizes that a zip file states need not be true. */
-  private static void checkSizes(byte[] zip) throws IOException {
+  private static boolean isHidden(Sheet sheet) {
+    return sheet.getVisibility() == SheetVisibility.HIDDEN
+        || sheet.getVisibility() == SheetVisibility.VERY_HIDDEN;
+  }
+
+  /**
+   * Unpacks every part once, since the sizes that a zip file states need not be true. Returns
+   * whether a sheet has {@link IsoDateCells}.
+   */
+  private static boolean checkParts(byte[] zip) throws IOException {
+    boolean isoDates = false;
     long left = FileLimits.unpackedBytes(zip.length);
     try (ZipFile parts =
         ZipFile.builder().setSeekableByteChannel(new SeekableInMemoryByteChannel(zip)).get()) {
@@ -74,11 +90,14 @@ final class WorkbookGrid implements Grid {
       for (ZipArchiveEntry part : Collections.list(parts.getEntries())) {
         boolean streamed = part.getName().contains("worksheets/");
         long limit = streamed ? left : Math.min(left, FileLimits.WORKBOOK_BYTES);
-        try (InputStream in = FileLimits.capped(parts.getInputStream(part), limit)) {
-          left -= ByteStreams.exhaust(in);
+        try (CountingInputStream in =
+            new CountingInputStream(FileLimits.capped(parts.getInputStream(part), limit))) {
+          isoDates |= IsoDateCells.copy(in, OutputStream.nullOutputStream()) && streamed;
+          left -= in.getCount();
         }
       }
     }
+    return isoDates;
   }
 
   private boolean holdsTable(Sheet candidate) throws IOException {

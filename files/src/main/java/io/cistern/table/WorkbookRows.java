@@ -24,13 +24,14 @@ import org.dhatim.fastexcel.reader.Sheet;
 final class WorkbookRows implements RowReader {
   private static final long DAY_MILLIS = 86_400_000;
   private static final Pattern LITERALS =
-      Pattern.compile("\"[^\"]*+\"|\\\\.|\\[(?![hms]++])[^]]*+]");
+      Pattern.compile("\"[^\"]*+\"|[\\\\_*].|\\[(?![hms]++])[^]]*+]");
 
   /** What a number format shows. */
   private enum Look {
     NUMBER,
     PADDED,
-    TIME
+    TIME,
+    TIME_WITH_FRACTION
   }
 
   private final Stream<Row> stream;
@@ -85,12 +86,12 @@ final class WorkbookRows implements RowReader {
     double value = number.doubleValue();
     String format = Objects.requireNonNullElse(cell.getDataFormatString(), "");
     Integer id = cell.getDataFormatId();
-    Look look =
-        id != null && isBuiltInTime(id)
-            ? Look.TIME
-            : looks.computeIfAbsent(format, WorkbookRows::look);
-    if (look == Look.TIME && value >= 0 && value < 200_000) {
-      row.set(column, time(value), Cells.Kind.TYPED);
+    Look look = looks.computeIfAbsent(format, WorkbookRows::look);
+    boolean fraction = look == Look.TIME_WITH_FRACTION;
+    if ((look == Look.TIME || fraction || (id != null && isBuiltInTime(id)))
+        && value >= 0
+        && value < 200_000) {
+      row.set(column, time(value, fraction), Cells.Kind.TYPED);
     } else if (number.scale() == 0) {
       int width = look == Look.PADDED && value >= 0 ? format.length() : 0;
       row.set(
@@ -106,8 +107,12 @@ final class WorkbookRows implements RowReader {
     }
   }
 
-  private String time(double days) {
-    long millis = Math.round(days * DAY_MILLIS);
+  private String time(double days, boolean showsFraction) {
+    double seconds = days * DAY_MILLIS / 1000;
+    long millis =
+        !showsFraction && TimeScanner.hasDrifted(seconds)
+            ? 1000 * Math.round(seconds)
+            : Math.round(days * DAY_MILLIS);
     LocalDateTime time = dayZero.plus(millis, ChronoUnit.MILLIS);
     if (millis <= DAY_MILLIS) {
       return millis == DAY_MILLIS ? "24:00" : time.toLocalTime().toString();
@@ -128,7 +133,14 @@ final class WorkbookRows implements RowReader {
       return Look.PADDED;
     }
     String codes = LITERALS.matcher(Ascii.toLowerCase(format)).replaceAll("");
-    return CharMatcher.anyOf("ydhms").matchesAnyOf(codes) ? Look.TIME : Look.NUMBER;
+    if (codes.matches(".*s]?[.,]0.*")) {
+      return Look.TIME_WITH_FRACTION;
+    }
+    // A place for a digit makes it a number, whatever letters stand beside it.
+    return CharMatcher.anyOf("ydhms").matchesAnyOf(codes)
+            && CharMatcher.anyOf("0#?").matchesNoneOf(codes)
+        ? Look.TIME
+        : Look.NUMBER;
   }
 
   @Override

@@ -1,6 +1,8 @@
 package io.cistern.ingest;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import io.cistern.TimeRange;
 import io.cistern.container.ContainerInfo;
@@ -11,6 +13,7 @@ import io.cistern.ingest.readings.Importer;
 import io.cistern.internal.store.MemoryStores;
 import io.cistern.output.ValueText;
 import io.cistern.table.Input;
+import io.cistern.table.UnreadableFileException;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
@@ -89,5 +92,37 @@ public record Imported(Store store, ImportResult result, List<Rejection> rejecti
   /** Returns the rows read, stored, repeated and rejected. */
   public List<Long> counts() {
     return List.of(result.read(), result.stored(), result.repeated(), result.rejected());
+  }
+
+  /** Returns the rows without the year, the seconds if they are zero, and a whole number's ".0". */
+  public List<String> brief() {
+    return rows().stream()
+        .map(row -> row.replace("2026-", "").replace(":00Z", "").replaceAll("\\.0\\b", ""))
+        .toList();
+  }
+
+  public double sum(String column) {
+    return numbers(column).stream().mapToDouble(number -> number).sum();
+  }
+
+  /** Returns the unit that a sensor's column is stored with. */
+  public String unit(String sensor, String column) {
+    return store
+        .timeSeries(Sensors.container(sensor))
+        .info()
+        .schema()
+        .find(column)
+        .orElseThrow()
+        .unit();
+  }
+
+  /** Returns why a file is refused, having checked that nothing of it was stored. */
+  public static String refusal(String text, ImportOptions.Builder options) {
+    Store store = MemoryStores.newStore();
+    Throwable refusal =
+        catchThrowable(() -> into(store, Input.of("file", text.getBytes(UTF_8)), options));
+    assertThat(refusal).isInstanceOf(UnreadableFileException.class);
+    assertThat(store.containers().list("").toList()).isEmpty();
+    return String.valueOf(refusal.getMessage());
   }
 }

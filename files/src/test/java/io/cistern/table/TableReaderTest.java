@@ -41,4 +41,15 @@ class TableReaderTest {
                     Imported.utc().sensor("m")))
         .hasMessageContaining("a second table");
   }
+
+  @Test
+  void customersThatLookLikeACommentOrATotalAreRows() {
+    assertThat(ids("name,id,meter\n# 4 Mill Lane,1,a\n# checked by us\nTotal Fitness Ltd,2,b\n"))
+        .containsExactly("1", "2");
+    assertThat(
+            ids(
+                "id,name,meter\n# 4,x,a\n# checked, and right\nTotal Fitness Ltd,,7\nTotal accounts,2,\n"))
+        .containsExactly("# 4", "Total Fitness Ltd");
+    assertThat(ids("name,id,meter\nAnn,1,a\nTotal for the north,,1\n")).containsExactly("1");
+  }
 }

@@ -54,9 +54,21 @@ public final class ImportCommand extends FileCommand {
   private String valueColumn = "value";
 
   @Option(
+      names = "--channel-column",
+      paramLabel = "NAME",
+      description =
+          "A column that says what each row measures. Each of its values becomes a column.")
+  private List<String> channelColumns = new ArrayList<>();
+
+  @Option(
+      names = "--keep-last",
+      description = "Of a sensor's rows at one instant, later ones correct earlier ones.")
+  private boolean keepLast;
+
+  @Option(
       names = "--time-column",
       paramLabel = "NAME",
-      description = "The time's column. Give it twice for a date and a time of day.")
+      description = "The time's column. Repeat it for a date and a time of day, or for each part.")
   private List<String> timeColumns = new ArrayList<>();
 
   @Option(
@@ -133,9 +145,11 @@ public final class ImportCommand extends FileCommand {
       throw wrongCall(
           "Cannot use more than one of --sensor, --sensor-column, --sensor-from-name and --wide");
     }
-    if (timeColumns.size() > 2) {
-      throw wrongCall(
-          "Cannot use --time-column more than twice: name the date's column and the time of day's");
+    if (timeColumns.size() > 6) {
+      throw wrongCall("Cannot use --time-column more than six times: a time has no more parts");
+    }
+    if (wide && !channelColumns.isEmpty()) {
+      throw wrongCall("Cannot use both --wide and --channel-column");
     }
     Map<String, TimeUnit> units =
         ImmutableMap.of(
@@ -153,6 +167,8 @@ public final class ImportCommand extends FileCommand {
             .fallbackSensor(oneOfMany ? file.stem() : null)
             .sensorColumn(sensorColumn)
             .wide(wide ? valueColumn : null)
+            .channelColumns(channelColumns)
+            .keepLast(keepLast)
             .timeColumns(timeColumns)
             .precision(files.choose("--precision", precision, units))
             .columnNames(columns);

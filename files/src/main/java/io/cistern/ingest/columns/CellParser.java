@@ -13,6 +13,9 @@ import java.util.function.Consumer;
 
 /** Turns the cells of one column into values. Use it from one thread. */
 public final class CellParser {
+  /** What a Campbell Scientific logger writes where its two-byte numbers have no value. */
+  private static final double LOGGER_MISSING = -7999;
+
   /** What a cell held. */
   enum Outcome {
     VALUE,
@@ -54,11 +57,37 @@ public final class CellParser {
         && (Vector.holdsWords(type) || logger || time.kindOf(row, cell) != Cells.Kind.TEXT)) {
       return Outcome.MISSING;
     }
-    return switch (type) {
-      case DOUBLE -> parseNumber(row, out);
-      case STRING -> parseText(row, out);
-      default -> parseOther(row, out);
-    };
+    Outcome outcome =
+        switch (type) {
+          case DOUBLE -> parseNumber(row, out);
+          case STRING -> parseText(row, out);
+          default -> parseOther(row, out);
+        };
+    if (outcome == Outcome.BAD && mayBeText(row)) {
+      restartUnlessAllRowsSeen();
+    }
+    return outcome;
+  }
+
+  /** Returns whether a cell of another type would make its column text: see {@link #isFlag}. */
+  private boolean mayBeText(Cells row) {
+    return !value.declared()
+        && !value.measure()
+        && isFlag(
+            value.column().name(),
+            type == ColumnType.BOOLEAN || TypedText.isBoolean(row.text(cell)));
+  }
+
+  /**
+   * Returns whether a column is a flag or a remark, which makers write in many ways. Where those
+   * are mixed it is text, so that it costs no reading.
+   */
+  static boolean isFlag(String name, boolean hasBooleans) {
+    return hasBooleans || ColumnNames.isRemark(name);
+  }
+
+  boolean isMissing(Cells row) {
+    return NumberScanner.isMissing(row.bytes(), row.start(cell), row.end(cell));
   }
 
   private Outcome parseNumber(Cells row, ParsedBlock out) {
@@ -69,6 +98,9 @@ public final class CellParser {
         row.end(cell),
         kind == Cells.Kind.NUMBER ? '.' : value.mark())) {
       return notNumber(row, out);
+    }
+    if (logger && number.value() == LOGGER_MISSING) {
+      return Outcome.MISSING;
     }
     if (number.isRounded() && number.isWhole() && !value.declared()) {
       restartUnlessAllRowsSeen();

@@ -1,5 +1,6 @@
 package io.cistern.ingest.columns;
 
+import com.google.common.primitives.Booleans;
 import com.google.common.primitives.Longs;
 import io.cistern.column.ColumnType;
 import io.cistern.ingest.stage.TypedText;
@@ -91,6 +92,15 @@ public final class ColumnEvidence {
       return ColumnType.STRING;
     }
     return !longWholes ? ColumnType.DOUBLE : beyondLong ? ColumnType.STRING : ColumnType.LONG;
+  }
+
+  /** Returns whether the cells are of more than one type. */
+  boolean isMixed() {
+    return Booleans.countTrue(numbers + quotedNumbers > 0, booleans > 0, texts > 0) > 1;
+  }
+
+  boolean hasBooleans() {
+    return booleans > 0;
   }
 
   /** Returns how many more cells need a decimal point than need a decimal comma. */

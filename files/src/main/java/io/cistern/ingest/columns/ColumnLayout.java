@@ -5,6 +5,7 @@ import io.cistern.table.TimeStyle;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /**
  * How the rows of a grid become readings.
@@ -12,6 +13,7 @@ import java.util.Optional;
  * @param zone the zone of local times: the header's, or else the user's
  * @param sensorColumn the column of sensor ids, or -1
  * @param sensor the id of the file's only sensor, or empty text
+ * @param totals the lines that only add up others
  * @param ragged whether rows may leave out empty cells at their end
  * @param complete whether every row was looked at, so that none can be a {@link
  *     SampleMismatchException}
@@ -25,6 +27,8 @@ public record ColumnLayout(
     int sensorColumn,
     String sensor,
     List<Value> values,
+    RowShape shape,
+    Set<Long> totals,
     boolean ragged,
     boolean complete,
     List<String> notes) {

@@ -4,8 +4,13 @@ import com.google.common.base.Ascii;
 import com.google.common.base.Splitter;
 import com.google.common.collect.Iterables;
 import com.google.common.primitives.Ints;
+import io.cistern.column.ColumnType;
+import io.cistern.container.Column;
 import io.cistern.table.FileFault;
 import io.cistern.table.Labels;
+import io.cistern.table.ZoneNames;
+import io.cistern.unit.Units;
+import io.cistern.unit.Volumes;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.List;
@@ -16,7 +21,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** What a column's name says about its role. */
-final class ColumnNames {
+public final class ColumnNames {
   private static final Set<String> INSTANTS =
       Set.of(
           "timestamp",
@@ -55,7 +60,71 @@ final class ColumnNames {
       Pattern.compile(
           "(?i)(?<![a-z])(?:UTC|GMT)(?: ?([+-]) ?(\\d\\d??)(?::?([0-5]\\d))?)?(?![a-z\\d/]| ?[+-])");
 
+  private static final Pattern SIDE_DATE =
+      Pattern.compile(
+          "install|creat|updat|modif|export|upload|receiv|insert|import|generat|process|(^|_)(next|prev|previous|prior|due)(_|$)");
+  private static final Pattern END =
+      Pattern.compile(
+          "(.*_)?(end|ende|ending|until|till|to|stop|bis|hasta|fin|fine|tot)(_.*)?|end(date|time)");
+  private static final Pattern REMARK =
+      Pattern.compile(
+          "(.*_)?(quality|status|flags?|notes?|comments?|remarks?|alarms?|code|cd|estimated|read(ing)?_type)");
+  private static final Pattern CHANNEL =
+      Pattern.compile(
+          "(.*_)?(channel|chan|ch|kanal|canal|direction|phase|port|obis|tariff?|type|no|nr)(_.*)?");
+
+  /** Parts of units that {@link Units} does not know, as in "imp gal", "x10 L" or "kVArh". */
+  private static final Pattern UNIT_PART =
+      Pattern.compile(
+          "(?iu)[%°²³]|gal|lit(er|re|ro)|cubi|puls|wh\\b|va(r|rh|h)\\b|therm|\\bimp\\b|\\b[mk]m?cf\\b|(\\b|\\d)(l|m3|ft3|cf)\\b");
+
   private ColumnNames() {}
+
+  /** Returns whether a date under this name is about the meter or the file, and not the reading. */
+  static boolean isSideDate(String name) {
+    return SIDE_DATE.matcher(Labels.key(name)).find();
+  }
+
+  /** Returns whether a name is that of the end of a period. */
+  static boolean isEnd(String name) {
+    return END.matcher(Labels.key(name)).matches();
+  }
+
+  /** Returns whether a column says something about a reading, as a status or a note does. */
+  static boolean isRemark(String name) {
+    return REMARK.matcher(Labels.key(name)).matches();
+  }
+
+  static boolean isQuality(String name) {
+    return Labels.key(name).matches("quality(_code|_flag)?|read(ing)?_type");
+  }
+
+  static boolean isUnit(String name) {
+    return Labels.key(name).matches("units?|uom|unit_of_measure(ment)?|einheit|unidad");
+  }
+
+  static boolean isZone(String name) {
+    return Labels.key(name).matches("tz(_cd|_code|_name)?|time_?zone|(utc|gmt|tz)_offset|zeitzone");
+  }
+
+  /** Returns whether a column could be a reading's time, sensor or channel, and not a value. */
+  public static boolean maySeparateRows(Column column) {
+    String name = column.name();
+    if (column.type() == ColumnType.STRING || column.type() == ColumnType.TIMESTAMP) {
+      return !isRemark(name);
+    }
+    return !isMeasure(name)
+        && (mayNameSensor(name)
+            || timeRank(name) > 0
+            || CHANNEL.matcher(Labels.key(name)).matches());
+  }
+
+  /** Returns the options that make a column the time, the sensor or a channel, as a sentence. */
+  public static String adviceFor(String name) {
+    String quoted = FileFault.quote(name);
+    return "The column %1$s tells them apart: pass [option channel-column] %1$s if it says what is measured, [option sensor-column] %1$s if it names the sensor, or [option time-column] %1$s if it is the time. "
+        .formatted(quoted);
+  }
 
   /** Returns how surely a name is that of a time: 3 for "timestamp", 1 for "read time", else 0. */
   static int timeRank(String name) {
@@ -83,7 +152,7 @@ final class ColumnNames {
   }
 
   /** Returns the position of the likeliest name for a column of sensor ids, or -1. */
-  static int sensorColumn(List<String> names) {
+  public static int sensorColumn(List<String> names) {
     List<String> keys = names.stream().map(name -> Labels.key(name).replace("_", "")).toList();
     return SENSORS.stream().mapToInt(keys::indexOf).filter(at -> at >= 0).findFirst().orElse(-1);
   }
@@ -102,11 +171,11 @@ final class ColumnNames {
         && (MEASURE.matcher(key).find() || key.matches("column\\d+"));
   }
 
-  /** Returns the offset in a name like "Time (UTC)" or "Date Time, GMT-08:00". */
-  static Optional<ZoneId> zone(String name) {
+  /** Returns the offset in a name like "Time (UTC)", "Date Time, GMT-08:00" or "Time (PDT)". */
+  static Optional<ZoneId> zone(String name, Optional<ZoneId> named) throws FileFault {
     Matcher zone = ZONE.matcher(name);
     if (!zone.find()) {
-      return Optional.empty();
+      return abbreviatedZone(name, named);
     }
     int sign = "-".equals(zone.group(1)) ? -1 : 1;
     int hours = zone.group(2) == null ? 0 : Integer.parseInt(zone.group(2));
@@ -116,10 +185,39 @@ final class ColumnNames {
         : Optional.of(ZoneOffset.ofHoursMinutes(sign * hours, sign * minutes));
   }
 
-  /** Returns the unit in a name like "Flow (L/s)", or nothing. */
+  /** A name with two abbreviations, such as "Time (CET/CEST)", means the local time. */
+  private static Optional<ZoneId> abbreviatedZone(String name, Optional<ZoneId> named)
+      throws FileFault {
+    List<String> words = Splitter.onPattern("[^A-Za-z]+").splitToList(name);
+    List<String> zones = words.stream().filter(ZoneNames::isAbbreviation).distinct().toList();
+    if (zones.size() != 1
+        || words.contains("GMT")
+        || words.contains("UTC")
+        || name.matches(".*[A-Z]T ?/ ?[A-Z]{2,3}T.*")) {
+      return Optional.empty();
+    }
+    Optional<ZoneId> zone = ZoneNames.find(zones.get(0), named);
+    if (zone.isEmpty()
+        && named
+            .filter(given -> given instanceof ZoneOffset && !given.equals(ZoneOffset.UTC))
+            .isEmpty()) {
+      throw new FileFault(
+          "its header gives the zone %s, which has several meanings: pass its offset in [option zone]"
+              .formatted(zones.get(0)));
+    }
+    return zone;
+  }
+
+  /** Returns the unit in a name like "Flow (L/s)", and nothing for one like "Flow (north)". */
   static String unit(String name) {
-    Matcher unit = UNIT.matcher(name);
-    return name.length() < 200 && unit.matches() ? unit.group(1).strip() : "";
+    Matcher brackets = UNIT.matcher(name);
+    String text = name.length() < 200 && brackets.matches() ? brackets.group(1).strip() : "";
+    return text.isEmpty()
+            || Volumes.find(text).isPresent()
+            || UNIT_PART.matcher(text).find()
+            || Units.isUnit(text)
+        ? text
+        : "";
   }
 
   /** Returns the position of the column that an option names, by its name or its number from 1. */

@@ -11,11 +11,14 @@ public final class DecimalMarks {
   private final List<ColumnEvidence> columns = new ArrayList<>();
   private final Optional<Character> given;
   private final boolean semicolons;
+  private final boolean commas;
   private final TimeEvidence times;
 
-  public DecimalMarks(Optional<Character> given, boolean semicolons, TimeEvidence times) {
+  public DecimalMarks(
+      Optional<Character> given, Optional<Character> delimiter, TimeEvidence times) {
     this.given = given;
-    this.semicolons = semicolons;
+    this.semicolons = delimiter.equals(Optional.of(';'));
+    this.commas = delimiter.equals(Optional.of(','));
     this.times = times;
   }
 
@@ -63,7 +66,7 @@ public final class DecimalMarks {
       return Optional.of(lean > 0 ? '.' : ',');
     }
     String doubt = column.eitherWay();
-    if (doubt.isEmpty() || (doubt.contains(".") && !semicolons && !times.isDotted())) {
+    if (doubt.isEmpty() || (doubt.contains(".") && !semicolons && (commas || !times.isDotted()))) {
       return Optional.of('.');
     }
     return doubt.contains(",") && semicolons && times.isDotted()

@@ -14,6 +14,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.IntStream;
 
 /**
  * What stands above a file's data.
@@ -51,6 +52,11 @@ public record Header(
           && !parts.data().isEmpty()) {
         alignSpaced(names, parts.data().get(0), count);
       }
+      if (grid instanceof DelimitedGrid
+          && count == names.size() + 1
+          && hasRowNames(names, parts.data(), times)) {
+        names.add(0, "");
+      }
       // In text a cell beyond the header is a stray delimiter, but in a sheet it is a column.
       count =
           grid instanceof DelimitedGrid
@@ -64,6 +70,14 @@ public record Header(
             .limit(1)
             .flatMap(row -> row.cells().stream())
             .map(unit -> unit.replaceAll("^[\\[(](.*)[\\])]$|^-$", "$1"))
+            // In the USGS's RDB files this row has widths and types, such as 14n.
+            .map(
+                unit ->
+                    grid instanceof DelimitedGrid text
+                            && text.delimiter() == '\t'
+                            && unit.matches("\\d+[sdn]")
+                        ? ""
+                        : unit)
             .toList();
     return new Header(
         distinct(names, count, options),
@@ -93,6 +107,19 @@ public record Header(
     if (width == names.size() + 1 && clock > 0 && clock <= names.size()) {
       names.add(clock, "");
     }
+  }
+
+  /** R writes each row's number before its cells, and nothing above those in the header. */
+  private static boolean hasRowNames(List<String> names, List<TextRow> data, TimeRecognizer times) {
+    int time = Iterables.indexOf(names, name -> ColumnNames.timeRank(name) > 0);
+    boolean counted =
+        IntStream.range(0, data.size())
+            .allMatch(row -> data.get(row).cell(0).equals(Integer.toString(row + 1)));
+    return time >= 0
+        && (time == 0 || (counted && data.size() > 2))
+        && data.stream()
+            .allMatch(row -> row.cell(0).matches("\\d+") && !times.isTime(row.cell(time)))
+        && times.isTime(data.get(0).cell(time + 1));
   }
 
   private static List<String> distinct(List<String> given, int count, ImportOptions options)

@@ -1,5 +1,6 @@
 package io.cistern.ingest.columns;
 
+import com.google.common.collect.Lists;
 import io.cistern.column.ColumnType;
 import io.cistern.container.Column;
 import io.cistern.container.Names;
@@ -17,6 +18,7 @@ import io.cistern.table.TimeEvidence;
 import io.cistern.table.TimeScanner;
 import io.cistern.table.TimeStyle;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -24,7 +26,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.IntStream;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * Works out the {@link ColumnLayout} of a grid from its rows. It reads the first ones, and goes on
@@ -40,6 +43,8 @@ public final class LayoutDetector {
   private final DecimalMarks marks;
   private final TimeEvidence times;
   private final List<String> notes = new ArrayList<>();
+  private final ClockNumbers clocks = new ClockNumbers();
+
   private long rows;
   private long shortRows;
   private boolean localTimes;
@@ -51,8 +56,9 @@ public final class LayoutDetector {
     this.destination = destination;
     this.thorough = thorough;
     this.times = new TimeEvidence(options.dateOrder(), options.precision(), options.zone());
-    boolean semicolons = grid instanceof DelimitedGrid text && text.delimiter() == ';';
-    this.marks = new DecimalMarks(options.decimalMark(), semicolons, times);
+    Optional<Character> delimiter =
+        grid instanceof DelimitedGrid text ? Optional.of(text.delimiter()) : Optional.empty();
+    this.marks = new DecimalMarks(options.decimalMark(), delimiter, times);
   }
 
   public ColumnLayout layout() throws IOException {
@@ -62,9 +68,18 @@ public final class LayoutDetector {
     if (header.names().isEmpty() && header.data().isEmpty()) {
       throw new FileFault("it is empty");
     }
-    TimeColumns time = TimeColumns.find(recognizer, header, options);
+    TimeSearch search = new TimeSearch(recognizer, header);
+    TimeColumns time = search.find(options.timeColumns());
+    RowShape shape = RowShape.of(grid, header, time, search.findEnd(time), options);
     SensorChoice sensors = SensorChoice.of(header, time, options);
+    if (shape.channels().contains(sensors.column())
+        || shape.channels().stream().anyMatch(time::has)) {
+      throw new FileFault("[option channel-column] names the column of the sensor or of the time");
+    }
     boolean complete = read(header, time, sensors);
+    if (time.hasOneClock()) {
+      time = time.withClockDigits(clocks.digits(header.names().get(time.clock())));
+    }
     // Keys of JSON objects go on appearing as rows are read.
     header = grid.names().isPresent() ? Header.of(sample, grid, recognizer, options) : header;
     if (rows == 0 && !header.data().isEmpty()) {
@@ -77,7 +92,9 @@ public final class LayoutDetector {
                   line.line()));
     }
     TimeStyle style = times.style();
-    List<ColumnLayout.Value> values = values(header, time, sensors);
+    List<ColumnLayout.Value> values = values(header, time, sensors, shape);
+    Set<Long> totalLines =
+        complete && shape.end() >= 0 ? findTotals(header, time, sensors, shape, style) : Set.of();
     boolean ragged = !(grid instanceof DelimitedGrid) || (shortRows > 1 && shortRows * 10 > rows);
     notes.addAll(grid.notes());
     if (!header.units().isEmpty() && header.logger().isEmpty()) {
@@ -95,22 +112,22 @@ public final class LayoutDetector {
         sensors.column(),
         sensors.only(),
         values,
+        shape,
+        totalLines,
         ragged,
         complete,
         notes);
   }
 
   /** An offset in the header wins over the option, which may be only the site's default zone. */
-  private Optional<ZoneId> zoneOf(Header header, TimeColumns time) {
+  private Optional<ZoneId> zoneOf(Header header, TimeColumns time) throws FileFault {
+    String titles =
+        time.all().stream()
+            .map(column -> header.names().get(column) + ", " + header.unit(column))
+            .collect(Collectors.joining(", "));
     Optional<ZoneId> stated =
-        IntStream.of(time.date(), time.clock())
-            .filter(column -> column >= 0)
-            .mapToObj(
-                column -> ColumnNames.zone(header.names().get(column) + ", " + header.unit(column)))
-            .flatMap(Optional::stream)
-            .findFirst();
-    if (localTimes
-        && stated.isPresent()
+        localTimes ? ColumnNames.zone(titles, options.zone()) : Optional.empty();
+    if (stated.isPresent()
         && options.zone().filter(zone -> !zone.normalized().equals(stated.get())).isPresent()) {
       notes.add(
           "Its header gives the offset %s, which was used in place of %s. If the header is wrong, replace it with [option columns]."
@@ -128,12 +145,15 @@ public final class LayoutDetector {
         if (row.line() <= header.lastLine() || row.fault() != null || row.width() > width) {
           continue;
         }
-        TimeScanner read =
-            times.see(row.bytes(), row.start(time.date()), row.end(time.date()), row.line());
+        byte[] date = time.dateText(row::text).getBytes(StandardCharsets.UTF_8);
+        TimeScanner read = times.see(date, 0, date.length, row.line());
         if (read == null) {
           continue;
         }
         localTimes |= read.isLocal();
+        if (time.hasOneClock()) {
+          clocks.see(row, time.clock());
+        }
         shortRows += row.size() < width ? 1 : 0;
         for (int cell = 0; cell < Math.min(row.size(), width); cell++) {
           if (!time.has(cell) && cell != sensors.column()) {
@@ -150,8 +170,39 @@ public final class LayoutDetector {
     return true;
   }
 
-  private List<ColumnLayout.Value> values(Header header, TimeColumns time, SensorChoice sensors)
-      throws FileFault {
+  /** Reads the rows again, now that their times can be read, for the lines of {@link TotalRows}. */
+  private Set<Long> findTotals(
+      Header header, TimeColumns time, SensorChoice sensors, RowShape shape, TimeStyle style)
+      throws IOException {
+    TimeScanner start = new TimeScanner(style, options.precision(), options.zone());
+    TimeScanner end = new TimeScanner(style, options.precision(), options.zone());
+    TotalRows totals = new TotalRows();
+    List<Integer> keys =
+        Stream.concat(Stream.of(sensors.column()), shape.channels().stream())
+            .filter(cell -> cell >= 0)
+            .toList();
+    try (RowReader all = grid.rows()) {
+      Cells row = new Cells();
+      while (time.clock() < 0 && all.next(row)) {
+        if (row.line() > header.lastLine()
+            && start.scan(time.dateText(row::text))
+            && end.scan(row.text(shape.end()))) {
+          totals.see(
+              keys.stream().map(row::text).toList(), row.line(), start.seconds(), end.seconds());
+        }
+      }
+    }
+    Set<Long> lines = totals.lines();
+    if (!lines.isEmpty()) {
+      notes.add(
+          "Rows whose period covers all their sensor's others were passed over as totals: %d, from line %d."
+              .formatted(lines.size(), lines.iterator().next()));
+    }
+    return lines;
+  }
+
+  private List<ColumnLayout.Value> values(
+      Header header, TimeColumns time, SensorChoice sensors, RowShape shape) throws FileFault {
     List<String> names = header.names();
     Map<Integer, ColumnType> chosen = new HashMap<>();
     for (Map.Entry<String, ColumnType> type : options.types().entrySet()) {
@@ -159,10 +210,11 @@ public final class LayoutDetector {
           type.getValue() == ColumnType.STRING ? "[option text-column]" : "[option number-column]";
       chosen.put(ColumnNames.require(names, type.getKey(), option), type.getValue());
     }
+    shape.intervals().keySet().forEach(cell -> chosen.put(cell, ColumnType.DOUBLE));
     Set<String> storedAsText = sensors.textColumns(header, destination);
     List<ColumnLayout.Value> values = new ArrayList<>();
     for (int cell = 0; cell < names.size(); cell++) {
-      if (!time.has(cell) && cell != sensors.column()) {
+      if (!time.has(cell) && cell != sensors.column() && !shape.describes(cell)) {
         boolean text = storedAsText.contains(Names.fold(names.get(cell)));
         values.add(
             value(
@@ -170,6 +222,9 @@ public final class LayoutDetector {
                 cell,
                 Optional.ofNullable(chosen.getOrDefault(cell, text ? ColumnType.STRING : null))));
       }
+    }
+    if (!shape.intervals().isEmpty()) {
+      dropDailyFigures(values, shape);
     }
     if (values.size() >= Schema.MAX_COLUMNS && options.wide().isEmpty()) {
       throw new FileFault(
@@ -185,6 +240,28 @@ public final class LayoutDetector {
     return values;
   }
 
+  /**
+   * A day's total or peak is no value of its intervals. An id or a remark goes with each of them.
+   */
+  private void dropDailyFigures(List<ColumnLayout.Value> values, RowShape shape) {
+    List<ColumnLayout.Value> daily =
+        values.stream()
+            .filter(
+                value ->
+                    !shape.intervals().containsKey(value.cell())
+                        && !value.blank()
+                        && value.column().type().isNumeric()
+                        && !ColumnNames.maySeparateRows(value.column())
+                        && !ColumnNames.isRemark(value.column().name()))
+            .toList();
+    if (values.removeAll(daily)) {
+      notes.add(
+          "These figures for whole days are not stored: "
+              + FileFault.quoteAll(Lists.transform(daily, value -> value.column().name()))
+              + ".");
+    }
+  }
+
   private ColumnLayout.Value value(Header header, int cell, Optional<ColumnType> chosen)
       throws FileFault {
     String name = header.names().get(cell);
@@ -196,8 +273,13 @@ public final class LayoutDetector {
     ColumnEvidence evidence = marks.column(cell);
     boolean measure =
         chosen.isPresent() || options.wide().isPresent() || ColumnNames.isMeasure(name);
-    ColumnType type = chosen.orElse(evidence.type(measure));
-    if (type == ColumnType.STRING && chosen.isEmpty() && evidence.resemblesNumbers()) {
+    boolean mixedFlag =
+        !measure && evidence.isMixed() && CellParser.isFlag(name, evidence.hasBooleans());
+    ColumnType type = chosen.orElse(mixedFlag ? ColumnType.STRING : evidence.type(measure));
+    if (type == ColumnType.STRING
+        && chosen.isEmpty()
+        && !mixedFlag
+        && evidence.resemblesNumbers()) {
       notes.add(
           "The column "
               + FileFault.quote(name)

@@ -27,12 +27,12 @@ public final class RowParser {
   private final TableFrame frame;
   private final boolean keyed;
   private final int width;
-  private final int date;
-  private final int clock;
+  private final boolean hasTotals;
+  private final boolean days;
   private final byte[] onlySensor;
   private final List<byte[]> wideSensors;
-  private final CellParser[] cells;
-  private final TimeScanner time;
+  private final RowReadings readings;
+  private final RowTime time;
   private final List<TimeScanner> otherOrders;
   private final UtcResolver utc;
   private int subheadsLeft;
@@ -53,47 +53,52 @@ public final class RowParser {
     this.layout = layout;
     this.keyed = keyed;
     this.width = layout.header().names().size();
-    this.date = layout.time().date();
-    this.clock = layout.time().clock();
-    this.frame = new TableFrame(new TextRow(0, layout.header().cells()), date);
+    this.hasTotals = !layout.totals().isEmpty();
+    this.days = !layout.shape().intervals().isEmpty();
+    this.frame = new TableFrame(new TextRow(0, layout.header().cells()), layout.time().date());
     this.onlySensor = layout.sensor().getBytes(UTF_8);
     this.wideSensors = wideSensors;
-    this.cells =
-        layout.values().stream()
-            .map(
-                value ->
-                    new CellParser(
-                        value,
-                        ids.idOf(
-                            options.wide().map(value.column()::withName).orElse(value.column())),
-                        layout,
-                        rounded))
-            .toArray(CellParser[]::new);
-    this.time = new TimeScanner(layout.style(), options.precision(), options.zone());
+    this.readings = new RowReadings(layout, options, ids, rounded);
+    this.time = new RowTime(layout, options);
     this.otherOrders =
         Stream.of(TimeStyle.values())
             .filter(style -> style.isOrder() && style != layout.style() && !layout.complete())
             .map(style -> new TimeScanner(style, options.precision(), options.zone()))
             .toList();
-    this.utc = new UtcResolver(layout.zone());
+    this.utc = time.placed();
   }
 
   public void parse(Cells row, ParsedBlock out) throws FileFault {
-    boolean timed =
-        time.scan(row.bytes(), row.start(date), row.end(date))
-            && (clock < 0 || time.scanClock(row.bytes(), row.start(clock), row.end(clock)));
-    if (!timed && row.fault() == null) {
+    if (!time.scan(row) && row.fault() == null) {
       parseUntimed(row, out);
       return;
     }
     subheadsLeft = 0;
-    out.countRow();
+    if (hasTotals && layout.totals().contains(row.line())) {
+      return;
+    }
     String fault = row.fault() != null || row.size() != width ? shapeFault(row) : null;
-    fault = fault != null ? fault : utc.place(time);
+    List<RowReadings.Reading> inRow = fault == null ? readings.of(row) : List.of();
+    if (inRow.isEmpty()) {
+      out.countRow();
+      out.reject(row.line(), fault == null ? "it names no channel" : fault, row.source(), false);
+    }
+    for (int i = 0; i < inRow.size(); i++) {
+      parse(row, inRow.get(i), out);
+    }
+  }
+
+  /** In a row for a whole day, each interval that has a value counts as a row of its own. */
+  private void parse(Cells row, RowReadings.Reading reading, ParsedBlock out) throws FileFault {
+    if (days && reading.cells[0].isMissing(row)) {
+      return;
+    }
+    out.countRow();
+    String fault = time.place(row, reading.later);
     if (fault == null && wideSensors.isEmpty()) {
-      fault = parseLong(row, out);
+      fault = parseLong(row, reading.cells, out);
     } else if (fault == null) {
-      parseWide(row, out);
+      parseWide(row, reading.cells, out);
     }
     if (fault != null) {
       out.reject(row.line(), fault, row.source(), false);
@@ -116,7 +121,7 @@ public final class RowParser {
         : null;
   }
 
-  private @Nullable String parseLong(Cells row, ParsedBlock out) {
+  private @Nullable String parseLong(Cells row, CellParser[] cells, ParsedBlock out) {
     int sensor = layout.sensorColumn();
     if (sensor < 0) {
       out.begin(onlySensor, 0, onlySensor.length, utc, row.line());
@@ -142,7 +147,7 @@ public final class RowParser {
   }
 
   /** A bad cell costs only its own sensor's reading. */
-  private void parseWide(Cells row, ParsedBlock out) {
+  private void parseWide(Cells row, CellParser[] cells, ParsedBlock out) {
     for (int i = 0; i < cells.length; i++) {
       byte[] sensor = wideSensors.get(i);
       out.begin(sensor, 0, sensor.length, utc, row.line());
@@ -167,9 +172,9 @@ public final class RowParser {
       return;
     }
     TextRow text = TextRow.of(row);
-    String written = row.text(date) + (clock < 0 ? "" : " " + row.text(clock));
-    if (otherOrders.stream().anyMatch(other -> other.scan(row.text(date)))
-        && !time.scan(row.text(date))) {
+    String written = layout.time().written(row::text);
+    String date = layout.time().dateText(row::text);
+    if (otherOrders.stream().anyMatch(other -> other.scan(date)) && !time.isDate(date)) {
       throw new SampleMismatchException();
     }
     boolean wordsOnly =

@@ -1,7 +1,10 @@
 package io.cistern.ingest.columns;
 
 import com.google.common.base.CharMatcher;
+import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.Comparators;
+import com.google.common.collect.ListMultimap;
+import com.google.common.collect.Multimaps;
 import com.google.common.primitives.Longs;
 import io.cistern.column.ColumnType;
 import io.cistern.container.Column;
@@ -21,6 +24,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -56,6 +60,7 @@ record SensorChoice(int column, String only) {
             "the column %s could hold readings or sensor ids: pass [option sensor] ID or [option sensor-column]"
                 .formatted(FileFault.quote(names.get(named))));
       }
+      refuseRival(header, named, time, options);
       return new SensorChoice(named, "");
     }
     String only =
@@ -98,14 +103,57 @@ record SensorChoice(int column, String only) {
       }
       wholes.add(whole);
     }
-    long times =
-        rows.stream()
-            .map(row -> row.cell(time.date()) + (time.clock() < 0 ? "" : row.cell(time.clock())))
-            .distinct()
-            .count();
+    long times = rows.stream().map(row -> time.written(row::cell)).distinct().count();
     return times == rows.size()
         && Set.copyOf(wholes).size() > 2
         && Comparators.isInOrder(wholes, Comparator.naturalOrder());
+  }
+
+  /**
+   * Refuses a guess that another column of ids contradicts, as where "meter" is the model and "id"
+   * the meter. Ids that never repeat number the rows. Beside a column like "meter_id", one id that
+   * follows another is an exchange of meters, so there they must take turns.
+   */
+  private static void refuseRival(Header header, int guess, TimeColumns time, ImportOptions options)
+      throws FileFault {
+    List<String> names = header.names();
+    boolean sure = !Labels.key(names.get(guess)).matches("meter|device|sensor");
+    for (int column = 0; column < names.size() && !names.get(guess).equals("sensor_id"); column++) {
+      String name = names.get(column);
+      boolean ids =
+          Labels.key(name).matches("(.*_)?(id|serial)|serial_(no|number)|station")
+              || ColumnNames.sensorColumn(List.of(name)) == 0;
+      if (ids
+          && column != guess
+          && !time.has(column)
+          && options.channelColumns().stream().noneMatch(channel -> Labels.same(channel, name))
+          && splits(header, guess, column, sure)) {
+        throw new FileFault(
+            "its sensors could stand in the column %s or in %s: name one with [option sensor-column]"
+                    .formatted(FileFault.quote(names.get(guess)), FileFault.quote(name))
+                + ", and the other with [option channel-column] if it says what is measured");
+      }
+    }
+  }
+
+  private static boolean splits(Header header, int guess, int rival, boolean inTurns) {
+    ListMultimap<String, String> idsBySensor = ArrayListMultimap.create();
+    header.data().stream()
+        .filter(row -> !row.cell(rival).isEmpty())
+        .forEach(row -> idsBySensor.put(row.cell(guess), row.cell(rival)));
+    return Multimaps.asMap(idsBySensor).values().stream()
+        .anyMatch(
+            ids -> {
+              int distinct = Set.copyOf(ids).size();
+              long runs =
+                  1
+                      + IntStream.range(1, ids.size())
+                          .filter(i -> !ids.get(i).equals(ids.get(i - 1)))
+                          .count();
+              return distinct > 1
+                  && (inTurns ? runs : ids.size()) > distinct
+                  && 4 * distinct <= 3 * ids.size();
+            });
   }
 
   /** Refuses to name the sensor after the file if a column like "site" may tell several apart. */

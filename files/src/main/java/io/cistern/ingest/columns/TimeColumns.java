@@ -1,52 +1,111 @@
 package io.cistern.ingest.columns;
 
-import io.cistern.ingest.ImportOptions;
+import com.google.common.base.CharMatcher;
+import com.google.common.base.Strings;
 import io.cistern.table.Cells;
-import io.cistern.table.FileFault;
-import io.cistern.table.Labels;
-import io.cistern.table.TimeScanner;
-import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
-import java.util.function.Predicate;
+import java.util.function.IntFunction;
 import java.util.regex.Pattern;
-import java.util.stream.IntStream;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
-/**
- * Where a row's time stands.
- *
- * @param clock the column of the time of day, or -1 if the date's column has it
- */
-public record TimeColumns(int date, int clock) {
+/** Where a row's time stands, and how its cells are put together. */
+public final class TimeColumns {
   private static final Pattern CLOCK = Pattern.compile("\\d\\d?:\\d\\d.{0,30}");
 
-  static TimeColumns find(TimeRecognizer times, Header header, ImportOptions options)
-      throws FileFault {
-    List<String> given = options.timeColumns();
-    List<String> names = header.names();
-    int date =
-        given.isEmpty()
-            ? findDate(times, header)
-            : ColumnNames.require(names, given.get(0), "[option time-column]");
-    if (given.size() > 1) {
-      return new TimeColumns(
-          date, ColumnNames.require(names, given.get(1), "[option time-column]"));
-    }
-    if (!given.isEmpty()
-        && !header.data().isEmpty()
-        && mostly(header, date, TimeColumns::looksLikeClock)) {
-      return new TimeColumns(findDate(times, header), date);
-    }
-    boolean datesOnly =
-        mostly(header, date, cell -> times.date(cell).isPresent() || cell.matches("\\d{5}|\\d{8}"))
-            && header.data().stream()
-                .allMatch(
-                    row -> times.date(row.cell(date)).map(TimeScanner::isMidnight).orElse(true));
-    return new TimeColumns(date, datesOnly ? findClock(header, date) : -1);
+  private final List<Integer> dates;
+  private final List<Integer> clocks;
+  private final boolean ranges;
+  private final int clockDigits;
+  private final int date;
+  private final int clock;
+
+  /**
+   * Describes a time.
+   *
+   * @param dates the date's column, or those of the year, month and day
+   * @param clocks none, the column of the time of day, or those of the hour, minute and second
+   * @param ranges whether cells give a period, whose start is the time
+   * @param clockDigits 4 or 6 if the time of day is a number like 15 for 00:15, and otherwise 0
+   */
+  TimeColumns(List<Integer> dates, List<Integer> clocks, boolean ranges, int clockDigits) {
+    this.dates = dates;
+    this.clocks = clocks;
+    this.ranges = ranges;
+    this.clockDigits = clockDigits;
+    this.date = dates.get(0);
+    this.clock = clocks.isEmpty() ? -1 : clocks.get(0);
+  }
+
+  TimeColumns withClockDigits(int digits) {
+    return new TimeColumns(dates, clocks, ranges, digits);
   }
 
   static boolean looksLikeClock(String cell) {
     return CLOCK.matcher(cell).matches();
+  }
+
+  /** Returns the date's first column. */
+  public int date() {
+    return date;
+  }
+
+  /** Returns the first column of the time of day, or -1 if it has none of its own. */
+  int clock() {
+    return clock;
+  }
+
+  int clockDigits() {
+    return clockDigits;
+  }
+
+  public List<Integer> all() {
+    return Stream.concat(dates.stream(), clocks.stream()).toList();
+  }
+
+  public boolean hasRanges() {
+    return ranges;
+  }
+
+  /** Returns whether the time of day has one column, where a bare number may be an hour or not. */
+  boolean hasOneClock() {
+    return clocks.size() == 1;
+  }
+
+  /** Returns whether cells can be scanned as they stand, without {@link #dateText}. */
+  boolean isPlain() {
+    return dates.size() == 1 && clocks.size() <= 1 && !ranges && clockDigits == 0;
+  }
+
+  /** Returns a row's date, with the time of day if the same cell has it. */
+  String dateText(IntFunction<String> row) {
+    String first = row.apply(date);
+    if (dates.size() == 1) {
+      return ranges && clock < 0 ? TimeRanges.start(first, true) : first;
+    }
+    return dates.stream().map(row::apply).collect(Collectors.joining("-"));
+  }
+
+  String clockText(IntFunction<String> row) {
+    if (clocks.size() > 1) {
+      return clocks.stream()
+          .map(row::apply)
+          .map(part -> padded(part, 2))
+          .collect(Collectors.joining(":"));
+    }
+    String text = row.apply(clock);
+    return padded(ranges ? TimeRanges.start(text, true) : text, clockDigits);
+  }
+
+  private static String padded(String cell, int digits) {
+    return cell.isEmpty() || !CharMatcher.inRange('0', '9').matchesAllOf(cell)
+        ? cell
+        : Strings.padStart(cell, digits, '0');
+  }
+
+  /** Returns a row's time as it is written, for a message or a comparison. */
+  String written(IntFunction<String> row) {
+    return all().stream().map(row::apply).collect(Collectors.joining(" "));
   }
 
   /** Returns a cell's kind. Where a row's time has no quotes, those around a cell mean text. */
@@ -55,86 +114,8 @@ public record TimeColumns(int date, int clock) {
   }
 
   boolean has(int column) {
-    return column == date || column == clock;
-  }
-
-  /**
-   * Scores each column by how surely its name means a time, and then prefers written dates to
-   * numbers. Numbers like 1773360000 count only under such a name, or in a file without a header.
-   */
-  private static int findDate(TimeRecognizer times, Header header) throws FileFault {
-    List<String> names = header.names();
-    int best = -1;
-    int bestScore = 0;
-    List<String> unnamed = new ArrayList<>();
-    for (int column = 0; column < names.size(); column++) {
-      int rank = ColumnNames.timeRank(names.get(column));
-      int score = 0;
-      if (header.data().isEmpty()) {
-        score = rank;
-      } else if (mostly(header, column, cell -> times.date(cell).isPresent())) {
-        score = isExported(header, column) ? Integer.MAX_VALUE : 2 * rank + 2;
-      } else if (rank > 0
-          && mostly(header, column, cell -> times.isTime(cell) || (rank > 1 && isSerial(cell)))) {
-        score = 2 * rank + 1;
-      } else if (header.cells().isEmpty() && mostly(header, column, times::isTime)) {
-        unnamed.add(names.get(column));
-      } else if (rank > 1) {
-        score = 1;
-      }
-      if (score > bestScore) {
-        best = column;
-        bestScore = score;
-      }
-    }
-    if (best >= 0 || unnamed.size() == 1) {
-      return best >= 0 ? best : names.indexOf(unnamed.get(0));
-    }
-    throw new FileFault(
-        unnamed.isEmpty()
-            ? "it has no time column among "
-                + FileFault.quoteAll(names)
-                + ": name it with [option time-column]"
-            : "any of "
-                + FileFault.quoteAll(unnamed)
-                + " could be the time: name it with [option time-column]");
-  }
-
-  /** An export has the sensor first and the time second, whatever its other columns are called. */
-  private static boolean isExported(Header header, int column) {
-    return column == 1
-        && header.names().get(0).equals("sensor_id")
-        && mostly(header, column, cell -> cell.endsWith("Z"));
-  }
-
-  private static boolean isSerial(String cell) {
-    return cell.matches("[2-7]\\d{4}([.,]\\d+)?");
-  }
-
-  /** Prefers a column that is named as a time, and then the one that follows the date. */
-  private static int findClock(Header header, int date) {
-    List<String> names = header.names();
-    return IntStream.range(0, names.size())
-        .filter(column -> column != date)
-        .filter(
-            column ->
-                (ColumnNames.isClock(names.get(column))
-                        && mostly(header, column, Labels::startsWithDigit))
-                    || ((column == date + 1 || ColumnNames.timeRank(names.get(column)) > 0)
-                        && mostly(header, column, TimeColumns::looksLikeClock)))
-        .boxed()
-        .max(Comparator.comparingInt(column -> ColumnNames.timeRank(names.get(column))))
-        .orElse(-1);
-  }
-
-  /** Returns whether the test holds for a third of a column's first cells: some may be a footer. */
-  private static boolean mostly(Header header, int column, Predicate<String> test) {
-    List<String> cells =
-        header.data().stream()
-            .map(row -> row.cell(column))
-            .filter(cell -> !cell.isEmpty())
-            .limit(30)
-            .toList();
-    return !cells.isEmpty() && 3 * cells.stream().filter(test).count() >= cells.size();
+    return column == date
+        || column == clock
+        || (!isPlain() && (dates.contains(column) || clocks.contains(column)));
   }
 }

@@ -23,11 +23,17 @@ final class TimeRecognizer {
     numbers = Stream.of(TimeStyle.COMPACT, TimeStyle.EPOCH).map(scanner).toList();
   }
 
-  /** Returns a scanner that has read a cell as a written date, if one can. */
+  /**
+   * Returns a scanner that has read a cell as a written date or the start of a range, if one can.
+   */
   Optional<TimeScanner> date(String cell) {
-    return cell.length() < SHORTEST_DATE
-        ? Optional.empty()
-        : dates.stream().filter(scanner -> scanner.scan(cell)).findFirst();
+    if (cell.length() < SHORTEST_DATE) {
+      return Optional.empty();
+    }
+    return Stream.of(cell, TimeRanges.start(cell, true))
+        .distinct()
+        .flatMap(text -> dates.stream().filter(scanner -> scanner.scan(text)))
+        .findFirst();
   }
 
   /** Returns whether a cell is a written date, or a number that could be a time. */

@@ -6,9 +6,13 @@ import io.cistern.container.Column;
 import io.cistern.ingest.ImportOptions;
 import io.cistern.ingest.columns.CellParser;
 import io.cistern.ingest.columns.ColumnLayout;
+import io.cistern.ingest.columns.ColumnNames;
 import io.cistern.ingest.columns.Header;
 import io.cistern.ingest.columns.RowParser;
+import io.cistern.ingest.columns.RowShape;
+import io.cistern.ingest.columns.SampleMismatchException;
 import io.cistern.ingest.columns.TimeColumns;
+import io.cistern.ingest.stage.Clashes;
 import io.cistern.ingest.stage.ColumnIds;
 import io.cistern.ingest.stage.ParsedBlock;
 import io.cistern.ingest.stage.SensorIds;
@@ -37,6 +41,7 @@ final class GridFile implements ReadingFile {
   private final ColumnLayout layout;
   private final ImportOptions options;
   private final Set<String> rounded = new ConcurrentSkipListSet<>();
+  private List<Column> stagedColumns = List.of();
 
   GridFile(FileContent content, Grid grid, ColumnLayout layout, ImportOptions options) {
     this.content = content;
@@ -54,7 +59,7 @@ final class GridFile implements ReadingFile {
   public String timeName() {
     Header header = layout.header();
     String own = header.names().get(layout.time().date());
-    boolean usable = layout.time().clock() < 0 && !own.matches("column\\d+");
+    boolean usable = layout.time().all().size() == 1 && !own.matches("column\\d+");
     boolean taken =
         layout.values().stream()
             .anyMatch(value -> value.column().name().equalsIgnoreCase(DEFAULT_TIME));
@@ -65,6 +70,7 @@ final class GridFile implements ReadingFile {
   public Map<String, String> understanding() {
     List<String> names = layout.header().names();
     TimeColumns time = layout.time();
+    RowShape shape = layout.shape();
     Map<String, String> facts = new LinkedHashMap<>();
     facts.put("format", format());
     if (grid.names().isEmpty()) {
@@ -76,18 +82,23 @@ final class GridFile implements ReadingFile {
     }
     facts.put(
         "time",
-        names.get(time.date())
-            + (time.clock() < 0 ? "" : " and " + names.get(time.clock()))
+        String.join(" and ", Lists.transform(time.all(), names::get))
             + " ("
             + layout.style().description()
-            + ")");
+            + ")"
+            + (time.hasRanges() ? ", the start of each range" : "")
+            + (shape.intervals().isEmpty()
+                ? ""
+                : ", and the starts of " + shape.intervals().size() + " intervals in the header"));
     facts.put(
         "zone",
-        layout
-            .zone()
-            .filter(zone -> layout.localTimes())
-            .map(ZoneId::getId)
-            .orElse("given by the times"));
+        shape.zone() >= 0 && layout.localTimes()
+            ? "in the column " + names.get(shape.zone())
+            : layout
+                .zone()
+                .filter(zone -> layout.localTimes())
+                .map(ZoneId::getId)
+                .orElse("given by the times"));
     facts.put(
         "sensor",
         layout.isWide()
@@ -97,7 +108,12 @@ final class GridFile implements ReadingFile {
                 : "in the column " + names.get(layout.sensorColumn()));
     List<ColumnLayout.Value> values =
         layout.values().stream().filter(value -> !value.blank() || !layout.complete()).toList();
-    facts.put("columns", ColumnIds.describe(Lists.transform(values, ColumnLayout.Value::column)));
+    boolean reshaped =
+        !shape.channels().isEmpty() || shape.unit() >= 0 || !shape.intervals().isEmpty();
+    facts.put(
+        "columns",
+        ColumnIds.describe(
+            reshaped ? stagedColumns : Lists.transform(values, ColumnLayout.Value::column)));
     if (values.stream()
         .anyMatch(value -> value.mark() == ',' && value.column().type() == ColumnType.DOUBLE)) {
       facts.put("decimal mark", "comma");
@@ -127,6 +143,29 @@ final class GridFile implements ReadingFile {
 
   @Override
   public void parse(Stage stage) throws IOException {
+    if (!layout.shape().channels().isEmpty()) {
+      stage.expectChannels();
+    }
+    parseRows(stage);
+    stagedColumns = stage.columns().all();
+    Optional<Clashes.Clash> clash = Clashes.find(stage, options, ColumnNames::maySeparateRows);
+    if (clash.isPresent() && layout.shape().end() >= 0 && !layout.complete()) {
+      // The later row may be a total, which only a look at every row shows.
+      throw new SampleMismatchException();
+    }
+    if (clash.isPresent()) {
+      throw clash
+          .get()
+          .fault(
+              clash.get().separators().stream()
+                  .findFirst()
+                  .map(column -> ColumnNames.adviceFor(column.name()))
+                  .orElse(
+                      "If the time or the sensor stands in another column, pass [option time-column] or [option sensor-column]; if each channel has a row, [option channel-column]. "));
+    }
+  }
+
+  private void parseRows(Stage stage) throws IOException {
     List<byte[]> sensors = new ArrayList<>();
     if (layout.isWide()) {
       for (ColumnLayout.Value value : layout.values()) {
@@ -138,7 +177,8 @@ final class GridFile implements ReadingFile {
             new RowParser(
                 layout, grid.names().isPresent(), options, sensors, stage.columns(), rounded::add);
     Optional<LineSyntax> syntax = grid.syntax();
-    if (syntax.isPresent()) {
+    // In a block, lines count from its own start, so totals could not be told by theirs.
+    if (syntax.isPresent() && layout.totals().isEmpty()) {
       BlockParser.parseAll(
           content,
           syntax.get(),

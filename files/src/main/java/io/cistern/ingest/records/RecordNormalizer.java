@@ -47,8 +47,7 @@ final class RecordNormalizer {
   RecordNormalizer(TableReader table, RecordKind<?> kind, ImportOptions options) throws FileFault {
     this.kind = kind;
     TimeEvidence times = new TimeEvidence(options.dateOrder(), Optional.empty(), options.zone());
-    DecimalMarks numbers =
-        new DecimalMarks(options.decimalMark(), table.delimiter().equals(Optional.of(';')), times);
+    DecimalMarks numbers = new DecimalMarks(options.decimalMark(), table.delimiter(), times);
     LongStream.Builder hashes = LongStream.builder();
     List<String> roles = new ArrayList<>();
     while (table.hasNext()) {

@@ -1,7 +1,6 @@
 package io.cistern.ingest.stage;
 
 import com.google.common.collect.ImmutableMap;
-import io.cistern.column.Batch;
 import io.cistern.column.Nanos;
 import io.cistern.ingest.ImportListener;
 import io.cistern.ingest.ImportResult;
@@ -9,7 +8,6 @@ import io.cistern.ingest.Rejection;
 import io.cistern.table.FileFault;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -17,7 +15,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** The counts, notes and first rows of an import as it goes. Thread-safe. */
@@ -108,13 +105,9 @@ public final class ImportReport {
   }
 
   private static long sharedTimes(RowBuffer rows) {
-    Batch readings = rows.readings();
-    if (readings.isRising()) {
-      return 0;
-    }
-    long[] times = Arrays.copyOf(readings.times(), readings.size());
-    Arrays.sort(times);
-    return IntStream.range(1, times.length).filter(row -> times[row] == times[row - 1]).count();
+    long[] count = {0};
+    rows.forEachOverlap((earlier, later) -> count[0]++);
+    return count[0];
   }
 
   public synchronized ImportResult result(

@@ -23,19 +23,19 @@ final class RepeatedHourRows {
   static final long NONE = Long.MIN_VALUE;
 
   private final ZoneOffsetTransition change;
-  private final RowBuffer rows;
+  private final RowBuffer all;
   private final long before;
   private long after = NONE;
 
   /** Starts collecting. {@code before} is the time of the sensor's last row outside the hour. */
   RepeatedHourRows(ZoneOffsetTransition change, List<Column> columns, long before) {
     this.change = change;
-    this.rows = new RowBuffer(columns);
+    this.all = new RowBuffer(columns);
     this.before = before;
   }
 
   RowBuffer rows() {
-    return rows;
+    return all;
   }
 
   /** Notes the time of the sensor's next row outside the hour. */
@@ -43,11 +43,15 @@ final class RepeatedHourRows {
     after = time;
   }
 
-  /** Adds the rows at their instants, or rejects them all. Returns how many were mere repeats. */
-  int settle(String sensor, RowBuffer into, Consumer<Rejection> rejections) {
+  /**
+   * Adds one channel's rows at their instants, or rejects them all. Returns how many were mere
+   * repeats.
+   */
+  int settle(String sensor, RowBuffer rows, RowBuffer into, Consumer<Rejection> rejections) {
     long[] times = IntStream.range(0, rows.size()).mapToLong(rows::time).toArray();
     Optional<List<Pass>> passes =
-        RepeatedHour.settle(times, row -> rows.same(row, row - 1), neighbour());
+        inPairs(rows)
+            .or(() -> RepeatedHour.settle(times, row -> rows.same(row, row - 1), neighbour()));
     if (passes.isEmpty()) {
       for (int row = 0; row < rows.size(); row++) {
         LocalDateTime wall =
@@ -67,6 +71,26 @@ final class RepeatedHourRows {
       }
     }
     return Collections.frequency(passes.get(), Pass.DUPLICATE);
+  }
+
+  /**
+   * Settles a file that is sorted by the wall clock, as in 01:00, 01:00, 01:30, 01:30. If each pair
+   * is one row written twice, that shows nothing.
+   */
+  private static Optional<List<Pass>> inPairs(RowBuffer rows) {
+    boolean paired = rows.size() >= 4 && rows.size() % 2 == 0;
+    boolean differ = false;
+    for (int row = 0; paired && row < rows.size(); row += 2) {
+      paired =
+          rows.time(row) == rows.time(row + 1) && (row == 0 || rows.time(row) > rows.time(row - 1));
+      differ |= !rows.same(row, row + 1);
+    }
+    return paired && differ
+        ? Optional.of(
+            IntStream.range(0, rows.size())
+                .mapToObj(row -> row % 2 == 0 ? Pass.FIRST : Pass.SECOND)
+                .toList())
+        : Optional.empty();
   }
 
   private Neighbour neighbour() {

@@ -152,4 +152,70 @@ public final class RowBuffer {
             (name, value) -> text.add(name + "=" + (value == null ? "" : ValueText.of(value))));
     return new Rejection(line(row), cause, text.toString());
   }
+
+  /** Takes two rows of one instant that have a column in common. */
+  interface Overlap {
+    void accept(int earlier, int later);
+  }
+
+  /** Reports each row that has a value where an earlier row of its instant has one. */
+  void forEachOverlap(Overlap overlap) {
+    if (batch.isRising()) {
+      return;
+    }
+    long[] times = Arrays.copyOf(batch.times(), size());
+    Arrays.sort(times);
+    // The rank of a row's time above its number: these sort by time, and then in file order.
+    long[] order = new long[size()];
+    Arrays.setAll(order, row -> (long) Arrays.binarySearch(times, time(row)) << Integer.SIZE | row);
+    Arrays.sort(order);
+    int[] lastWithValue = new int[ids.length];
+    for (int i = 0; i < order.length; i++) {
+      if (i == 0 || times[i] != times[i - 1]) {
+        Arrays.fill(lastWithValue, -1);
+      }
+      int row = (int) order[i];
+      int earlier = -1;
+      for (int column = 0; column < ids.length; column++) {
+        if (has(column, row)) {
+          earlier = Math.max(earlier, lastWithValue[column]);
+          lastWithValue[column] = row;
+        }
+      }
+      if (earlier >= 0) {
+        overlap.accept(earlier, row);
+      }
+    }
+  }
+
+  /** Returns the columns in which two rows both have a value, and not the same. */
+  List<Column> differences(int row, int other) {
+    return IntStream.range(0, ids.length)
+        .filter(i -> has(i, row) && has(i, other) && !vectors[i].same(row, vectors[i], other))
+        .mapToObj(i -> allColumns.get(ids[i]))
+        .toList();
+  }
+
+  /** Splits the rows into groups, each in file order, that have no column in common. */
+  List<RowBuffer> byChannel() {
+    int[] groupOfColumn = IntStream.range(0, ids.length).toArray();
+    int[] firstColumn = new int[size()];
+    for (int row = 0; row < size(); row++) {
+      firstColumn[row] = -1;
+      for (int column = 0; column < ids.length; column++) {
+        if (has(column, row)) {
+          firstColumn[row] = firstColumn[row] < 0 ? column : firstColumn[row];
+          int from = groupOfColumn[column];
+          int to = groupOfColumn[firstColumn[row]];
+          Arrays.setAll(groupOfColumn, i -> groupOfColumn[i] == from ? to : groupOfColumn[i]);
+        }
+      }
+    }
+    Map<Integer, RowBuffer> groups = new LinkedHashMap<>();
+    for (int row = 0; row < size(); row++) {
+      int group = firstColumn[row] < 0 ? -1 : groupOfColumn[firstColumn[row]];
+      groups.computeIfAbsent(group, key -> new RowBuffer(allColumns)).addFrom(this, row, time(row));
+    }
+    return List.copyOf(groups.values());
+  }
 }

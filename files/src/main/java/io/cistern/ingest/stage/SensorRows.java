@@ -67,10 +67,12 @@ public final class SensorRows {
   }
 
   /** Settles the repeated hours, once every row has come. Returns how many rows were repeats. */
-  long settle(Consumer<Rejection> rejections) {
+  long settle(boolean channels, Consumer<Rejection> rejections) {
     long repeats = 0;
     for (RepeatedHourRows hour : hours.values()) {
-      repeats += hour.settle(sensor, rows, rejections);
+      for (RowBuffer channel : channels ? hour.rows().byChannel() : List.of(hour.rows())) {
+        repeats += hour.settle(sensor, channel, rows, rejections);
+      }
     }
     return repeats;
   }

@@ -53,6 +53,7 @@ public final class Stage implements Closeable {
   private long rows;
   private long size;
   private long lastLine;
+  private boolean channels;
 
   public Stage(Path folder) {
     this.folder = folder;
@@ -65,6 +66,15 @@ public final class Stage implements Closeable {
   /** Returns the rows of data that the file had, with any footer. */
   public long rows() {
     return rows;
+  }
+
+  /** Notes that a sensor may have a row for each channel, so that its times rightly repeat. */
+  public void expectChannels() {
+    channels = true;
+  }
+
+  boolean hasChannels() {
+    return channels;
   }
 
   /** Returns how many bytes are staged. */

@@ -52,9 +52,7 @@ public final class StageWriter {
   }
 
   private void writePartitions() {
-    // Growing arrays and the loader's own copies take several times what is gathered.
-    long budget =
-        Math.min(8 * ROUND_WORDS, Runtime.getRuntime().maxMemory() / Long.BYTES / 16 / threads);
+    long budget = budget(threads);
     List<Column> columns = stage.columns().all();
     SchemaFitter fitter = new SchemaFitter(timeName, report::reject, report::note);
     while (nextPartition.get() < Stage.PARTITIONS && !workers.isStopped()) {
@@ -67,7 +65,7 @@ public final class StageWriter {
             partition, (rows, end, baseLine) -> grouper.read(rows, end, baseLine, budget, flush));
       }
       for (SensorRows sensor : grouper.sensors()) {
-        report.count(1, 0, sensor.settle(report::reject));
+        report.count(1, 0, sensor.settle(stage.hasChannels(), report::reject));
       }
       flush.run();
       report.progress(
@@ -94,5 +92,11 @@ public final class StageWriter {
       SeriesLoader.Counts counts = destination.loader().write(writes);
       report.count(0, counts.stored(), counts.repeated());
     }
+  }
+
+  /** Returns how many words one of some threads may gather. */
+  static long budget(int threads) {
+    // Growing arrays and the loader's own copies take several times what is gathered.
+    return Math.min(8 * ROUND_WORDS, Runtime.getRuntime().maxMemory() / Long.BYTES / 16 / threads);
   }
 }

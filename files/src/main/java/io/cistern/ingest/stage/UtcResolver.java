@@ -44,12 +44,15 @@ public final class UtcResolver {
 
   /** Places the time that a scanner has read, and returns why not if it cannot. */
   public @Nullable String place(TimeScanner time) throws FileFault {
-    if (!time.isLocal()) {
-      return place(time.seconds(), time.nanos());
-    }
-    long local = time.seconds();
+    return time.isLocal()
+        ? placeLocal(time.seconds(), time.nanos())
+        : place(time.seconds(), time.nanos());
+  }
+
+  /** Places a time on the wall clock, in seconds since 1970, and returns why not if it cannot. */
+  public @Nullable String placeLocal(long local, int fraction) throws FileFault {
     if (local >= steadyFrom && local < steadyTo) {
-      return place(local - offset, time.nanos());
+      return place(local - offset, fraction);
     }
     LocalDateTime wall = LocalDateTime.ofEpochSecond(local, 0, ZoneOffset.UTC);
     ZoneRules rules = zone.orElseThrow(() -> needsZone(wall.toString())).getRules();
@@ -67,13 +70,13 @@ public final class UtcResolver {
           next == null
               ? Long.MAX_VALUE
               : next.toEpochSecond() + Math.min(offset, next.getOffsetAfter().getTotalSeconds());
-      return place(local - offset, time.nanos());
+      return place(local - offset, fraction);
     }
     if (change.isGap()) {
       return "the time %s does not exist in %s, where clocks skip it; if the logger keeps standard time, pass [option zone] %s"
           .formatted(wall, zone.get(), change.getOffsetBefore());
     }
-    String fault = place(local - change.getOffsetBefore().getTotalSeconds(), time.nanos());
+    String fault = place(local - change.getOffsetBefore().getTotalSeconds(), fraction);
     repeated = true;
     return fault;
   }
@@ -88,7 +91,18 @@ public final class UtcResolver {
         : "its time is outside the years 1678 to 2261";
   }
 
-  long seconds() {
+  /**
+   * Moves the time that was placed by a span of elapsed time, as from an interval's end to its
+   * start.
+   */
+  public @Nullable String shift(long elapsedSeconds) {
+    boolean wasRepeated = repeated;
+    String fault = place(seconds + elapsedSeconds, nanos);
+    repeated = wasRepeated;
+    return fault;
+  }
+
+  public long seconds() {
     return seconds;
   }
 
@@ -96,7 +110,7 @@ public final class UtcResolver {
     return nanos;
   }
 
-  boolean isRepeated() {
+  public boolean isRepeated() {
     return repeated;
   }
 }
