@@ -65,7 +65,7 @@ public final class SeriesCells {
     Batch changes = log.changes();
     List<List<String>> lines = new ArrayList<>();
     for (int version = 0; version < log.size(); version++) {
-      if (log.arrival(version) <= asOf) {
+      if (log.arrival(version) <= asOf && log.isVersion(version)) {
         List<String> line = line(changes, version);
         line.add(Instant.ofEpochMilli(log.arrival(version)).toString());
         line.add(log.writer(version));

@@ -23,19 +23,24 @@ public final class Segment {
   /** The format version, which is the first byte. */
   public static final int VERSION = 1;
 
+  /** The version of a segment with {@link Reverts}, which a reader of format 1 would get wrong. */
+  static final int VERSION_WITH_REVERTS = 2;
+
   /** The most rows that the format allows. Writers stay far below it. */
   public static final int MAX_ROWS = 1 << 20;
 
   private static final ColumnType[] TYPES = ColumnType.values();
   private static final int CHECKSUM_BYTES = 4;
 
+  private final int version;
   private final int rows;
   private final boolean rising;
   private final long firstTime;
   private final long lastTime;
   private final ByteSource body;
 
-  private Segment(ByteSource in) {
+  private Segment(int version, ByteSource in) {
+    this.version = version;
     rows = in.getCount(MAX_ROWS);
     rising = in.getByte() != 0;
     firstTime = in.getSigned();
@@ -47,14 +52,23 @@ public final class Segment {
   }
 
   /** Encodes readings that are in time order. Columns of nothing but nulls are left out. */
-  @SuppressWarnings("EnumOrdinal") // the order of the types is part of the format
   public static byte[] encode(Batch readings) {
+    return encode(readings, VERSION);
+  }
+
+  /** Encodes the instants at which an import is taken back, as a batch without columns. */
+  public static byte[] encodeReverts(Batch instants) {
+    return encode(instants, VERSION_WITH_REVERTS);
+  }
+
+  @SuppressWarnings("EnumOrdinal") // the order of the types is part of the format
+  static byte[] encode(Batch readings, int version) {
     int rows = readings.size();
     if (rows == 0 || rows > MAX_ROWS) {
       throw new IllegalArgumentException("Cannot make a segment of " + rows + " rows");
     }
     ByteSink out = new ByteSink(64 + 2 * rows);
-    out.putByte(VERSION);
+    out.putByte(version);
     out.putUnsigned(rows);
     out.putByte(readings.isRising() ? 1 : 0);
     out.putSigned(readings.time(0));
@@ -82,11 +96,11 @@ public final class Segment {
     if (end < 1 || ByteBuffer.wrap(bytes).getInt(end) != checksum(bytes)) {
       throw new CorruptDataException("the segment is damaged: wrong checksum", Math.max(end, 0));
     }
-    if (bytes[0] != VERSION) {
+    if (bytes[0] != VERSION && bytes[0] != VERSION_WITH_REVERTS) {
       throw new CorruptDataException(
           "upgrade Cistern: a newer one wrote this segment, in format " + (bytes[0] & 0xff), 0);
     }
-    return new Segment(new ByteSource(bytes, 1, end));
+    return new Segment(bytes[0], new ByteSource(bytes, 1, end));
   }
 
   /** Returns how many rows a segment claims to have, without checking it; 0 if it is unreadable. */
@@ -110,6 +124,10 @@ public final class Segment {
     return lastTime;
   }
 
+  boolean hasReverts() {
+    return version == VERSION_WITH_REVERTS;
+  }
+
   /** Returns whether no instant comes twice. */
   boolean isRising() {
     return rising;
@@ -119,6 +137,7 @@ public final class Segment {
   public Map<String, ColumnType> columns() {
     Map<String, ColumnType> types = new LinkedHashMap<>();
     visitColumns((name, type, in) -> types.put(name, type));
+    types.remove(Reverts.GONE);
     return types;
   }
 

@@ -52,12 +52,13 @@ public final class SeriesRow {
       return log.filter(version -> log.arrival(version) <= asOf).current();
     }
     if (arrived.segments.size() == 1) {
-      return arrived.segments.get(0).segment().decode(columns);
+      return arrived.segments.get(0).readings(columns);
     }
     Batch all = new Batch();
     columns.forEach(all::addColumn);
     for (StoredSegment stored : arrived.segments) {
-      all.addAll(stored.segment().decode(columns), 0, stored.segment().rows());
+      Batch readings = stored.readings(columns);
+      all.addAll(readings, 0, readings.size());
     }
     return all;
   }
@@ -86,7 +87,7 @@ public final class SeriesRow {
     long last = Long.MIN_VALUE;
     for (StoredSegment stored : segments) {
       Segment segment = stored.segment();
-      if (stored.arrival() > asOf || !segment.isRising() || segment.firstTime() <= last) {
+      if (stored.arrival() > asOf || !stored.standsAlone() || segment.firstTime() <= last) {
         return false;
       }
       last = segment.lastTime();

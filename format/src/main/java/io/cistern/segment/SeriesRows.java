@@ -46,7 +46,7 @@ public final class SeriesRows {
     }
     VersionLog.Builder log = rows.get(0).replay(columns);
     for (SeriesRow row : rows.subList(1, rows.size())) {
-      log.addByArrival(row.replay(columns).build());
+      log.addByArrival(row.replay(columns).buildWithConfirmations());
     }
     return log;
   }

@@ -3,8 +3,11 @@ package io.cistern.segment;
 import io.cistern.column.Batch;
 import io.cistern.column.ColumnType;
 import io.cistern.column.CorruptDataException;
+import io.cistern.column.Vector;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** A segment as it was found in a row. */
@@ -56,6 +59,22 @@ public final class StoredSegment {
     return segment.firstTime() < to && segment.lastTime() >= from;
   }
 
+  /** Decodes its readings, without those that were taken back before it was packed. */
+  Batch readings(Map<String, ColumnType> columns) {
+    Batch all = segment.decode(columns);
+    if (!segment.hasReverts()) {
+      return all;
+    }
+    Vector gone =
+        segment.decode(Collections.singletonMap(Reverts.GONE, ColumnType.BOOLEAN)).column(0);
+    return all.select(IntStream.range(0, all.size()).filter(gone::isNull).toArray());
+  }
+
+  /** Returns whether {@link #readings} are what it adds to a row that has none of its instants. */
+  boolean standsAlone() {
+    return segment.isRising() && (isPacked() || !segment.hasReverts());
+  }
+
   /** Adds each of its versions to a log. A packed segment needs its history for that. */
   void addTo(VersionLog.Builder log, Map<String, ColumnType> columns) {
     Batch readings = segment.decode(columns);
@@ -65,7 +84,8 @@ public final class StoredSegment {
         log.placeByArrival(readings.size());
       }
     } else if (history != null) {
-      log.addVersions(PackedHistory.restore(readings, Segment.open(history), columns));
+      log.addVersions(
+          PackedHistory.restore(readings, Segment.open(history), columns), segment.hasReverts());
     } else {
       throw new CorruptDataException("a packed segment has lost its history cell", 0);
     }

@@ -19,7 +19,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.IntPredicate;
 import java.util.function.Predicate;
+import java.util.stream.IntStream;
 
 /** An import's writes: it looks at what is stored, and writes only the values that are new. */
 final class Loader implements SeriesLoader {
@@ -27,6 +29,13 @@ final class Loader implements SeriesLoader {
   private static final long NOT_YET_ARRIVED = Long.MAX_VALUE;
 
   private static final int ROWS_AT_A_TIME = 512;
+
+  /**
+   * What is stored of some readings.
+   *
+   * @param count how many of the rows are new; the others only confirm values that stand
+   */
+  private record Fresh(Batch rows, int count) {}
 
   private final Storage storage;
   private final WritePlanner planner;
@@ -72,7 +81,7 @@ final class Loader implements SeriesLoader {
         StoredRow row =
             isOld.test(write.key()) ? existing.next() : new StoredRow(write.key(), List.of());
         growth.check(write.series(), row);
-        Batch fresh =
+        Fresh fresh =
             write.series().mixedRows() || RowSize.isLarge(row)
                 ? withoutRepeats(write, slices)
                 : RowDecoder.naming(
@@ -81,9 +90,9 @@ final class Loader implements SeriesLoader {
                         withoutRepeats(
                             write.readings(), new SeriesRows(List.of(decoder.open(row)))));
         read += write.readings().size();
-        stored += fresh.size();
-        if (!fresh.isEmpty()) {
-          changes.add(writer.put(List.of(new RowWrite(write.series(), write.key(), fresh))));
+        stored += fresh.count();
+        if (fresh.count() > 0) {
+          changes.add(writer.put(List.of(new RowWrite(write.series(), write.key(), fresh.rows()))));
         }
       }
       if (!changes.isEmpty()) {
@@ -93,9 +102,10 @@ final class Loader implements SeriesLoader {
     return new Counts(stored, read - stored);
   }
 
-  private Batch withoutRepeats(RowWrite write, Slices slices) {
+  private Fresh withoutRepeats(RowWrite write, Slices slices) {
     Batch readings = write.readings();
     Batch fresh = readings.select(new int[0]);
+    int count = 0;
     int done = 0;
     try (Cursor<Slice> stored =
         slices.of(write.series(), write.from(), write.to(), Order.ASCENDING)) {
@@ -108,28 +118,38 @@ final class Loader implements SeriesLoader {
         int end = readings.firstAtOrAfter(slice.to());
         if (end > done) {
           Batch part = readings.slice(done, end);
-          Batch kept = RowDecoder.naming(slice.key(), () -> withoutRepeats(part, slice.segments()));
-          fresh.addAll(kept, 0, kept.size());
+          Fresh kept = RowDecoder.naming(slice.key(), () -> withoutRepeats(part, slice.segments()));
+          fresh.addAll(kept.rows(), 0, kept.rows().size());
+          count += kept.count();
           done = end;
         }
       }
     }
-    return fresh;
+    return new Fresh(fresh, count);
   }
 
-  private Batch withoutRepeats(Batch readings, SeriesRows stored) {
+  private Fresh withoutRepeats(Batch readings, SeriesRows stored) {
     SeriesRows overlapping =
         stored.meeting(readings.time(0), readings.time(readings.size() - 1) + 1);
     if (overlapping.isEmpty() && readings.isRising()) {
-      return readings;
+      return new Fresh(readings, readings.size());
     }
     Map<String, ColumnType> columns = new LinkedHashMap<>();
     readings.columns().forEach(column -> columns.put(column.name(), column.type()));
-    VersionLog log =
-        overlapping
-            .replay(columns)
-            .add(readings, NOT_YET_ARRIVED, id(), writer.alwaysWins())
-            .build();
-    return log.filter(version -> log.arrival(version) == NOT_YET_ARRIVED).changes();
+    VersionLog.Builder writes =
+        overlapping.replay(columns).add(readings, NOT_YET_ARRIVED, id(), writer.alwaysWins());
+    VersionLog log = writes.build();
+    IntPredicate isNew = entry -> log.arrival(entry) == NOT_YET_ARRIVED && log.isVersion(entry);
+    Batch fresh = log.filter(isNew).changes();
+    if (fresh.isEmpty() || IntStream.range(0, log.size()).filter(isNew).noneMatch(log::replaces)) {
+      return new Fresh(fresh, fresh.size());
+    }
+    // The file contradicts what is stored, so that may be reverted yet. The values on which the two
+    // happen to agree, such as the zeros of a night, must then stay.
+    VersionLog all = writes.buildWithConfirmations();
+    IntPredicate isOwn =
+        entry ->
+            all.arrival(entry) == NOT_YET_ARRIVED && (all.hasValue(entry) || all.isVersion(entry));
+    return new Fresh(all.filter(isOwn).changes(), fresh.size());
   }
 }

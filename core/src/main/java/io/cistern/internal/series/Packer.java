@@ -229,7 +229,7 @@ public final class Packer {
                   () ->
                       RowRewrite.plan(
                           series, row, decoder, writer, Long.MAX_VALUE, range, TimeRange.ALL))
-              .filter(planned -> planned.removed() > 0);
+              .filter(RowRewrite::leavesOut);
       if (rewrite.isEmpty()) {
         // A change that HBase reports as refused may have applied, and lost its reply.
         return removed;
@@ -256,7 +256,7 @@ public final class Packer {
         .filter(
             rewrite ->
                 (rewrite.segmentsBefore() > 1 && rewrite.loose() > 0)
-                    || rewrite.removed() > 0
+                    || rewrite.leavesOut()
                     || aborted > 0);
   }
 

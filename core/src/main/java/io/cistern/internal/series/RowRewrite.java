@@ -30,8 +30,10 @@ import java.util.Set;
  * @param segmentsBefore how many segments it consumes
  * @param loose how many of those were never packed
  * @param removed how many readings it leaves out
+ * @param leavesOut whether it leaves anything out, if only the history of reverted readings
  */
-record RowRewrite(ConditionalChange change, int segmentsBefore, long loose, long removed) {
+record RowRewrite(
+    ConditionalChange change, int segmentsBefore, long loose, long removed, boolean leavesOut) {
 
   /**
    * Plans a rewrite of a row that was read with both its families.
@@ -83,7 +85,7 @@ record RowRewrite(ConditionalChange change, int segmentsBefore, long loose, long
     SeriesRow all = new SeriesRow(segments);
     Map<String, ColumnType> columns = all.columns();
     series.retiredNames().forEach(columns::remove);
-    VersionLog log = all.replay(columns).build();
+    VersionLog log = all.replay(columns).buildWithConfirmations();
     long from = removal.fromNanos();
     long to = removal.toNanos();
     VersionLog kept = log.filter(version -> log.time(version) < from || log.time(version) >= to);
@@ -95,7 +97,8 @@ record RowRewrite(ConditionalChange change, int segmentsBefore, long loose, long
             new ConditionalChange(guard.family(), guard.name(), guard.value(), change),
             segments.size(),
             segments.stream().filter(stored -> !stored.isPacked()).count(),
-            log.between(from, to).current().size()));
+            log.between(from, to).current().size(),
+            kept.size() < log.size()));
   }
 
   /** Returns how many segments it leaves. */

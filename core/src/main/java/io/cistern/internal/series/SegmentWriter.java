@@ -5,6 +5,7 @@ import io.cistern.column.Batch;
 import io.cistern.internal.storage.Cell;
 import io.cistern.internal.storage.RowChange;
 import io.cistern.internal.storage.Tokens;
+import io.cistern.segment.Reverts;
 import io.cistern.segment.Segment;
 import io.cistern.segment.SegmentKey;
 import io.cistern.segment.VersionLog;
@@ -30,6 +31,11 @@ final class SegmentWriter {
 
   SegmentWriter(SegmentKey.Origin origin) {
     this(origin, Tokens.random(), PROCESS_SEQUENCE);
+  }
+
+  /** Returns the writer whose readings, which have no columns, take an import back. */
+  static SegmentWriter reverting(String importId) {
+    return new SegmentWriter(SegmentKey.Origin.PUT, Reverts.writerFor(importId), PROCESS_SEQUENCE);
   }
 
   SegmentWriter(SegmentKey.Origin origin, String id, AtomicLong sequence) {
@@ -67,7 +73,8 @@ final class SegmentWriter {
     int rows = readings.size();
     int parts = partsFor(rows, TARGET_ROWS);
     if (parts == 1) {
-      byte[] segment = Segment.encode(readings);
+      byte[] segment =
+          Reverts.isRevert(id) ? Segment.encodeReverts(readings) : Segment.encode(readings);
       parts = Math.min(rows, partsFor(segment.length, TARGET_BYTES));
       if (parts == 1) {
         cells.add(
@@ -84,7 +91,7 @@ final class SegmentWriter {
     long first = log.time(0);
     long last = log.time(log.size() - 1);
     if (log.size() <= TARGET_ROWS || first == last) {
-      byte[] segment = Segment.encode(log.current());
+      byte[] segment = log.encodeCurrent();
       byte[] history = log.encodeHistory();
       if (Math.max(segment.length, history.length) <= TARGET_BYTES || first == last) {
         byte[] qualifier = qualifier(first);

@@ -196,9 +196,13 @@ final class SeriesReader {
     VersionLog log = all.filter(version -> all.arrival(version) <= plan.asOf());
     List<Version<Batch>> versions = new ArrayList<>();
     for (int i = 0; i < log.size(); i++) {
-      Batch after = columns.pick(log.slice(0, i + 1).current());
-      versions.add(
-          new Version<>(Instant.ofEpochMilli(log.arrival(i)), log.writer(i), Optional.of(after)));
+      if (log.isVersion(i)) {
+        Optional<Batch> after =
+            Optional.of(log.slice(0, i + 1).current())
+                .filter(row -> !row.isEmpty())
+                .map(columns::pick);
+        versions.add(new Version<>(Instant.ofEpochMilli(log.arrival(i)), log.writer(i), after));
+      }
     }
     return versions;
   }

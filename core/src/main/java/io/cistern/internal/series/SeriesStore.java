@@ -118,6 +118,17 @@ public final class SeriesStore {
         changes -> storage.write(SeriesTable.NAME, changes));
   }
 
+  /**
+   * Takes back what an import wrote, as new versions. It is safe beside writers and packers, and
+   * running it again finishes what a killed one began.
+   *
+   * @param since a time on the store's clock at which the import had written nothing yet
+   * @return what became of its readings in each series, also by earlier attempts
+   */
+  public List<RevertedReadings> revert(String importId, Instant since) {
+    return new Reverter(storage, catalog, loads, importId).run(since.toEpochMilli());
+  }
+
   /** Returns the bulk load with this id. A new one takes its id from {@link Tokens#random()}. */
   public BulkLoad bulkLoad(String id) {
     return new BulkLoad(this, id);
