@@ -11,6 +11,7 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.time.YearMonth;
 import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -47,6 +48,12 @@ public final class BillingPeriod implements Comparable<BillingPeriod> {
 
   public static BillingPeriod month(YearMonth month, ZoneId zone) {
     return new BillingPeriod(month.atDay(1), month.plusMonths(1).atDay(1), zone);
+  }
+
+  /** Returns the UTC day of a time. */
+  public static BillingPeriod dayOf(Instant time) {
+    LocalDate day = LocalDate.ofInstant(time, ZoneOffset.UTC);
+    return new BillingPeriod(day, day.plusDays(1), ZoneOffset.UTC);
   }
 
   /** Parses what {@link #key} returns. */

@@ -25,6 +25,11 @@ public record Signature(String by, String reason) {
     return new Signature(System.getProperty("user.name", ""), reason);
   }
 
+  /** Returns it with a reason that first names what the decision is about. */
+  public Signature about(String subject) {
+    return new Signature(by, reason.isEmpty() ? subject : subject + ": " + reason);
+  }
+
   /** Fails unless it gives a reason. */
   public Signature withReasonFor(String action) {
     if (reason.isEmpty()) {

@@ -137,7 +137,7 @@ public final class Segment {
   public Map<String, ColumnType> columns() {
     Map<String, ColumnType> types = new LinkedHashMap<>();
     visitColumns((name, type, in) -> types.put(name, type));
-    types.remove(Reverts.GONE);
+
     return types;
   }
 

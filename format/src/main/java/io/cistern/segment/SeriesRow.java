@@ -30,7 +30,7 @@ public final class SeriesRow {
   /** Returns every column that a segment holds. */
   public Map<String, ColumnType> columns() {
     Map<String, ColumnType> columns = new LinkedHashMap<>();
-    segments.forEach(stored -> columns.putAll(stored.segment().columns()));
+    segments.forEach(stored -> columns.putAll(stored.columns()));
     return columns;
   }
 

@@ -4,6 +4,7 @@ import io.cistern.column.Batch;
 import io.cistern.column.ColumnType;
 import io.cistern.column.CorruptDataException;
 import io.cistern.column.Vector;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.Map;
@@ -57,6 +58,16 @@ public final class StoredSegment {
   /** Returns whether any reading may lie from {@code from} up to, but without, {@code to}. */
   public boolean meets(long from, long to) {
     return segment.firstTime() < to && segment.lastTime() >= from;
+  }
+
+  /** Returns the user's columns that it holds. After a revert, one may be in its history alone. */
+  Map<String, ColumnType> columns() {
+    Map<String, ColumnType> columns = segment.columns();
+    if (segment.hasReverts() && history != null) {
+      columns.putAll(Segment.open(history).columns());
+    }
+    columns.keySet().removeAll(Arrays.asList(Reverts.GONE, VersionLog.ARRIVAL, VersionLog.WRITER));
+    return columns;
   }
 
   /** Decodes its readings, without those that were taken back before it was packed. */

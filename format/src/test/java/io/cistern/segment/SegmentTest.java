@@ -62,10 +62,10 @@ class SegmentTest {
   @Test
   void aNewerFormatAsksForAnUpgrade() {
     byte[] bytes = Segment.encode(RandomBatches.next(new Random(4)));
-    bytes[0] = 2;
+    bytes[0] = 3;
     assertThatThrownBy(() -> Segment.open(resealed(bytes)))
         .hasMessageContaining("upgrade Cistern")
-        .hasMessageContaining("format 2");
+        .hasMessageContaining("format 3");
   }
 
   @Test

@@ -1,5 +1,6 @@
 package io.cistern.billing.ledger;
 
+import com.google.common.collect.Lists;
 import io.cistern.Cursor;
 import io.cistern.account.VersionedCollections;
 import io.cistern.billing.Bill;
@@ -13,12 +14,16 @@ import io.cistern.container.KeyRange;
 import io.cistern.container.Row;
 import io.cistern.container.Schema;
 import io.cistern.container.Store;
+import io.cistern.internal.collection.CollectionStore;
+import io.cistern.internal.store.Engine;
 import io.cistern.usage.MeterReader;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.IntSupplier;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 
 /**
@@ -92,6 +97,32 @@ public final class BillTable {
     if (!keys.isEmpty()) {
       store.collection(Bills.CONTAINER).removeAll(keys);
     }
+  }
+
+  /**
+   * Checks a change to all that was ever stored for an account, also by drafts and killed runs, and
+   * returns the action that makes it and counts the rows. It must leave the amounts as they are.
+   */
+  public IntSupplier prepareRewrite(String accountId, UnaryOperator<Bill> change) {
+    if (store.containers().find(Bills.CONTAINER).isEmpty()) {
+      return () -> 0;
+    }
+    CollectionStore collections = store.unwrap(Engine.class).collections();
+    return collections.prepareRedaction(
+        Bills.CONTAINER,
+        Lists.transform(
+            collections.firstKeyParts(Bills.CONTAINER),
+            period -> KeyRange.equalTo(Key.of(period, accountId))),
+        (key, column, value) -> {
+          if (!(value instanceof byte[] detail)) {
+            return value;
+          }
+          Bill bill =
+              BillCodec.decode(
+                  accountId, BillingPeriod.fromKey(String.valueOf(key.get(0))), detail);
+          Bill changed = change.apply(bill);
+          return changed.equals(bill) ? detail : BillCodec.encode(changed);
+        });
   }
 
   Cursor<Entry> scan(List<KeyRange> ranges) {

@@ -5,6 +5,7 @@ import com.google.common.collect.Lists;
 import io.cistern.Cursor;
 import io.cistern.Finding;
 import io.cistern.container.ContainerInfo;
+import io.cistern.container.Key;
 import io.cistern.container.KeyRange;
 import io.cistern.container.Row;
 import io.cistern.container.RowCollection;
@@ -12,6 +13,7 @@ import io.cistern.internal.catalog.Catalog;
 import io.cistern.internal.catalog.Definition;
 import io.cistern.internal.mapping.RowMapping;
 import io.cistern.internal.storage.CellQuery;
+import io.cistern.internal.storage.RowRange;
 import io.cistern.internal.storage.RowScan;
 import io.cistern.internal.storage.Storage;
 import io.cistern.internal.storage.StoredRow;
@@ -22,8 +24,11 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
+import java.util.function.IntSupplier;
+import java.util.function.Supplier;
 
 /** All the collections of a store. Thread-safe. */
 public final class CollectionStore {
@@ -66,6 +71,45 @@ public final class CollectionStore {
         .storage()
         .scan(layout.families().table(), scan)
         .map(row -> Objects.requireNonNull(layout.values(layout.imageOf(row), first)[0]));
+  }
+
+  /** Returns each value that the first key column has ever had, with one short scan for each. */
+  public List<Object> firstKeyParts(String name) {
+    Layout layout = layouts.get(name);
+    List<Object> found = new ArrayList<>();
+    RowRange rest = layout.keys().range(KeyRange.ALL);
+    while (true) {
+      RowScan scan = RowScan.of(List.of(rest), layout.latest().rowKeysOnly()).withLimit(1);
+      Optional<StoredRow> row = reader.storage().scan(layout.families().table(), scan).first();
+      if (row.isEmpty()) {
+        return found;
+      }
+      Object part =
+          Objects.requireNonNull(
+              layout.values(RowImage.absent(layout, row.get().key()), new int[] {0})[0]);
+      found.add(part);
+      rest = new RowRange(layout.keys().range(KeyRange.equalTo(Key.of(part))).stop(), rest.stop());
+    }
+  }
+
+  /**
+   * Checks a redaction of every version of some rows, removed ones too, and returns the action that
+   * applies it and counts the rows. If that is cut off, redact the rows again.
+   */
+  public IntSupplier prepareRedaction(String name, List<KeyRange> ranges, Redaction redaction) {
+    Layout layout = layouts.get(name);
+    Storage storage = reader.storage();
+    RowScan scan =
+        RowScan.of(Lists.transform(ranges, layout.keys()::range), layout.latest().rowKeysOnly());
+    Supplier<List<byte[]>> keys =
+        () -> storage.scan(layout.families().table(), scan).map(StoredRow::key).toList();
+    Redactor redactor = new Redactor(storage, layout, indexing.writer(), redaction);
+    redactor.plan(keys.get());
+    return () -> {
+      List<byte[]> rows = keys.get();
+      redactor.run(rows);
+      return rows.size();
+    };
   }
 
   /** Checks rows for many collections, and returns the action that writes them. */

@@ -49,6 +49,28 @@ class GoldenSeriesTest {
     assertThat(series.asOf(Instant.ofEpochMilli(3999)).get(SeriesFixture.hour(3))).isEmpty();
   }
 
+  /**
+   * This fixture adds segments of format 2. At 10 s an import wrote 90 at hour 2, 91 at hour 5, 92
+   * at hour 6 and 93 at hour 801; at 11 s a put confirmed the 92; at 12 s the import was reverted.
+   * March is packed, and April is not.
+   */
+  @Test
+  void revertsStillOpen() throws IOException {
+    MemoryStorage reverted = new MemoryStorage();
+    Store opened = MemoryStores.on(reverted);
+    reverted.restore("golden/series-2.tsv");
+    TimeSeries<Reading> series = opened.timeSeries("reading_M42", Reading.class);
+    assertThat(series.scan(TimeRange.ALL).map(Reading::volume).toList())
+        .containsExactly(12.5, 2.0, 3.0, 92.0, 4.0);
+    assertThat(
+            series
+                .asOf(Instant.ofEpochMilli(11_999))
+                .scan(TimeRange.ALL)
+                .map(Reading::volume)
+                .toList())
+        .containsExactly(12.5, 90.0, 3.0, 91.0, 92.0, 4.0, 93.0);
+  }
+
   @Test
   void aNewerCatalogEntryAsksForAnUpgrade() {
     Cell newer = Cell.of("c", "definition", "{\"format\":3}".getBytes(UTF_8));

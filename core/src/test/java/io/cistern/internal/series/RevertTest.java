@@ -120,6 +120,17 @@ class RevertTest extends SeriesFixture {
   }
 
   @Test
+  void aColumnThatIsLeftOnlyInThePastSurvivesASecondPack() {
+    String wrong = imported(new Reading(hour(1), null, 60.0));
+    Instant before = store.now();
+    revert(wrong);
+    pack();
+    series.put(reading(2, 2));
+    pack();
+    assertThat(series.asOf(before).get(hour(1))).contains(new Reading(hour(1), null, 60.0));
+  }
+
+  @Test
   void aBulkLoadIsRevertedToo() {
     BulkLoad bulk = store.series().bulkLoad(Tokens.random());
     bulk.loader(0, changes -> storage.write(SeriesTable.NAME, changes))

@@ -61,7 +61,7 @@ public final class RecordImporter<R> {
     try (TableReader table = TableReader.open(file, options.table(), List.of(kind.key()))) {
       String id = UUID.randomUUID().toString();
       Optional<ImportLog> log = store.map(ImportLog::new);
-      log.ifPresent(open -> open.begin(id, file.location(), sha256, table.format()));
+      log.ifPresent(open -> open.beginRecords(id, file.location(), sha256, table.format()));
       listener.accepted(sha256, table.format());
       ImportResult result =
           new Pass(normalizer, options.previewRows(), store, listener).read(table, sha256);
