@@ -8,6 +8,7 @@ import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Multimaps;
 import com.google.common.collect.SetMultimap;
 import com.google.common.collect.Sets;
+import io.cistern.Cursor;
 import io.cistern.column.ColumnType;
 import io.cistern.container.Column;
 import io.cistern.container.Key;
@@ -122,6 +123,27 @@ public final class Meters {
   public List<Meter> ofSensor(String sensorId) {
     List<Meter> rows = ofSensors(List.of(sensorId)).get(Sensors.key(sensorId));
     return rows.isEmpty() ? List.of(Meter.standard(sensorId)) : rows;
+  }
+
+  /** Returns every row, by rising {@link Sensors#key}. */
+  public Cursor<Meter> scan() {
+    return VersionedCollections.find(store, CONTAINER, asOf)
+        .map(rows -> rows.scan(KeyRange.ALL).map(Meters::read))
+        .orElseGet(() -> Cursor.of(List.of()));
+  }
+
+  /** Removes a sensor's rows, whoever uses them, and returns their count. Their history stays. */
+  public int remove(String sensorId) {
+    String sensor = Sensors.key(sensorId);
+    return MetersLock.take(
+        store,
+        () -> {
+          int count = new Meters(store).ofSensors(List.of(sensor)).size();
+          store
+              .collection(CONTAINER)
+              .removeAll(IntStream.range(0, count).mapToObj(i -> Key.of(sensor, i)).toList());
+          return count;
+        });
   }
 
   /** Returns the stored rows of many sensors, by {@link Sensors#key}, in one scan. */

@@ -6,6 +6,7 @@ import io.cistern.server.api.AccountRoutes;
 import io.cistern.server.api.BillRoutes;
 import io.cistern.server.api.Biller;
 import io.cistern.server.api.ContainerRoutes;
+import io.cistern.server.api.CorrectionRoutes;
 import io.cistern.server.api.DatapointRoutes;
 import io.cistern.server.api.DefinitionRoutes;
 import io.cistern.server.api.OfficeRoutes;
@@ -41,6 +42,7 @@ final class Api implements AutoCloseable {
                 new DatapointRoutes(store, streams).routes(),
                 new DefinitionRoutes(store, streams).routes(),
                 new AccountRoutes(store).routes(),
+                new CorrectionRoutes(store).routes(),
                 new BillRoutes(store).routes(),
                 new OfficeRoutes(store, billing).routes(),
                 new RunRoutes(store, billing).routes())

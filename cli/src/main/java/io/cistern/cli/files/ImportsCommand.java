@@ -20,7 +20,10 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
 /** {@code cistern imports}. */
-@Command(name = "imports", description = "List the imported files, or trace a reading to its file.")
+@Command(
+    name = "imports",
+    description = "List the imported files, trace a reading to its file, or revert an import.",
+    subcommands = RevertCommand.class)
 public final class ImportsCommand extends CisternCommand {
   @Option(
       names = "--sensor",

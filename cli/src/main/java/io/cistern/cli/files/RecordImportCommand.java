@@ -11,11 +11,21 @@ import picocli.CommandLine.Command;
 /** {@code cistern accounts import} and {@code cistern meters import}. */
 public abstract class RecordImportCommand extends FileCommand {
   /** The group {@code cistern accounts}. */
-  @Command(name = "accounts", description = "Import accounts.", subcommands = AccountsImport.class)
+  @Command(
+      name = "accounts",
+      description = "Import, list or remove accounts.",
+      subcommands = {
+        AccountsImport.class,
+        AccountCommands.Listing.class,
+        AccountCommands.Remove.class
+      })
   public static final class AccountsGroup {}
 
   /** The group {@code cistern meters}. */
-  @Command(name = "meters", description = "Import meters.", subcommands = MetersImport.class)
+  @Command(
+      name = "meters",
+      description = "Import, list or remove meters.",
+      subcommands = {MetersImport.class, MeterCommands.Listing.class, MeterCommands.Remove.class})
   public static final class MetersGroup {}
 
   @Command(

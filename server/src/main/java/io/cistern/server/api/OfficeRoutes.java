@@ -213,7 +213,7 @@ public final class OfficeRoutes {
         : BillingPeriod.fromKey(name);
   }
 
-  private static Signature signature(Request request) {
+  static Signature signature(Request request) {
     Signed signed =
         request.document().isBlank() ? new Signed(null, null) : request.json(Signed.class);
     return signature(signed.by(), signed.reason());

@@ -381,6 +381,60 @@ paths:
           description: Done.
           content: {application/json: {schema: {$ref: '#/components/schemas/Account'}}}
         default: {$ref: '#/components/responses/Failure'}
+    delete:
+      summary: Remove an account; its history and its bills stay
+      parameters:
+        - $ref: '#/components/parameters/id'
+      responses:
+        '204': {description: Removed.}
+        default: {$ref: '#/components/responses/Failure'}
+  /api/meters:
+    get:
+      summary: List the meters, with a record for each link
+      parameters:
+        - $ref: '#/components/parameters/format'
+      responses:
+        '200':
+          description: The columns of `cistern meters list`.
+          content:
+            application/json: {schema: {type: array, items: {type: object}}}
+            text/csv: {}
+            application/x-ndjson: {}
+        default: {$ref: '#/components/responses/Failure'}
+  /api/meters/{id}:
+    delete:
+      summary: Remove a sensor's meter settings and links
+      parameters:
+        - $ref: '#/components/parameters/id'
+      responses:
+        '204': {description: Removed.}
+        default: {$ref: '#/components/responses/Failure'}
+  /api/imports:
+    get:
+      summary: List the imported files
+      parameters:
+        - $ref: '#/components/parameters/format'
+      responses:
+        '200':
+          description: The columns of `cistern imports`.
+          content:
+            application/json: {schema: {type: array, items: {type: object}}}
+            text/csv: {}
+            application/x-ndjson: {}
+        default: {$ref: '#/components/responses/Failure'}
+  /api/imports/{id}/revert:
+    post:
+      summary: Take an import's readings back; repeat it if it is cut off
+      parameters:
+        - $ref: '#/components/parameters/id'
+      requestBody:
+        content:
+          application/json: {schema: {$ref: '#/components/schemas/Signed'}}
+      responses:
+        '200':
+          description: The counts `sensors`, `taken` and `left`, the `bills` that it touches, and `notes`.
+          content: {application/json: {schema: {type: object}}}
+        default: {$ref: '#/components/responses/Failure'}
   /api/accounts/{id}/bills:
     get:
       summary: List an account's bills, oldest first
