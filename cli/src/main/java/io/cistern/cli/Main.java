@@ -44,11 +44,15 @@ import io.cistern.cli.upkeep.BackupCommand;
 import io.cistern.cli.upkeep.PackCommand;
 import io.cistern.cli.upkeep.RestoreCommand;
 import io.cistern.cli.upkeep.VerifyCommand;
+import io.cistern.cli.warm.WarmClient;
+import io.cistern.cli.warm.WarmProcess;
 import io.cistern.hbase.Cistern;
+import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.Writer;
 import java.util.Arrays;
 import java.util.List;
+import java.util.OptionalInt;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import picocli.CommandLine;
@@ -102,10 +106,25 @@ public final class Main {
 
   private Main() {}
 
-  public static void main(String[] args) {
+  public static void main(String[] args) throws IOException, InterruptedException {
     Console console = Console.system();
+    List<String> arguments = List.of(args);
+    if (arguments.indexOf(WarmProcess.OPTION) == 0) {
+      LogFile.configure(console);
+      try {
+        WarmProcess.serve(arguments, Main::run);
+      } finally {
+        System.exit(0);
+      }
+    }
+    OptionalInt warm = WarmClient.run(console, arguments);
+    if (warm.isPresent()) {
+      System.exit(warm.getAsInt());
+    }
     LogFile.configure(console);
-    System.exit(run(console, args));
+    int status = run(console, args);
+    WarmProcess.offer(arguments);
+    System.exit(status);
   }
 
   /** Runs one command in this process, and returns its exit status. */
