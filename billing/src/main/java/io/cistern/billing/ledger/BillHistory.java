@@ -1,6 +1,5 @@
 package io.cistern.billing.ledger;
 
-import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import io.cistern.billing.Bill;
 import io.cistern.billing.BillingPeriod;
@@ -29,7 +28,7 @@ public record BillHistory(
       if (entry.isShown()) {
         bills.add(entry);
       }
-      while (!entry.isShown() && !bills.isEmpty() && Iterables.getLast(bills).isHeld()) {
+      while (!entry.isShown() && !bills.isEmpty() && bills.get(bills.size() - 1).isHeld()) {
         bills.remove(bills.size() - 1);
       }
     }
@@ -39,7 +38,7 @@ public record BillHistory(
   /** Returns the last bill or hold, unless it has been cancelled. */
   public Optional<Bill> latest() {
     List<Bill> bills = bills();
-    return bills.isEmpty() ? Optional.empty() : uncancelled(Iterables.getLast(bills));
+    return bills.isEmpty() ? Optional.empty() : uncancelled(bills.get(bills.size() - 1));
   }
 
   /** Returns the bill that the customer has, which a later hold does not take back. */

@@ -1,7 +1,6 @@
 package io.cistern.billing.office;
 
 import com.google.common.collect.ImmutableList;
-import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import io.cistern.Cursor;
 import io.cistern.NotFoundException;
@@ -47,7 +46,7 @@ public final class Postings {
         groups.add(new ArrayList<>());
         bills = made;
       }
-      Iterables.getLast(groups).add(entry);
+      groups.get(groups.size() - 1).add(entry);
     }
     return Cursor.of(groups)
         .flatMap(

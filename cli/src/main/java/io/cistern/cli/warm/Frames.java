@@ -38,6 +38,7 @@ final class Frames implements Closeable {
   }
 
   /** Sends a message, from any thread. */
+  @SuppressWarnings("EnumOrdinal") // both ends are of one build
   synchronized void send(Kind kind, byte[] bytes) throws IOException {
     ByteBuffer frame = ByteBuffer.allocate(HEAD_BYTES + bytes.length);
     frame.put((byte) kind.ordinal()).putInt(bytes.length).put(bytes).flip();

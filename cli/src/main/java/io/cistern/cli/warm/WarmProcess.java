@@ -154,9 +154,10 @@ public final class WarmProcess {
     OutputStream nowhere = OutputStream.nullOutputStream();
     List<String> call = Lists.newArrayList("ledger", "--drafts");
     call.addAll(context.storeOptions());
-    program.applyAsInt(
-        new Console(InputStream.nullInputStream(), nowhere, nowhere, System.getenv(), false),
-        call.toArray(String[]::new));
+    int unused =
+        program.applyAsInt(
+            new Console(InputStream.nullInputStream(), nowhere, nowhere, System.getenv(), false),
+            call.toArray(String[]::new));
   }
 
   /** One that has grown large ends, which gives its memory back. */
