@@ -1,5 +1,6 @@
 package io.cistern.account;
 
+import com.google.common.collect.Iterables;
 import io.cistern.CisternException;
 import io.cistern.container.Store;
 import io.cistern.ingest.records.RecordKind;
@@ -13,8 +14,8 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** The rows of an accounts file. */
-public final class AccountKind implements RecordKind<Account> {
-  private static final String SENSORS = "sensor_ids";
+public final class AccountKind implements RecordKind<AccountRow> {
+  private static final String SENSORS = Account.SENSORS;
   private static final Pattern LIST_MARK =
       Pattern.compile(";|,(?![^,\\s]*=)|^\\[(?=[\"\\]])|(?<=[\"\\[])]$|\"");
 
@@ -30,7 +31,15 @@ public final class AccountKind implements RecordKind<Account> {
       return Optional.of(SENSORS);
     }
     return Optional.of(
-        Account.COLUMNS.stream().filter(known -> Labels.same(known, key)).findFirst().orElse(key));
+        Stream.concat(Account.COLUMNS.stream(), Stream.of(AccountRow.VALID_FROM))
+            .filter(known -> Labels.same(known, key))
+            .findFirst()
+            .orElse(key));
+  }
+
+  @Override
+  public boolean isTime(String column) {
+    return column.equals(AccountRow.VALID_FROM);
   }
 
   @Override
@@ -41,6 +50,7 @@ public final class AccountKind implements RecordKind<Account> {
   @Override
   public boolean mayBeNumber(String column) {
     return !Account.COLUMNS.contains(column)
+        && !isTime(column)
         && !column.matches("(.*_)?(id|phone|zip|postcode|code)");
   }
 
@@ -49,46 +59,37 @@ public final class AccountKind implements RecordKind<Account> {
    * line protocol.
    */
   @Override
-  public Account parse(Map<String, String> fields) {
+  public AccountRow parse(Map<String, String> fields) {
     fields.computeIfPresent(SENSORS, (column, ids) -> LIST_MARK.matcher(ids).replaceAll(" "));
-    return Account.parse(fields);
+    return AccountRow.parse(fields);
   }
 
   /** Billing systems often export a row for each meter of an account. */
   @Override
-  public void combine(List<Account> earlier, Account row) {
-    if (earlier.isEmpty()) {
+  public void combine(List<AccountRow> earlier, AccountRow row) {
+    int index = Iterables.indexOf(earlier, other -> other.validFrom().equals(row.validFrom()));
+    if (index < 0) {
       earlier.add(row);
       return;
     }
-    Account first = earlier.get(0);
-    if (!withSensors(row, first.sensorIds()).equals(first)) {
+    Account first = earlier.get(index).values();
+    if (!withSensors(row.values(), first.sensorIds()).equals(first)) {
       throw new CisternException(
-          "an earlier row has other details for the account " + FileFault.quote(row.id()));
+          "an earlier row has other details for the account " + FileFault.quote(first.id()));
     }
-    earlier.set(
-        0,
-        withSensors(
-            first,
-            Stream.concat(first.sensorIds().stream(), row.sensorIds().stream())
-                .distinct()
-                .toList()));
+    List<String> both =
+        Stream.concat(first.sensorIds().stream(), row.values().sensorIds().stream())
+            .distinct()
+            .toList();
+    earlier.set(index, new AccountRow(withSensors(first, both), row.validFrom()));
   }
 
   private static Account withSensors(Account account, List<String> sensors) {
-    return new Account(
-        account.id(),
-        account.name(),
-        account.address(),
-        account.email(),
-        sensors,
-        account.tariff(),
-        account.rateClass(),
-        account.attributes());
+    return account.with(Map.of(SENSORS, String.join(" ", sensors)), List.of());
   }
 
   @Override
-  public int store(Store store, List<Account> rows, Collection<String> columns) {
-    return new Accounts(store).putAll(rows, columns);
+  public int store(Store store, List<AccountRow> rows, Collection<String> columns) {
+    return new Accounts(store).putRows(rows, columns);
   }
 }

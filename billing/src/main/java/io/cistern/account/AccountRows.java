@@ -6,6 +6,8 @@ import io.cistern.container.Column;
 import io.cistern.container.Row;
 import io.cistern.container.Schema;
 import io.cistern.output.ValueText;
+import java.time.LocalDate;
+import java.time.format.DateTimeParseException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
@@ -14,15 +16,24 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Turns accounts into rows of one schema and back, however it spells its columns. */
 final class AccountRows {
   private static final int SENSORS = Account.COLUMNS.indexOf("sensor_ids");
 
+  /** The column of {@link Account#earlier}, each written like {@code 2026-08-01 discount=0}. */
+  static final String EARLIER = "earlier_values";
+
+  private static final int HISTORY = -2;
+  private static final Pattern EARLIER_VALUE =
+      Pattern.compile("(\\S+) ([^=]+)=(.*)", Pattern.DOTALL);
+
   private final Schema schema;
 
-  /** For each column of the schema, its position in {@link Account#COLUMNS}, or -1. */
+  /** For each column of the schema, its position in {@link Account#COLUMNS}, or -1, or HISTORY. */
   private final int[] roles;
 
   AccountRows(Schema schema) {
@@ -44,7 +55,7 @@ final class AccountRows {
       columns.add(
           Column.of(
               role < 0 ? name : Account.COLUMNS.get(role),
-              role == SENSORS ? ColumnType.STRING_ARRAY : ColumnType.STRING));
+              role == SENSORS || role == HISTORY ? ColumnType.STRING_ARRAY : ColumnType.STRING));
     }
     return new Schema(List.copyOf(columns), 1);
   }
@@ -61,8 +72,17 @@ final class AccountRows {
             account.rateClass());
     @Nullable Object[] values = new Object[roles.length];
     for (int i = 0; i < roles.length; i++) {
+      if (roles[i] == HISTORY) {
+        values[i] =
+            account.earlier().isEmpty()
+                ? null
+                : account.earlier().stream()
+                    .map(old -> old.until() + " " + old.column() + "=" + old.value())
+                    .toList();
+        continue;
+      }
       Object value =
-          roles[i] < 0 ? account.attributes().get(schema.column(i).name()) : known.get(roles[i]);
+          roles[i] < 0 ? account.attribute(schema.column(i).name()) : known.get(roles[i]);
       values[i] = "".equals(value) ? null : value;
     }
     return schema.row(values);
@@ -72,6 +92,7 @@ final class AccountRows {
     String[] known = {"", "", "", "", "", "", ""};
     List<String> sensors = new ArrayList<>(1);
     Map<String, String> attributes = new HashMap<>();
+    List<Account.Earlier> earlier = List.of();
     for (int i = 0; i < roles.length; i++) {
       Object value = row.get(i);
       if (value == null) {
@@ -83,6 +104,8 @@ final class AccountRows {
             sensors.add(sensor.toString().strip());
           }
         }
+      } else if (roles[i] == HISTORY && value instanceof List<?> many) {
+        earlier = many.stream().map(text -> earlier(known[0], String.valueOf(text))).toList();
       } else if (roles[i] >= 0) {
         known[roles[i]] = ValueText.of(value);
       } else if (!ValueText.of(value).isBlank()) {
@@ -90,10 +113,24 @@ final class AccountRows {
       }
     }
     return new Account(
-        known[0], known[1], known[2], known[3], sensors, known[5], known[6], attributes);
+        known[0], known[1], known[2], known[3], sensors, known[5], known[6], attributes, earlier);
+  }
+
+  private static Account.Earlier earlier(String accountId, String text) {
+    Matcher parts = EARLIER_VALUE.matcher(text);
+    String refusal =
+        "Cannot read '%s' in the %s of the account %s".formatted(text, EARLIER, accountId);
+    if (!parts.matches()) {
+      throw new CisternException(refusal);
+    }
+    try {
+      return new Account.Earlier(LocalDate.parse(parts.group(1)), parts.group(2), parts.group(3));
+    } catch (DateTimeParseException e) {
+      throw new CisternException(refusal, e);
+    }
   }
 
   private static int roleOf(String column) {
-    return Spelling.indexIn(Account.COLUMNS, column);
+    return column.equalsIgnoreCase(EARLIER) ? HISTORY : Spelling.indexIn(Account.COLUMNS, column);
   }
 }

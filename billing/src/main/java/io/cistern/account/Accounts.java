@@ -1,6 +1,11 @@
 package io.cistern.account;
 
+import com.google.common.collect.Iterables;
+import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Lists;
+import com.google.common.collect.Maps;
+import com.google.common.collect.Multimaps;
+import com.google.common.collect.Sets;
 import io.cistern.CisternException;
 import io.cistern.Cursor;
 import io.cistern.column.ColumnType;
@@ -14,8 +19,11 @@ import io.cistern.container.Store;
 import io.cistern.internal.mapping.Binding;
 import io.cistern.internal.store.Engine;
 import java.time.Instant;
+import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Comparator;
+import java.util.HashSet;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -52,7 +60,10 @@ public final class Accounts {
   /** Stores accounts with every fixed column, and every attribute that one of them has. */
   public void putAll(List<Account> accounts) {
     Set<String> columns = new LinkedHashSet<>(Account.COLUMNS);
-    accounts.forEach(account -> columns.addAll(account.attributes().keySet()));
+    for (Account account : accounts) {
+      columns.addAll(account.attributes().keySet());
+      account.earlier().forEach(old -> columns.add(old.column()));
+    }
     putAll(accounts, columns);
   }
 
@@ -64,7 +75,73 @@ public final class Accounts {
    * @return how many accounts changed
    */
   public int putAll(List<Account> accounts, Collection<String> columns) {
-    int count = 0;
+    return merge(
+            accounts.stream().flatMap(account -> AccountRow.of(account).stream()).toList(), columns)
+        .size();
+  }
+
+  /**
+   * Stores the given columns of a file's rows. A value holds from its row's date, or from the
+   * beginning, until that column's next date.
+   *
+   * @return how many of the rows are of accounts that changed
+   */
+  public int putRows(List<AccountRow> rows, Collection<String> columns) {
+    Set<String> changed = merge(rows, columns);
+    return (int) rows.stream().filter(row -> changed.contains(row.values().id())).count();
+  }
+
+  /** Returns the ids of the accounts that changed. */
+  private Set<String> merge(List<AccountRow> rows, Collection<String> columns) {
+    Set<String> given =
+        new LinkedHashSet<>(Lists.transform(AccountRows.schemaOf(columns).columns(), Column::name));
+    given.removeAll(List.of(AccountRow.VALID_FROM, AccountRows.EARLIER));
+    boolean dated =
+        rows.stream().anyMatch(row -> row.validFrom().isPresent())
+            || store
+                .containers()
+                .find(CONTAINER)
+                .filter(info -> info.schema().indexOf(AccountRows.EARLIER) >= 0)
+                .isPresent();
+    if (!dated) {
+      return write(Lists.transform(rows, AccountRow::values), given);
+    }
+    Set<String> changed = new HashSet<>();
+    ListMultimap<String, AccountRow> byId = Multimaps.index(rows, row -> row.values().id());
+    for (List<String> ids : Iterables.partition(byId.keySet(), PAGE)) {
+      MetersLock.take(
+          store,
+          () -> {
+            changed.addAll(
+                write(merged(ids, byId, given), Sets.union(given, Set.of(AccountRows.EARLIER))));
+            return changed.size();
+          });
+    }
+    return changed;
+  }
+
+  private List<Account> merged(
+      List<String> ids, ListMultimap<String, AccountRow> byId, Set<String> columns) {
+    Map<String, Account> stored = Maps.uniqueIndex(new Accounts(store).getAll(ids), Account::id);
+    List<Account> merged = new ArrayList<>(ids.size());
+    for (String id : ids) {
+      Account before = stored.getOrDefault(id, Account.blank(id));
+      AccountHistory history = new AccountHistory(before);
+      byId.get(id).stream()
+          .sorted(Comparator.comparing(row -> row.validFrom().orElse(LocalDate.MIN)))
+          .forEach(row -> history.take(row, columns));
+      Account after = history.toAccount();
+      // An export repeats every column on each date, and says nothing new by that.
+      boolean repeated =
+          byId.get(id).size() > before.dates().size()
+              && AccountRow.of(after).equals(AccountRow.of(before));
+      merged.add(repeated ? before : after);
+    }
+    return merged;
+  }
+
+  private Set<String> write(List<Account> accounts, Collection<String> columns) {
+    Set<String> ids = new HashSet<>();
     Schema schema = AccountRows.schemaOf(columns);
     VersionedCollections.put(store, CONTAINER, schema);
     RowCollection<Row> rows = store.collection(CONTAINER);
@@ -82,9 +159,9 @@ public final class Accounts {
       }
       new LinkIndex(store).addListed(page);
       rows.putAll(changed);
-      count += changed.size();
+      changed.forEach(row -> ids.add(String.valueOf(row.get(0))));
     }
-    return count;
+    return ids;
   }
 
   public Optional<Account> get(String id) {

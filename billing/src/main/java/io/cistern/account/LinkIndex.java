@@ -4,6 +4,7 @@ import com.google.common.collect.HashMultimap;
 import com.google.common.collect.LinkedHashMultimap;
 import com.google.common.collect.Multimaps;
 import com.google.common.collect.SetMultimap;
+import io.cistern.Cursor;
 import io.cistern.column.ColumnType;
 import io.cistern.container.Column;
 import io.cistern.container.ContainerInfo;
@@ -18,14 +19,16 @@ import java.util.Optional;
 import java.util.Set;
 
 /**
- * Every account and sensor that were ever linked, found from either side. An entry is written
- * before the link that it describes and is never removed, so it only says where to look.
+ * Every account and sensor that were ever linked, found from either side, and the sensors that ever
+ * had each role other than main. An entry is written before the link that it describes and is never
+ * removed, so it only says where to look.
  */
 public final class LinkIndex {
   public static final String CONTAINER = "METER_LINKS";
 
   private static final String BY_SENSOR = "sensor";
   private static final String BY_ACCOUNT = "account";
+  private static final String BY_ROLE = "role";
   static final Schema SCHEMA =
       new Schema(
           List.of(
@@ -44,7 +47,7 @@ public final class LinkIndex {
   public void addListed(List<Account> accounts) {
     SetMultimap<String, String> links = LinkedHashMultimap.create();
     for (Account account : accounts) {
-      account.sensorIds().forEach(sensor -> links.put(Sensors.key(sensor), account.id()));
+      account.sensorsEver().forEach(sensor -> links.put(Sensors.key(sensor), account.id()));
     }
     add(BY_SENSOR, links);
   }
@@ -54,14 +57,29 @@ public final class LinkIndex {
     return find(BY_SENSOR, sensorKeys);
   }
 
+  /** Returns the keys of the sensors that ever had a role other than main. Close it. */
+  public Cursor<String> sensorsWith(String role) {
+    return VersionedCollections.find(store, CONTAINER, Optional.empty())
+        .map(
+            rows ->
+                rows.scan(KeyRange.equalTo(Key.of(BY_ROLE, role)))
+                    .map(row -> String.valueOf(row.get(2))))
+        .orElseGet(() -> Cursor.of(List.of()));
+  }
+
   void addLinks(List<Meter> meters) {
     SetMultimap<String, String> links = LinkedHashMultimap.create();
+    SetMultimap<String, String> roles = LinkedHashMultimap.create();
     for (Meter meter : meters) {
+      if (!meter.role().equals(Meter.MAIN)) {
+        roles.put(meter.role(), Sensors.key(meter.sensorId()));
+      }
       if (!meter.accountId().isEmpty()) {
         links.put(Sensors.key(meter.sensorId()), meter.accountId());
       }
     }
     add(BY_SENSOR, links);
+    add(BY_ROLE, roles);
     add(BY_ACCOUNT, Multimaps.invertFrom(links, LinkedHashMultimap.create()));
   }
 
@@ -71,6 +89,9 @@ public final class LinkIndex {
   }
 
   private void add(String side, SetMultimap<String, String> links) {
+    if (links.isEmpty()) {
+      return;
+    }
     SetMultimap<String, String> known = find(side, links.keySet());
     List<Row> missing =
         links.entries().stream()

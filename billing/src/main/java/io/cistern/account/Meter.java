@@ -1,7 +1,9 @@
 package io.cistern.account;
 
+import com.google.common.base.Ascii;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Maps;
+import com.google.common.collect.Range;
 import io.cistern.CisternException;
 import io.cistern.TimeRange;
 import io.cistern.container.Sensors;
@@ -11,6 +13,7 @@ import io.cistern.unit.Volumes;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.LocalDate;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.LinkedHashMap;
@@ -41,7 +44,20 @@ public final class Meter {
           "max_flow",
           "account_id",
           "from",
-          "to");
+          "to",
+          "role");
+
+  /** The role of a meter whose water is {@code usage_ccf}. */
+  public static final String MAIN = "main";
+
+  /** The role of a meter behind a main one, whose water that has counted already. */
+  public static final String DEDUCT = "deduct";
+
+  /** The role of a meter of what flows into a district, which nobody is billed for. */
+  public static final String SUPPLY = "supply";
+
+  private static final String USAGE = "usage_";
+  private static final Pattern ROLE = Pattern.compile("(?!ccf$|month$)[a-z][a-z0-9_]{0,39}");
 
   /** The columns that make a dated link. */
   static final List<String> LINK_COLUMNS = List.of("account_id", "from", "to");
@@ -58,6 +74,7 @@ public final class Meter {
   private static final int MAX_DIGITS = 30;
 
   private final ImmutableMap<String, String> fields;
+  private final String role;
   private final boolean register;
   private final boolean endStamped;
   private final BigDecimal multiplier;
@@ -67,6 +84,7 @@ public final class Meter {
 
   private Meter(ImmutableMap<String, String> fields) {
     this.fields = fields;
+    this.role = Ascii.toLowerCase(fields.getOrDefault("role", MAIN));
     this.register = isSecondChoice("kind", "interval", "register");
     this.endStamped =
         fields.containsKey("stamped")
@@ -108,6 +126,33 @@ public final class Meter {
   public static Optional<String> columnFor(String name) {
     int index = Spelling.indexIn(COLUMNS, name);
     return index < 0 ? Optional.empty() : Optional.of(COLUMNS.get(index));
+  }
+
+  /** Returns the name under which a tariff sees a role's water. */
+  public static String usageName(String role) {
+    return USAGE + (role.equals(MAIN) ? "ccf" : role);
+  }
+
+  /** Returns the role other than main that a name such as {@code usage_irrigation} may mean. */
+  public static Optional<String> roleOf(String usageName) {
+    return Optional.of(usageName)
+        .filter(name -> name.startsWith(USAGE))
+        .map(name -> name.substring(USAGE.length()))
+        .filter(role -> !role.equals(MAIN) && !role.equals(SUPPLY));
+  }
+
+  /** Returns {@link #MAIN}, {@link #DEDUCT}, {@link #SUPPLY} or a user's name, in lower case. */
+  public String role() {
+    return role;
+  }
+
+  public boolean isSupply() {
+    return role.equals(SUPPLY);
+  }
+
+  /** Returns whether it counts water that reaches a customer, and that no other meter counts. */
+  public boolean isDelivery() {
+    return !isSupply() && !role.equals(DEDUCT);
   }
 
   /** Returns the columns that were given, as they were typed. */
@@ -209,6 +254,22 @@ public final class Meter {
     return new Meter(ImmutableMap.copyOf(Maps.filterKeys(fields, c -> !LINK_COLUMNS.contains(c))));
   }
 
+  /** Returns this meter for as much of its link as lies within some days, if any does. */
+  Optional<Meter> within(Range<LocalDate> days) {
+    Map<String, String> cut = new LinkedHashMap<>(fields);
+    Instant from = bound("from", ZoneOffset.UTC, Instant.MIN);
+    Instant to = bound("to", ZoneOffset.UTC, Instant.MAX);
+    Instant first = days.lowerEndpoint().atStartOfDay().toInstant(ZoneOffset.UTC);
+    Instant end = days.upperEndpoint().atStartOfDay().toInstant(ZoneOffset.UTC);
+    if (!days.contains(LocalDate.MIN) && first.isAfter(from)) {
+      cut.put("from", days.lowerEndpoint().toString());
+    }
+    if (days.upperEndpoint().isBefore(LocalDate.MAX) && end.isBefore(to)) {
+      cut.put("to", days.upperEndpoint().toString());
+    }
+    return first.isBefore(to) && end.isAfter(from) ? Optional.of(parse(cut)) : Optional.empty();
+  }
+
   /** Returns this meter with another's values, given or not, in the chosen columns. */
   Meter taking(Meter other, Predicate<String> columns) {
     Map<String, String> mixed = new LinkedHashMap<>();
@@ -234,6 +295,11 @@ public final class Meter {
       throw new CisternException("Cannot have a meter without a sensor_id");
     }
     Sensors.check(sensorId());
+    if (fields.containsKey("role") && !ROLE.matcher(role).matches()) {
+      throw new CisternException(
+          "Cannot use '%s' as role: write main, deduct, supply, or one word such as irrigation, but not ccf or month"
+              .formatted(text("role")));
+    }
     if (!accountId().isEmpty()) {
       Spelling.checkAccountId(accountId());
     }

@@ -5,9 +5,13 @@ import com.google.common.collect.ImmutableMultiset;
 import com.google.common.collect.ImmutableSetMultimap;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.ListMultimap;
+import com.google.common.collect.Lists;
 import com.google.common.collect.Multimaps;
+import com.google.common.collect.Range;
+import com.google.common.collect.RangeSet;
 import com.google.common.collect.SetMultimap;
 import com.google.common.collect.Sets;
+import com.google.common.collect.TreeRangeSet;
 import io.cistern.Cursor;
 import io.cistern.column.ColumnType;
 import io.cistern.container.Column;
@@ -19,6 +23,7 @@ import io.cistern.container.Schema;
 import io.cistern.container.Sensors;
 import io.cistern.container.Store;
 import java.time.Instant;
+import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -162,8 +167,8 @@ public final class Meters {
 
   /**
    * Returns the meters of each account, by its id; each serves it for its {@link Meter#span}. They
-   * are the rows that name the account, and for a listed sensor without such a row, the sensor at
-   * all times or for the spans of its rows that name nobody.
+   * are the rows that name the account, and for a listed sensor without such a row, the sensor
+   * while it is listed, or for the spans of its rows that name nobody.
    */
   public ListMultimap<String, Meter> ofAccounts(Collection<Account> accounts) {
     SetMultimap<String, String> named =
@@ -172,30 +177,47 @@ public final class Meters {
             : new LinkIndex(store)
                 .sensorsNaming(accounts.stream().map(Account::id).collect(Collectors.toSet()));
     Set<String> sensors = new HashSet<>(named.values());
-    accounts.forEach(account -> sensors.addAll(account.sensorIds()));
+    accounts.forEach(account -> sensors.addAll(account.sensorsEver()));
     ListMultimap<String, Meter> rows = ofSensors(sensors);
     ListMultimap<String, Meter> found = ArrayListMultimap.create(accounts.size(), 1);
     for (Account account : accounts) {
       Map<String, String> listed = new HashMap<>();
-      account.sensorIds().forEach(id -> listed.putIfAbsent(Sensors.key(id), id));
+      account.sensorsEver().forEach(id -> listed.putIfAbsent(Sensors.key(id), id));
       for (String key : new TreeSet<>(Sets.union(listed.keySet(), named.get(account.id())))) {
-        found.putAll(account.id(), serving(account.id(), rows.get(key), listed.get(key)));
+        found.putAll(account.id(), serving(account, rows.get(key), listed.get(key)));
       }
     }
     return found;
   }
 
-  private static List<Meter> serving(
-      String accountId, List<Meter> rows, @Nullable String listedAs) {
+  private static List<Meter> serving(Account account, List<Meter> rows, @Nullable String listedAs) {
     if (rows.isEmpty()) {
-      return listedAs == null ? List.of() : List.of(Meter.standard(listedAs));
+      return listedAs == null ? List.of() : whileListed(account, List.of(Meter.standard(listedAs)));
     }
-    List<Meter> own = rows.stream().filter(row -> row.accountId().equals(accountId)).toList();
+    List<Meter> own = rows.stream().filter(row -> row.accountId().equals(account.id())).toList();
     if (!own.isEmpty() || listedAs == null) {
       return own;
     }
     List<Meter> open = rows.stream().filter(row -> row.accountId().isEmpty()).toList();
-    return open.isEmpty() ? List.of(rows.get(rows.size() - 1).unlinked()) : open;
+    return whileListed(
+        account, open.isEmpty() ? List.of(rows.get(rows.size() - 1).unlinked()) : open);
+  }
+
+  /** Cuts one sensor's meters to the days on which an account's dated rows list it. */
+  private static List<Meter> whileListed(Account account, List<Meter> meters) {
+    if (account.earlier().isEmpty()) {
+      return meters;
+    }
+    String key = Sensors.key(meters.get(0).sensorId());
+    RangeSet<LocalDate> listed = TreeRangeSet.create();
+    for (Account.Spell spell : account.spells(LocalDate.MIN, LocalDate.MAX)) {
+      if (Lists.transform(spell.account().sensorIds(), Sensors::key).contains(key)) {
+        listed.add(Range.closedOpen(spell.from(), spell.to()));
+      }
+    }
+    return listed.asRanges().stream()
+        .flatMap(days -> meters.stream().flatMap(meter -> meter.within(days).stream()))
+        .toList();
   }
 
   private static Row write(String sensorKey, int position, Meter meter) {

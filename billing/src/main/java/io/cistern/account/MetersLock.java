@@ -17,9 +17,9 @@ import java.util.function.IntSupplier;
 import java.util.stream.Stream;
 
 /**
- * Lets one writer at a time change METERS. A sensor's links are several rows, which no conditional
- * write covers, so two imports that both read before either wrote would lose one's link. The turn
- * is a row of METER_LINKS, and that of a killed writer runs out.
+ * Lets one writer at a time change METERS, or accounts with dates. A sensor's links are several
+ * rows, which no conditional write covers, so two imports that both read before either wrote would
+ * lose one's link. The turn is a row of METER_LINKS, and that of a killed writer runs out.
  */
 final class MetersLock {
   private static final Duration LEASE = Duration.ofSeconds(30);
@@ -51,7 +51,7 @@ final class MetersLock {
     }
     if (!kept) {
       throw new CisternException(
-          "Cannot be sure of the meters: this import stalled, and another ran meanwhile. Import both files again");
+          "Cannot be sure of the meters and accounts: this import stalled, and another ran meanwhile. Import both files again");
     }
     return result;
   }

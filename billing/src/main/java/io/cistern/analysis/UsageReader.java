@@ -13,6 +13,7 @@ import io.cistern.usage.MeterReader;
 import io.cistern.usage.MeterSpan;
 import io.cistern.usage.Rules;
 import io.cistern.usage.Timeline;
+import java.time.LocalDate;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -71,8 +72,9 @@ public final class UsageReader implements AutoCloseable {
 
   /** Returns shares of each class's windows, which {@link Usage#plus} adds up. */
   public Cursor<Usage> ofClasses(List<Account> accounts) {
+    LocalDate last = LocalDate.ofInstant(survey.period().to().minusNanos(1), survey.zone());
     return Cursor.<List<Account>>of(Lists.partition(accounts, MeterReader.PAGE))
-        .flatMap(page -> read(spansOf(page, Account::rateClass)));
+        .flatMap(page -> read(spansOf(page, account -> account.on(last).rateClass())));
   }
 
   @Override
@@ -95,7 +97,7 @@ public final class UsageReader implements AutoCloseable {
     ListMultimap<String, Timeline.Claim> bySensor = timeline.claimsOn(sensors, claims);
     Map<String, String> ids = accounts.stream().collect(Collectors.toMap(Account::id, id));
     ListMultimap<String, MeterSpan> spans = LinkedListMultimap.create();
-    for (Timeline.Claim claim : claims) {
+    for (Timeline.Claim claim : Iterables.filter(claims, one -> one.span().meter().isDelivery())) {
       List<MeterSpan> own = Timeline.undisputed(claim, bySensor.get(claim.span().sensorKey()));
       if (!Lists.transform(own, MeterSpan::span).equals(List.of(claim.span().span()))) {
         problems.accept(

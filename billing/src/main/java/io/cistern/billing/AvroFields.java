@@ -4,6 +4,7 @@ import com.google.common.base.Ascii;
 import com.google.common.base.Splitter;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
+import com.google.common.collect.Maps;
 import com.google.common.io.Resources;
 import io.cistern.column.Nanos;
 import io.cistern.formula.Rational;
@@ -17,6 +18,7 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Function;
@@ -118,7 +120,11 @@ public record AvroFields(GenericRecord record) {
   }
 
   public Rational fraction(String name) {
-    List<String> terms = Splitter.on('/').splitToList(text(name));
+    return fractionOf(record.get(name));
+  }
+
+  static Rational fractionOf(Object stored) {
+    List<String> terms = Splitter.on('/').splitToList(stored.toString());
     return Rational.of(new BigInteger(terms.get(0)), new BigInteger(Iterables.get(terms, 1, "1")));
   }
 
@@ -174,6 +180,8 @@ public record AvroFields(GenericRecord record) {
       return Nanos.of(time);
     } else if (value instanceof LocalDate date) {
       return Math.toIntExact(date.toEpochDay());
+    } else if (value instanceof Map<?, ?> map) {
+      return Maps.transformValues(map, item -> Objects.requireNonNull(stored(item)));
     } else if (value instanceof Enum<?> constant) {
       return Ascii.toLowerCase(constant.name());
     }

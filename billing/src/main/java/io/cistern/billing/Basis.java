@@ -2,6 +2,7 @@ package io.cistern.billing;
 
 import io.cistern.TimeRange;
 import io.cistern.account.Account;
+import io.cistern.account.Meter;
 import io.cistern.datastream.AnnotationRef;
 import io.cistern.formula.Rational;
 import io.cistern.usage.Carried;
@@ -81,6 +82,7 @@ public record Basis(
     boolean agreesWith(Use other) {
       return source.sensorKey().equals(other.source.sensorKey())
           && source.span().equals(other.source.span())
+          && source.meter().role().equals(other.source.meter().role())
           && liters.compareTo(other.liters) == 0
           && estimated.compareTo(other.estimated) == 0
           && startsLike(other)
@@ -139,6 +141,9 @@ public record Basis(
    * @param days how many of them the account was served
    * @param factor its share of a normal billing period
    * @param liters its share of the usage, estimates included
+   * @param volumes its litres under each of the tariff's names, such as {@code usage_irrigation} or
+   *     {@code winter_average}. Without {@code usage_ccf}, all its usage is that
+   * @param values what the calendar gave, such as the {@code season}
    */
   public record Part(
       LocalDate from,
@@ -148,7 +153,22 @@ public record Basis(
       Rational days,
       Rational factor,
       Rational liters,
-      List<Line> lines) {}
+      List<Line> lines,
+      Map<String, Rational> volumes,
+      Map<String, String> values) {
+    /** Creates a part that was priced by its usage and its account alone. */
+    public Part(
+        LocalDate from,
+        LocalDate to,
+        String tariffId,
+        int month,
+        Rational days,
+        Rational factor,
+        Rational liters,
+        List<Line> lines) {
+      this(from, to, tariffId, month, days, factor, liters, lines, Map.of(), Map.of());
+    }
+  }
 
   /** A charge, rounded to the cent. */
   public record Line(String name, BigDecimal amount) {}
@@ -168,6 +188,16 @@ public record Basis(
         Stream.concat(extras.stream(), Stream.of(added)).toList());
   }
 
+  /** Returns the litres that were priced for the meters of a role. */
+  public Rational litersOf(String role) {
+    return parts.stream()
+        .map(
+            part ->
+                part.volumes.getOrDefault(
+                    Meter.usageName(role), role.equals(Meter.MAIN) ? part.liters : Rational.ZERO))
+        .reduce(Rational.ZERO, Rational::add);
+  }
+
   /** Returns the sum of the credits and fees. */
   public BigDecimal extraAmount() {
     return extras.stream().map(Extra::amount).reduce(Amounts.NO_MONEY, BigDecimal::add);
@@ -183,8 +213,8 @@ public record Basis(
   }
 
   /** Returns whether the account, the water and the charges are the same in both. */
-  public boolean agreesWith(Basis other) {
-    return account.equals(other.account)
+  public boolean agreesWith(Basis other, BillingPeriod period) {
+    return account.agreesWith(other.account, period.from(), period.to())
         && usesAgree(other.uses)
         && release.equals(other.release)
         && charges().equals(other.charges());

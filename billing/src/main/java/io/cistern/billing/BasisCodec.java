@@ -31,6 +31,7 @@ public final class BasisCodec {
 
   private static final Schema BASIS = AvroFields.inner(BILL, "basis");
   private static final Schema ACCOUNT = AvroFields.inner(BASIS, "account");
+  private static final Schema EARLIER = AvroFields.inner(ACCOUNT, "earlier");
   private static final Schema USE = AvroFields.inner(BASIS, "uses");
   private static final Schema EDGE = AvroFields.inner(USE, "start");
   private static final Schema READ = AvroFields.inner(EDGE, "read");
@@ -60,7 +61,10 @@ public final class BasisCodec {
                 account.sensorIds(),
                 account.tariff(),
                 account.rateClass(),
-                account.attributes()),
+                account.attributes(),
+                Lists.transform(
+                    account.earlier(),
+                    old -> AvroFields.of(EARLIER, old.until(), old.column(), old.value()))),
             basis.termsAsOf(),
             basis.rules().changes(),
             Lists.transform(basis.uses(), BasisCodec::write),
@@ -76,7 +80,8 @@ public final class BasisCodec {
                             one.code(),
                             one.source(),
                             one.signature().by(),
-                            one.signature().reason())),
+                            one.signature().reason(),
+                            one.estimates())),
             Lists.transform(
                 basis.extras(),
                 one ->
@@ -122,7 +127,8 @@ public final class BasisCodec {
         release.decimal("liters"),
         release.constant("code", Hold.Code.class),
         release.text("source"),
-        release.signature());
+        release.signature(),
+        release.map("estimates", liters -> new BigDecimal(liters.toString())));
   }
 
   private static Account readAccount(AvroFields account) {
@@ -134,7 +140,10 @@ public final class BasisCodec {
         account.texts("sensor_ids"),
         account.text("tariff"),
         account.text("class"),
-        account.map("attributes", String::valueOf));
+        account.map("attributes", String::valueOf),
+        account.list(
+            "earlier",
+            old -> new Account.Earlier(old.date("until"), old.text("column"), old.text("value"))));
   }
 
   private static GenericRecord write(Basis.Use use) {
@@ -227,7 +236,9 @@ public final class BasisCodec {
         part.days(),
         part.factor(),
         part.liters(),
-        Lists.transform(part.lines(), line -> AvroFields.of(LINE, line.name(), line.amount())));
+        Lists.transform(part.lines(), line -> AvroFields.of(LINE, line.name(), line.amount())),
+        part.volumes(),
+        part.values());
   }
 
   private static Basis.Part readPart(AvroFields part) {
@@ -239,6 +250,8 @@ public final class BasisCodec {
         part.fraction("days"),
         part.fraction("factor"),
         part.fraction("liters"),
-        part.list("lines", line -> new Basis.Line(line.text("name"), line.decimal("amount"))));
+        part.list("lines", line -> new Basis.Line(line.text("name"), line.decimal("amount"))),
+        part.map("volumes", AvroFields::fractionOf),
+        part.map("values", String::valueOf));
   }
 }

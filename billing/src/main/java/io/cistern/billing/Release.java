@@ -1,11 +1,13 @@
 package io.cistern.billing;
 
 import com.google.common.collect.Sets;
+import io.cistern.account.Meter;
 import io.cistern.usage.Hold;
 import io.cistern.usage.Rules;
 import java.math.BigDecimal;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 
 /**
@@ -15,9 +17,19 @@ import java.util.Set;
  * @param liters the account's whole usage in the period; 0 if what was measured is accepted
  * @param code of the hold that it released
  * @param source how an estimate was made, or empty
+ * @param estimates an estimate's litres by the role of the meters; empty if all are main ones
  */
 public record Release(
-    Way way, BigDecimal liters, Hold.Code code, String source, Signature signature) {
+    Way way,
+    BigDecimal liters,
+    Hold.Code code,
+    String source,
+    Signature signature,
+    Map<String, BigDecimal> estimates) {
+  public Release(Way way, BigDecimal liters, Hold.Code code, String source, Signature signature) {
+    this(way, liters, code, source, signature, Map.of());
+  }
+
   /** Where a released bill's litres come from. */
   public enum Way {
     /** From the account's earlier use. */
@@ -54,15 +66,11 @@ public record Release(
     return way == Way.ACCEPT ? GAPS.contains(hold) : !OF_THE_ACCOUNT.contains(hold);
   }
 
-  /**
-   * Returns the litres to charge in spite of a hold, given those that were measured for certain.
-   */
-  public BigDecimal litersGiven(BigDecimal certain) {
-    return switch (way) {
-      case ESTIMATE -> GAPS.contains(code) ? liters.max(certain) : liters;
-      case LITERS -> liters;
-      case ACCEPT -> certain;
-    };
+  /** Returns the estimate for a role, if it has one, given the litres measured for certain. */
+  public Optional<BigDecimal> estimateOf(String role, BigDecimal certain) {
+    return Optional.ofNullable(
+            (estimates.isEmpty() ? Map.of(Meter.MAIN, liters) : estimates).get(role))
+        .map(estimate -> GAPS.contains(code) ? estimate.max(certain) : estimate);
   }
 
   /** Returns the rules under which a reading that was too large to believe is accepted. */

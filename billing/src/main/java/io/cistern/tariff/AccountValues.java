@@ -14,6 +14,7 @@ final class AccountValues {
   final Rational usage;
   private final @Nullable Rational periodDays;
   private final Supplier<Rational> defaultDays;
+  private final Map<String, Rational> volumes;
   private final @Nullable String[] attributesBySymbol;
 
   /**
@@ -21,14 +22,17 @@ final class AccountValues {
    *
    * @param periodDays days that override a part called {@code days_in_period}
    * @param defaultDays days for a class without that part
+   * @param volumes by case-folded name; they come before attributes
    */
   AccountValues(
       RateClass rates,
       Rational usage,
       @Nullable Rational periodDays,
       Supplier<Rational> defaultDays,
-      Map<String, String> attributes) {
+      Map<String, String> attributes,
+      Map<String, Rational> volumes) {
     this.rates = rates;
+    this.volumes = volumes;
     this.usage = usage;
     this.periodDays = periodDays;
     this.defaultDays = defaultDays;
@@ -53,6 +57,14 @@ final class AccountValues {
 
   /** Returns a symbol's number, or null if it is for the class to say. */
   @Nullable Rational number(Symbol symbol) {
+    if (!volumes.isEmpty()) {
+      for (String name : symbol.attributes) {
+        Rational volume = volumes.get(name);
+        if (volume != null) {
+          return volume;
+        }
+      }
+    }
     String text = attribute(symbol);
     if (text != null) {
       return parse(symbol, text);

@@ -4,6 +4,7 @@ import com.google.common.base.Joiner;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import io.cistern.CisternException;
+import io.cistern.container.Names;
 import io.cistern.formula.Rational;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -16,6 +17,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.Collectors;
 
 /** Walks all that a class's bill can reach, for any account, to describe it and find its faults. */
 final class Inspection {
@@ -48,6 +50,21 @@ final class Inspection {
             .toList();
     return new ClassReport(
         rates.name, entries, List.copyOf(attributes), List.copyOf(faults), billable, unused);
+  }
+
+  /** Returns the names, case-folded, under which an attribute reaches the bill. */
+  Set<String> namesUsed() {
+    visit(rates.bill);
+    return rates.symbols().stream()
+        .filter(symbol -> usable.containsKey(symbol) || attributes.contains(symbol.name))
+        .flatMap(symbol -> symbol.attributes.stream())
+        .collect(Collectors.toSet());
+  }
+
+  /** Returns the names, case-folded, that the bill uses and the class has no part for. */
+  Set<String> namesNeeded() {
+    visit(rates.bill);
+    return attributes.stream().map(Names::fold).collect(Collectors.toSet());
   }
 
   static String shareWithoutBudget(Symbol starts, Part.Share share) {

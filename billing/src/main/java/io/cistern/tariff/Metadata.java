@@ -1,6 +1,8 @@
 package io.cistern.tariff;
 
 import com.google.common.base.CharMatcher;
+import com.google.common.collect.Iterables;
+import com.google.common.primitives.Ints;
 import io.cistern.CisternException;
 import io.cistern.formula.Rational;
 import io.cistern.unit.Volumes;
@@ -9,6 +11,7 @@ import java.time.LocalDate;
 import java.time.format.DateTimeFormatterBuilder;
 import java.time.format.DateTimeParseException;
 import java.time.format.ResolverStyle;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -49,6 +52,22 @@ final class Metadata {
               + "' is not monthly, bimonthly, quarterly or annually");
     }
     return days;
+  }
+
+  static List<Integer> months(YamlNode list) {
+    List<Integer> months = new ArrayList<>();
+    for (YamlNode item : list.items()) {
+      Integer month = Ints.tryParse(item.text());
+      if (month == null
+          || month < 1
+          || month > 12
+          || months.contains(month)
+          || (!months.isEmpty() && month != Iterables.getLast(months) % 12 + 1)) {
+        throw list.refusal("winter_months must be months that follow one another, like [12, 1, 2]");
+      }
+      months.add(month);
+    }
+    return List.copyOf(months);
   }
 
   static Rational litersPer(YamlNode unit) {

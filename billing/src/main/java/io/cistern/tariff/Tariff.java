@@ -14,6 +14,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 
 /**
@@ -29,6 +31,10 @@ public final class Tariff {
   private final Map<String, Supplier<RateClass>> classes = new LinkedHashMap<>();
   private final Supplier<Rational> litersPerUnit;
   private final Supplier<Integer> normalDays;
+  private final Supplier<List<Integer>> winterMonths;
+  private final Map<String, Inputs> inputs = new ConcurrentHashMap<>();
+
+  private record Inputs(Set<String> used, Set<String> needed) {}
 
   private Tariff(String text, YamlNode root) {
     this.text = text;
@@ -46,6 +52,8 @@ public final class Tariff {
     this.normalDays =
         Suppliers.memoize(
             () -> about("bill_frequency").map(Metadata::normalDays).orElse(DEFAULT_DAYS));
+    this.winterMonths =
+        Suppliers.memoize(() -> about("winter_months").map(Metadata::months).orElse(List.of()));
   }
 
   /** Parses an OWRS file's text. Errors name it as {@code label}. */
@@ -81,6 +89,11 @@ public final class Tariff {
     return normalDays.get();
   }
 
+  /** Returns the months, in order, over which {@code winter_average} is taken; none if unstated. */
+  public List<Integer> winterMonths() {
+    return winterMonths.get();
+  }
+
   public Optional<LocalDate> effectiveDate() {
     return about("effective_date").map(Metadata::date);
   }
@@ -100,8 +113,22 @@ public final class Tariff {
    */
   public Quote price(
       String rateClass, Rational usage, Rational days, Map<String, String> attributes) {
+    return price(rateClass, usage, days, attributes, Map.of());
+  }
+
+  /**
+   * Prices one billing period with more volumes than the usage.
+   *
+   * @param volumes in {@link #unit()}, by a name in lower case such as {@code usage_irrigation}
+   */
+  public Quote price(
+      String rateClass,
+      Rational usage,
+      Rational days,
+      Map<String, String> attributes,
+      Map<String, Rational> volumes) {
     return Pricing.quote(
-        new AccountValues(rateClass(rateClass), usage, days, () -> days, attributes));
+        new AccountValues(rateClass(rateClass), usage, days, () -> days, attributes, volumes));
   }
 
   /**
@@ -110,7 +137,22 @@ public final class Tariff {
   public Quote price(String rateClass, Rational usage, Map<String, String> attributes) {
     return Pricing.quote(
         new AccountValues(
-            rateClass(rateClass), usage, null, () -> Rational.of(normalDays()), attributes));
+            rateClass(rateClass),
+            usage,
+            null,
+            () -> Rational.of(normalDays()),
+            attributes,
+            Map.of()));
+  }
+
+  /** Returns whether a name, given in lower case, can reach the bill of a class. */
+  public boolean uses(String rateClass, String name) {
+    return inputsOf(rateClass).used.contains(name);
+  }
+
+  /** Returns the names, in lower case, that the bill of a class uses and has no part for. */
+  public Set<String> needs(String rateClass) {
+    return inputsOf(rateClass).needed;
   }
 
   /** Returns whether a class takes a value from an attribute of this name, given in lower case. */
@@ -140,6 +182,7 @@ public final class Tariff {
   public void check() {
     litersPerUnit();
     normalDays();
+    winterMonths();
     effectiveDate();
     List<ClassReport> reports = describe();
     if (reports.stream().noneMatch(ClassReport::usable)) {
@@ -162,6 +205,15 @@ public final class Tariff {
     return part instanceof Part.Fault
         || (part instanceof Part.Items list
             && list.items().stream().allMatch(item -> isDefault(item, "0")));
+  }
+
+  private Inputs inputsOf(String rateClass) {
+    return inputs.computeIfAbsent(
+        rateClass,
+        name -> {
+          Inspection inspection = new Inspection(rateClass(name));
+          return new Inputs(inspection.namesUsed(), Set.copyOf(inspection.namesNeeded()));
+        });
   }
 
   private Optional<YamlNode> about(String key) {

@@ -35,6 +35,7 @@ public record Hold(Code code, String advice) {
     REGISTER_FELL,
     ROLLOVER,
     NEGATIVE,
+    DEDUCT,
     /** A hold of format 1, which had no codes. */
     UNCODED;
 

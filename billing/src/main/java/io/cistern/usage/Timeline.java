@@ -1,5 +1,6 @@
 package io.cistern.usage;
 
+import com.google.common.collect.Iterables;
 import com.google.common.collect.LinkedListMultimap;
 import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Lists;
@@ -52,9 +53,17 @@ public final class Timeline {
     return new Meters(store).asOf(asOf).ofAccounts(accounts);
   }
 
-  /** Returns when in the period one account's meters serve it. */
+  /** Returns when in the period one account's meters serve it. A supply meter serves none. */
   public List<MeterSpan> spansOf(List<Meter> meters) {
-    return MeterSpan.of(meters, period, zone);
+    return allSpansOf(
+        Iterables.any(meters, Meter::isSupply)
+            ? meters.stream().filter(meter -> !meter.isSupply()).toList()
+            : meters);
+  }
+
+  /** Returns when in the period one account has its supply meters. */
+  public List<MeterSpan> supplySpansOf(List<Meter> meters) {
+    return allSpansOf(meters.stream().filter(Meter::isSupply).toList());
   }
 
   /** Returns the claims of the accounts, in their order. */
@@ -120,12 +129,12 @@ public final class Timeline {
   /** Water flows between tenants too, so the time outside every link takes the meter before it. */
   private List<MeterSpan> cover(List<Meter> meters) {
     if (meters.size() == 1 && !meters.get(0).isLink()) {
-      return spansOf(meters);
+      return allSpansOf(meters);
     }
     List<MeterSpan> spans = new ArrayList<>();
     // Two links make an exchange only within one account; across accounts they are a move.
     for (Collection<Meter> own : Multimaps.index(meters, Meter::accountId).asMap().values()) {
-      for (MeterSpan linked : spansOf(List.copyOf(own))) {
+      for (MeterSpan linked : allSpansOf(List.copyOf(own))) {
         spans.addAll(outside(linked, spans.stream().map(MeterSpan::link).toList()));
       }
     }
@@ -135,6 +144,10 @@ public final class Timeline {
     }
     spans.sort(Comparator.comparing(span -> span.link().from()));
     return spans;
+  }
+
+  private List<MeterSpan> allSpansOf(List<Meter> meters) {
+    return MeterSpan.of(meters, period, zone);
   }
 
   private Meter nearestTo(Instant time, List<Meter> meters) {

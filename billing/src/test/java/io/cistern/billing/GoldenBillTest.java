@@ -77,7 +77,9 @@ class GoldenBillTest {
             Rational.of(21),
             Rational.of(7, 10),
             Rational.of(27, 2),
-            List.of(new Basis.Line("fixed", new BigDecimal("7.00"))));
+            List.of(new Basis.Line("fixed", new BigDecimal("7.00"))),
+            format == 1 ? Map.of() : Map.of("usage_deduct", Rational.of(1, 3)),
+            format == 1 ? Map.of() : Map.of("season", "Summer"));
     Account account =
         new Account(
             "A",
@@ -87,7 +89,10 @@ class GoldenBillTest {
             List.of("m0"),
             "t",
             "HOME",
-            Map.of("hhsize", "4"));
+            Map.of("hhsize", "4"),
+            format == 1
+                ? List.of()
+                : List.of(new Account.Earlier(JUNE.from().plusDays(3), "hhsize", "3")));
     Rules rules =
         Rules.of(
             Map.of(
@@ -119,7 +124,8 @@ class GoldenBillTest {
                         new BigDecimal("13.5"),
                         Hold.Code.NO_CLOSING_READ,
                         "May",
-                        SIGNED)),
+                        SIGNED,
+                        Map.of("irrigation", new BigDecimal("13.5")))),
             format == 1
                 ? List.of()
                 : List.of(new Basis.Extra("credit", new BigDecimal("-0.25"), SIGNED)));

@@ -14,6 +14,7 @@ import io.cistern.cli.datastream.DatapointsCommand;
 import io.cistern.cli.datastream.DatastreamGroup;
 import io.cistern.cli.demo.DemoCommand;
 import io.cistern.cli.demo.GenerateCommand;
+import io.cistern.cli.files.CalendarGroup;
 import io.cistern.cli.files.ExportCommand;
 import io.cistern.cli.files.ImportCommand;
 import io.cistern.cli.files.ImportsCommand;
@@ -30,6 +31,7 @@ import io.cistern.cli.host.StatusCommand;
 import io.cistern.cli.host.StopCommand;
 import io.cistern.cli.office.AdjustCommand;
 import io.cistern.cli.office.ApproveCommand;
+import io.cistern.cli.office.BalanceCommand;
 import io.cistern.cli.office.CancelCommand;
 import io.cistern.cli.office.DiscardCommand;
 import io.cistern.cli.office.LedgerCommand;
@@ -73,6 +75,7 @@ public final class Main {
           RecordImportCommand.MetersGroup.class,
           ExportCommand.class,
           TariffGroup.class,
+          CalendarGroup.class,
           DatastreamGroup.class,
           AnnotationGroup.class,
           DatapointsCommand.class,
@@ -91,6 +94,7 @@ public final class Main {
           MonthEndCommand.class,
           UsageCommand.class,
           LeaksCommand.class,
+          BalanceCommand.class,
           QueryCommand.class,
           ContainersCommand.class,
           ShellCommand.class,

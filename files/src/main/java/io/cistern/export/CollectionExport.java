@@ -12,6 +12,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
@@ -43,6 +44,13 @@ public final class CollectionExport implements RowExport {
   /** Returns an export with other columns. The function may change the list that it gets. */
   public CollectionExport reshaped(Schema columns, UnaryOperator<List<@Nullable Object>> change) {
     return new CollectionExport(columns, () -> rows.get().map(change));
+  }
+
+  /** Returns an export with other columns, and any number of rows for each of these. */
+  public CollectionExport expanded(
+      Schema columns, Function<List<@Nullable Object>, List<List<@Nullable Object>>> change) {
+    return new CollectionExport(
+        columns, () -> rows.get().flatMap(row -> Cursor.of(change.apply(row))));
   }
 
   @Override

@@ -102,6 +102,53 @@ class OfficeCommandsTest {
   }
 
   /** Returns a sensor's rows for some days from 1 May. */
+  @Test
+  void datedAccountsTheCalendarAndRolesReachTheBillAndTheBalance() throws IOException {
+    Cli cli = Cli.onNewStore();
+    String owrs =
+        """
+        metadata: {bill_frequency: monthly, bill_unit: kilolitre}
+        rate_structure:
+          HOME:
+            price: {depends_on: season, values: {Winter: 1, Summer: 3}}
+            bill: price*usage_ccf - discount
+        """;
+    String accounts =
+        """
+        account_id,sensor_ids,tariff,class,district,discount,valid_from
+        A,a,home,HOME,North,0,
+        A,a,home,HOME,North,6,2026-06-16
+        S,s,,,North,,
+        """;
+    cli.run("tariff", "add", "home", file("home.owrs", owrs)).ok();
+    cli.run("accounts", "import", file("accounts.csv", accounts)).ok();
+    cli.run("meters", "import", file("meters.csv", "sensor_id,role\ns,supply\n")).ok();
+    cli.run("calendar", "import", file("calendar.csv", "month,season\nJune,Summer\n")).ok();
+    cli.run(
+            "import",
+            "--zone=UTC",
+            file("readings.csv", "sensor,time,liters\n" + hours("a", 61, 10) + hours("s", 61, 15)))
+        .ok();
+    assertThat(pick(cli.run("calendar", "list", CSV).ok().csv(), "month", "season"))
+        .containsExactly("06 Summer");
+    cli.run("balance", JUNE, "--zone=UTC", "--per=district").expect(3);
+
+    assertThat(
+            pick(
+                cli.run("bill", JUNE, "--zone=UTC", "--out=" + folder.toUri(), CSV).ok().csv(),
+                "account_id",
+                "total"))
+        .containsExactly("A 18.60");
+    assertThat(
+            pick(
+                cli.run("balance", JUNE, "--zone=UTC", "--per=district", CSV).ok().csv(),
+                "district",
+                "supplied_liters",
+                "billed_liters",
+                "lost_liters"))
+        .containsExactly("North 10800 7200 3600");
+  }
+
   private static String hours(String sensor, int days, int liters) {
     return IntStream.range(0, 24 * days)
         .mapToObj(

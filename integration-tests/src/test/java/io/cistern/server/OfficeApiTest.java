@@ -82,6 +82,16 @@ class OfficeApiTest {
       assertThat(postings.headers().firstValue("Cistern-Through-Run")).contains("6");
       assertThat(client.json("/api/ledger").findValuesAsText("by"))
           .containsExactly("api", "api", "clerk", "clerk", "clerk", "clerk");
+      assertThat(
+              client.store("/api/calendar", "{\"months\": [{\"month\": 6, \"et_amount\": 5.5}]}"))
+          .contains("\"changed\":1");
+      assertFails(client.post("/api/calendar", "{\"months\": [{\"month\": 13}]}"), 400, "as month");
+      assertThat(client.json("/api/calendar").findValuesAsText("et_amount")).containsExactly("5.5");
+      assertThat(
+              client
+                  .json("/api/periods/2026-06/balance?per=class&zone=UTC")
+                  .findValuesAsText("status"))
+          .containsExactly("incomplete");
       assertFails(
           client.as("Token " + Client.INGEST_TOKEN).get("/api/postings"), 403, "ingest token");
     }

@@ -12,6 +12,7 @@ import io.cistern.server.api.DefinitionRoutes;
 import io.cistern.server.api.OfficeRoutes;
 import io.cistern.server.api.RunRoutes;
 import io.cistern.server.api.ServiceRoutes;
+import io.cistern.server.api.UtilityRoutes;
 import io.cistern.server.api.WriteRoutes;
 import io.cistern.server.http.AccessTokens;
 import io.cistern.server.http.Metrics;
@@ -43,6 +44,7 @@ final class Api implements AutoCloseable {
                 new DefinitionRoutes(store, streams).routes(),
                 new AccountRoutes(store).routes(),
                 new CorrectionRoutes(store).routes(),
+                new UtilityRoutes(store).routes(),
                 new BillRoutes(store).routes(),
                 new OfficeRoutes(store, billing).routes(),
                 new RunRoutes(store, billing).routes())

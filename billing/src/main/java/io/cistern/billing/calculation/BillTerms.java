@@ -1,5 +1,6 @@
 package io.cistern.billing.calculation;
 
+import com.google.common.collect.Lists;
 import io.cistern.account.Account;
 import io.cistern.billing.Basis;
 import io.cistern.billing.Bill;
@@ -43,7 +44,11 @@ public record BillTerms(
         basis.filter(old -> !request.currentTerms() || !period.equals(request.period()));
     return new BillTerms(
         kept.map(Basis::account)
-            .orElseGet(() -> current.withDefaults(request.tariff(), request.rateClass())),
+            .orElseGet(
+                () ->
+                    current
+                        .during(period.from(), period.to())
+                        .withDefaults(request.tariff(), request.rateClass())),
         period,
         history.flatMap(BillHistory::latest),
         issued,
@@ -68,6 +73,14 @@ public record BillTerms(
         decided.relax(rules),
         asOf,
         Optional.of(decided));
+  }
+
+  /** Returns the ids of the issued bill's tariffs, if it was made on these very terms. */
+  List<String> keptVersions() {
+    return issuedBasis
+        .filter(old -> old.termsAsOf().equals(asOf))
+        .map(old -> Lists.transform(old.parts(), Basis.Part::tariffId))
+        .orElse(List.of());
   }
 
   /** Returns what the meters of the issued bill measured; nothing if there is no such bill. */

@@ -5,6 +5,7 @@ import io.cistern.CisternException;
 import io.cistern.TimeRange;
 import io.cistern.UnavailableException;
 import io.cistern.account.Account;
+import io.cistern.account.Meter;
 import io.cistern.billing.Amounts;
 import io.cistern.billing.Basis;
 import io.cistern.billing.BasisCodec;
@@ -13,10 +14,12 @@ import io.cistern.billing.BillingPeriod;
 import io.cistern.billing.Release;
 import io.cistern.billing.Uncovered;
 import io.cistern.billing.ledger.BillHistory;
+import io.cistern.billing.price.Circumstances;
 import io.cistern.billing.price.DaysServed;
 import io.cistern.billing.price.Price;
 import io.cistern.billing.price.TariffBook;
 import io.cistern.billing.price.TariffTerm;
+import io.cistern.billing.price.WinterUse;
 import io.cistern.usage.Hold;
 import io.cistern.usage.MeterSpan;
 import java.math.BigDecimal;
@@ -30,6 +33,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -52,14 +56,19 @@ public final class Calculation {
   /** The litres that a release puts in place of the meters' own, while they still hold it. */
   private final Optional<BigDecimal> releasedLiters;
 
+  private final TariffBook book;
+  private final DaysServed service;
+  private final Circumstances circumstances;
   private final Price price;
 
   Calculation(
       LinkedAccount linked,
       Map<Side, BillHistory> nearest,
       List<MeteredUse> metered,
-      TariffBook book) {
+      TariffBook book,
+      WinterUse winters) {
     this.linked = linked;
+    this.book = book;
     this.terms = linked.terms();
     this.nearest = nearest;
     this.uses = List.copyOf(Lists.transform(metered, MeteredUse::use));
@@ -72,17 +81,14 @@ public final class Calculation {
               Hold.Code.LINK,
               "two of its links to this account overlap. Correct them with meters import"));
     }
-    metered.forEach(one -> one.hold().ifPresent(ownHolds::add));
+    AccountWater water = AccountWater.of(metered, terms.release());
+    ownHolds.addAll(water.holds());
     this.releasedLiters =
-        terms
-            .release()
-            .filter(
-                release ->
-                    !ownHolds.isEmpty()
-                        && ownHolds.stream().map(Hold::code).allMatch(release::waives))
-            .map(release -> release.litersGiven(certainLiters(metered)));
-    releasedLiters.ifPresent(liters -> ownHolds.clear());
-    this.price = price(book);
+        water.released() ? Optional.of(water.liters().delivered()) : Optional.empty();
+    this.service = new DaysServed(terms.period(), terms.account(), linked.spans());
+    this.circumstances =
+        new Circumstances(book, terms.asOf(), terms.keptVersions(), winters, water.liters());
+    this.price = priceOrHold();
   }
 
   public BillTerms terms() {
@@ -102,6 +108,15 @@ public final class Calculation {
     return linked.spans();
   }
 
+  /** Returns its supply meters, whenever it has them. */
+  public List<Meter> supplyMeters() {
+    return linked.meters().stream().filter(Meter::isSupply).toList();
+  }
+
+  DaysServed service() {
+    return service;
+  }
+
   LinkedAccount linked() {
     return linked;
   }
@@ -118,7 +133,8 @@ public final class Calculation {
         .filter(
             last ->
                 !Side.EARLIER.adjoins(period(), last)
-                    && !spans().stream().allMatch(MeterSpan::startsLink))
+                    && (!spans().stream().allMatch(MeterSpan::startsLink)
+                        || account().on(period().from().minusDays(1)).isUnmetered()))
         .map(
             last ->
                 new Uncovered(
@@ -129,7 +145,7 @@ public final class Calculation {
    * Returns whether there is nothing to say: no service in the period, and no bill to take back.
    */
   public boolean isIdle() {
-    return spans().isEmpty() && !isHeld() && terms.latest().isEmpty();
+    return service.isEmpty() && !isHeld() && terms.latest().isEmpty();
   }
 
   public boolean isHeld() {
@@ -162,18 +178,6 @@ public final class Calculation {
     }
   }
 
-  /** Returns what the meters measured, with the estimates of those that are not held. */
-  private static BigDecimal certainLiters(List<MeteredUse> metered) {
-    BigDecimal liters = BigDecimal.ZERO;
-    for (MeteredUse one : metered) {
-      liters =
-          liters
-              .add(one.use().liters())
-              .add(one.hold().isPresent() ? BigDecimal.ZERO : one.use().estimated());
-    }
-    return liters.max(BigDecimal.ZERO);
-  }
-
   /**
    * Returns the release that the bill rests on. An estimate ends when the meters can do without.
    */
@@ -197,27 +201,28 @@ public final class Calculation {
   }
 
   /** A fault of the tariff is a reason even beside those of meters. */
-  private Price price(TariffBook book) {
-    BigDecimal liters = BigDecimal.ZERO;
-    for (Basis.Use use : uses) {
-      liters = liters.add(use.liters()).add(use.estimated());
-    }
+  private Price priceOrHold() {
     try {
-      List<TariffTerm> versions =
-          account().tariff().isEmpty()
-              ? List.of()
-              : book.terms(account().tariff(), terms.asOf(), period());
-      return Price.of(
-          account(),
-          new DaysServed(period(), spans()),
-          versions,
-          releasedLiters.orElse(liters.max(BigDecimal.ZERO)));
+      return Price.of(account(), service, this::versionsOf, circumstances);
     } catch (UnavailableException e) {
       throw e;
     } catch (CisternException e) {
       ownHolds.add(new Hold(Hold.Code.TARIFF, String.valueOf(e.getMessage())));
       return new Price(List.of());
     }
+  }
+
+  private List<TariffTerm> versionsOf(String tariff) {
+    return book.terms(tariff, terms.asOf(), period());
+  }
+
+  /** Prices the same water with a proposal in place of some tariffs, which are told by name. */
+  public Price priceWith(TariffTerm proposal, Predicate<String> replaced) {
+    return Price.of(
+        account(),
+        service,
+        name -> replaced.test(name) ? List.of(proposal) : versionsOf(name),
+        circumstances);
   }
 
   public Price price() {
@@ -241,7 +246,7 @@ public final class Calculation {
           .orElse(hold);
     }
     Basis basis = basis(price.parts());
-    if (spans().isEmpty() && terms.issued().isEmpty()) {
+    if (service.isEmpty() && terms.issued().isEmpty()) {
       return toBill(Bill.Status.WITHDRAWN, basis, asOf);
     }
     boolean estimate =
@@ -255,7 +260,7 @@ public final class Calculation {
         .filter(old -> old.status() == status && old.total().equals(Optional.of(totalOf(basis))))
         .filter(
             old -> releasedLiters.isEmpty() || old.liters().compareTo(releasedLiters.get()) == 0)
-        .filter(old -> terms.issuedBasis().orElseThrow().agreesWith(basis))
+        .filter(old -> terms.issuedBasis().orElseThrow().agreesWith(basis, period()))
         .orElseGet(() -> toBill(status, basis, asOf));
   }
 
@@ -288,11 +293,13 @@ public final class Calculation {
     BigDecimal estimated = BigDecimal.ZERO;
     Set<String> flags = new TreeSet<>();
     for (Basis.Use use : basis.uses()) {
-      if (countedElsewhere.isEmpty()
-          || !countedElsewhere.contains(use.source().between(Duration.ZERO, Duration.ZERO))) {
-        liters = liters.add(use.liters());
+      if (use.source().meter().isDelivery()) {
+        if (countedElsewhere.isEmpty()
+            || !countedElsewhere.contains(use.source().between(Duration.ZERO, Duration.ZERO))) {
+          liters = liters.add(use.liters());
+        }
+        estimated = isHeld() ? estimated : estimated.add(use.estimated());
       }
-      estimated = isHeld() ? estimated : estimated.add(use.estimated());
       use.flags().forEach(flag -> flags.add(flag.kind().label()));
       if (!use.annotations().isEmpty()) {
         flags.add("annotated");
@@ -308,6 +315,9 @@ public final class Calculation {
     }
     if (!price.ignoredColumns().isEmpty()) {
       flags.add("ignored_column");
+    }
+    if (price.ignoresDeduct(account())) {
+      flags.add("unused_deduct");
     }
     boolean charged = status == Bill.Status.BILLED || status == Bill.Status.ESTIMATED;
     Optional<BigDecimal> total = charged ? Optional.of(totalOf(basis)) : Optional.empty();

@@ -12,6 +12,7 @@ import io.cistern.account.Meter;
 import io.cistern.billing.BillingPeriod;
 import io.cistern.billing.ledger.BillHistory;
 import io.cistern.billing.price.TariffBook;
+import io.cistern.billing.price.WinterUse;
 import io.cistern.container.Store;
 import io.cistern.usage.MeterReader;
 import io.cistern.usage.MeterSpan;
@@ -77,8 +78,9 @@ public final class Calculator implements AutoCloseable {
       nearest.add(sides);
     }
     List<List<MeteredUse>> uses = measure(accounts);
+    WinterUse winters = nearestBills.winterOf(Lists.transform(all, terms -> terms.account().id()));
     return IntStream.range(0, accounts.size())
-        .mapToObj(i -> new Calculation(accounts.get(i), nearest.get(i), uses.get(i), book))
+        .mapToObj(i -> new Calculation(accounts.get(i), nearest.get(i), uses.get(i), book, winters))
         .toList();
   }
 

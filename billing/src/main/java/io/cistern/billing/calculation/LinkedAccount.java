@@ -1,8 +1,10 @@
 package io.cistern.billing.calculation;
 
+import com.google.common.collect.Iterables;
 import io.cistern.CisternException;
 import io.cistern.account.Meter;
 import io.cistern.billing.BillingPeriod;
+import io.cistern.billing.price.DaysServed;
 import io.cistern.usage.Hold;
 import io.cistern.usage.MeterSpan;
 import io.cistern.usage.Timeline;
@@ -35,11 +37,20 @@ record LinkedAccount(
               "%s. Correct the account's dated links with meters import",
               String.valueOf(e.getMessage())));
     }
-    if (meters.isEmpty() && terms.issued().isEmpty()) {
+    if (meters.isEmpty()
+        && terms.issued().isEmpty()
+        && terms.account().needsMeter()
+        && !new DaysServed(terms.period(), terms.account(), spans).isThroughout()) {
       holds.add(
           Hold.of(
               Hold.Code.NO_METER,
-              "The account has no meter. Give it sensor_ids, or a dated link with meters import"));
+              "The account has no meter. Give it sensor_ids, or a dated link with meters import, or unmetered=yes if it needs none"));
+    }
+    if (!spans.isEmpty() && !Iterables.any(spans, span -> span.meter().isDelivery())) {
+      holds.add(
+          Hold.of(
+              Hold.Code.NO_METER,
+              "The account has a deduct meter, but no main one. Correct its roles with meters import"));
     }
     return new LinkedAccount(terms, meters, spans, doubled(spans), holds);
   }

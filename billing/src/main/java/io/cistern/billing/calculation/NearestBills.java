@@ -3,6 +3,7 @@ package io.cistern.billing.calculation;
 import io.cistern.billing.BillingPeriod;
 import io.cistern.billing.ledger.BillHistory;
 import io.cistern.billing.ledger.Bills;
+import io.cistern.billing.price.WinterUse;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -19,6 +20,10 @@ public final class NearestBills {
 
   public NearestBills(Bills ledger) {
     this.ledger = ledger;
+  }
+
+  WinterUse winterOf(List<String> accountIds) {
+    return new WinterBills(ledger, accountIds);
   }
 
   /** Returns the billed periods that come within {@link #REACH_DAYS} of one, or overlap it. */

@@ -4,6 +4,7 @@ import com.google.common.collect.Lists;
 import io.cistern.billing.Basis;
 import io.cistern.billing.BillingPeriod;
 import io.cistern.billing.ledger.BillHistory;
+import io.cistern.billing.price.DaysServed;
 import io.cistern.usage.Hold;
 import io.cistern.usage.MeterSpan;
 import java.util.List;
@@ -20,16 +21,16 @@ public record Overlap(BillingPeriod billed, boolean isFinalBill) {
       if (other.period().equals(calculation.period()) || other.issued().isEmpty()) {
         continue;
       }
-      List<MeterSpan> billed =
-          Lists.transform(other.issued().get().basis().uses(), Basis.Use::source);
-      if (calculation.spans().stream()
-          .anyMatch(span -> billed.stream().anyMatch(old -> meetInTime(old, span)))) {
+      Basis basis = other.issued().get().basis();
+      List<MeterSpan> billed = Lists.transform(basis.uses(), Basis.Use::source);
+      if (calculation.service().meets(DaysServed.of(basis, other.period()))) {
         boolean ended =
-            calculation.spans().stream()
-                .allMatch(
-                    span ->
-                        span.endsLink()
-                            && billed.stream().anyMatch(old -> Calculation.covers(old, span)));
+            !calculation.service().isUnmetered()
+                && calculation.spans().stream()
+                    .allMatch(
+                        span ->
+                            span.endsLink()
+                                && billed.stream().anyMatch(old -> Calculation.covers(old, span)));
         return Optional.of(new Overlap(other.period(), ended));
       }
     }
@@ -44,9 +45,5 @@ public record Overlap(BillingPeriod billed, boolean isFinalBill) {
         billed.from(),
         billed.to(),
         billed.zone());
-  }
-
-  private static boolean meetInTime(MeterSpan one, MeterSpan other) {
-    return !one.span().intersect(other.span()).isEmpty();
   }
 }

@@ -132,8 +132,7 @@ public final class SharedSensors {
 
   private BillTerms termsOf(Others others, String id, BillingPeriod when) {
     // A link may name an account that ACCOUNTS lacks.
-    Account account =
-        others.accounts.getOrDefault(id, new Account(id, "", "", "", List.of(), "", "", Map.of()));
+    Account account = others.accounts.getOrDefault(id, Account.blank(id));
     return BillTerms.of(account, when, BillHistory.of(when, others.histories.get(id)), plan);
   }
 

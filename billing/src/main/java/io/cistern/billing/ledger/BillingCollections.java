@@ -2,6 +2,7 @@ package io.cistern.billing.ledger;
 
 import io.cistern.account.Accounts;
 import io.cistern.account.Meters;
+import io.cistern.account.UtilityCalendar;
 import io.cistern.container.CollectionRules;
 import io.cistern.container.ContainerInfo;
 import io.cistern.container.Row;
@@ -21,7 +22,8 @@ public final class BillingCollections implements CollectionRules {
   /** Bills are calculated again from the accounts and meters as they once were. */
   @Override
   public OptionalInt versions(String collection) {
-    return Stream.of(Accounts.CONTAINER, Meters.CONTAINER).anyMatch(collection::equalsIgnoreCase)
+    return Stream.of(Accounts.CONTAINER, Meters.CONTAINER, UtilityCalendar.CONTAINER)
+            .anyMatch(collection::equalsIgnoreCase)
         ? OptionalInt.of(ContainerInfo.ALL_VERSIONS)
         : OptionalInt.empty();
   }

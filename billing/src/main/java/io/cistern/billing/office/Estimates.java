@@ -2,6 +2,7 @@ package io.cistern.billing.office;
 
 import com.google.common.base.Joiner;
 import com.google.common.collect.Lists;
+import com.google.common.collect.Maps;
 import io.cistern.CisternException;
 import io.cistern.billing.Basis;
 import io.cistern.billing.Bill;
@@ -10,6 +11,7 @@ import io.cistern.billing.Release;
 import io.cistern.billing.calculation.NearestBills;
 import io.cistern.billing.ledger.Bills;
 import io.cistern.billing.price.DaysServed;
+import io.cistern.billing.price.RoleLiters;
 import io.cistern.container.Store;
 import io.cistern.formula.Rational;
 import io.cistern.usage.MeterReader;
@@ -23,6 +25,8 @@ import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 
 /** Estimates a held account's usage from what it used before. */
 final class Estimates {
@@ -32,17 +36,16 @@ final class Estimates {
   private static final int LATEST_BILLS = 3;
 
   /** Whole litres, and what they come from, in words. */
-  record Estimate(BigDecimal liters, String source) {}
+  record Estimate(BigDecimal liters, String source, Map<String, BigDecimal> byRole) {}
 
+  /** What the meters of one role used. */
   private record Usage(Rational liters, Rational days) {
-    static Usage of(Bill bill) {
-      return new Usage(
-          Rational.of(bill.liters()),
-          bill.basis().parts().stream().map(Basis.Part::days).reduce(Rational.ZERO, Rational::add));
-    }
-
     Usage plus(Usage more) {
       return new Usage(liters.add(more.liters), days.add(more.days));
+    }
+
+    BigDecimal over(Rational otherDays) {
+      return liters.divide(days).multiply(otherDays).round(0, RoundingMode.HALF_UP);
     }
   }
 
@@ -79,7 +82,7 @@ final class Estimates {
     }
     List<Bill> real =
         newestFirst.stream()
-            .filter(bill -> !isGuess(bill) && Usage.of(bill).days.signum() > 0)
+            .filter(bill -> !isGuess(bill) && !bill.basis().uses().isEmpty())
             .toList();
     LocalDate yearAgo =
         period
@@ -95,44 +98,55 @@ final class Estimates {
             .map(List::of)
             .orElseGet(() -> real.stream().limit(LATEST_BILLS).toList());
     Basis basis = hold.basis();
-    Usage usage =
-        chosen.stream()
-            .map(Usage::of)
-            .reduce(Usage::plus)
-            .orElseGet(() -> readingsBefore(period, basis));
-    Rational days = new DaysServed(period, Lists.transform(basis.uses(), Basis.Use::source)).days();
+    Map<String, Usage> usage = chosen.isEmpty() ? readingsBefore(period, basis) : usageIn(chosen);
+    Rational days = DaysServed.of(basis, period).days();
+    RoleLiters liters =
+        new RoleLiters(new TreeMap<>(Maps.transformValues(usage, one -> one.over(days))));
     return new Estimate(
-        usage.liters.divide(usage.days).multiply(days).round(0, RoundingMode.HALF_UP),
+        liters.delivered(),
         chosen.isEmpty()
             ? "the readings of the month before"
             : "the daily use in "
-                + Joiner.on(", ").join(Lists.transform(Lists.reverse(chosen), Bill::period)));
+                + Joiner.on(", ").join(Lists.transform(Lists.reverse(chosen), Bill::period)),
+        liters.isAllMain() ? Map.of() : liters.byRole());
   }
 
-  private Usage readingsBefore(BillingPeriod period, Basis basis) {
+  private static Map<String, Usage> usageIn(List<Bill> bills) {
+    Map<String, Usage> byRole = new TreeMap<>();
+    for (Bill bill : bills) {
+      Basis basis = bill.basis();
+      Rational days = DaysServed.of(basis, bill.period()).days();
+      for (String role : RoleLiters.of(basis.uses()).byRole().keySet()) {
+        byRole.merge(role, new Usage(basis.litersOf(role), days), Usage::plus);
+      }
+    }
+    return byRole;
+  }
+
+  private Map<String, Usage> readingsBefore(BillingPeriod period, Basis basis) {
     BillingPeriod month =
         new BillingPeriod(period.from().minusMonths(1), period.from(), period.zone());
     Instant now = store.now();
     Timeline timeline = new Timeline(store, now, month.range(), month.zone());
     List<MeterSpan> spans =
         timeline.spansOf(timeline.metersOf(List.of(basis.account())).get(basis.account().id()));
-    List<BigDecimal> known = new ArrayList<>();
+    List<Basis.Use> known = new ArrayList<>();
     try (MeterReader reader = new MeterReader(store, now, basis.rules())) {
       reader.read(
           spans,
           (measured, index) -> {
             if (measured.hold().isEmpty()) {
-              known.add(measured.liters(month.range()).add(measured.estimated(month.range())));
+              known.add(Basis.Use.of(measured));
             }
           });
     }
-    if (spans.isEmpty() || known.size() < spans.size()) {
+    Rational days = new DaysServed(month, basis.account(), spans).days();
+    if (spans.isEmpty() || days.signum() == 0 || known.size() < spans.size()) {
       throw new CisternException(
           "it has no earlier bill or readings to estimate from. Give the litres");
     }
-    return new Usage(
-        Rational.of(known.stream().reduce(BigDecimal.ZERO, BigDecimal::add)),
-        new DaysServed(month, spans).days());
+    return Maps.transformValues(
+        RoleLiters.of(known).byRole(), liters -> new Usage(Rational.of(liters), days));
   }
 
   private static boolean isEstimate(Bill bill) {

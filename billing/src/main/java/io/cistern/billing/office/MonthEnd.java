@@ -13,14 +13,13 @@ import io.cistern.UnavailableException;
 import io.cistern.account.Account;
 import io.cistern.account.Accounts;
 import io.cistern.account.Meter;
-import io.cistern.billing.Basis;
 import io.cistern.billing.Bill;
 import io.cistern.billing.BillingPeriod;
 import io.cistern.billing.ledger.BillHistory;
 import io.cistern.billing.ledger.Bills;
+import io.cistern.billing.price.DaysServed;
 import io.cistern.container.Store;
 import io.cistern.usage.MeterReader;
-import io.cistern.usage.MeterSpan;
 import io.cistern.usage.Timeline;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -95,20 +94,25 @@ public final class MonthEnd {
                       ledger.histories(periods, Lists.transform(accounts, Account::id), true),
                       BillHistory::accountId);
               return Cursor.of(accounts)
-                  .map(Account::id)
                   .flatMap(
-                      id ->
+                      account ->
                           Cursor.of(
-                              gapsOf(id, served(timeline, meters.get(id)), histories.get(id))));
+                              gapsOf(
+                                  account.id(),
+                                  served(timeline, account, meters.get(account.id())),
+                                  histories.get(account.id()))));
             });
   }
 
-  /** An account with no meter, or with links that make no sense, is taken as served throughout. */
-  private List<TimeRange> served(Timeline timeline, List<Meter> meters) {
+  /**
+   * An account that lacks its meter, or has links that make no sense, is taken as served
+   * throughout.
+   */
+  private List<TimeRange> served(Timeline timeline, Account account, List<Meter> meters) {
     try {
-      return meters.isEmpty()
+      return meters.isEmpty() && account.needsMeter()
           ? List.of(days.range())
-          : timeline.spansOf(meters).stream().map(MeterSpan::span).toList();
+          : new DaysServed(days, account, timeline.spansOf(meters)).times();
     } catch (UnavailableException e) {
       throw e;
     } catch (CisternException e) {
@@ -144,10 +148,9 @@ public final class MonthEnd {
 
   /** A link that was lengthened after the bill leaves days of its period unbilled. */
   private static List<Range<LocalDate>> covered(Bill bill) {
-    Basis basis = bill.basis();
-    return basis.uses().isEmpty() && !basis.parts().isEmpty()
-        ? List.of(dates(bill.period()))
-        : Lists.transform(basis.uses(), use -> dates(use.source().span(), bill.period().zone()));
+    return Lists.transform(
+        DaysServed.of(bill.basis(), bill.period()).times(),
+        time -> dates(time, bill.period().zone()));
   }
 
   private static Range<LocalDate> dates(BillingPeriod period) {

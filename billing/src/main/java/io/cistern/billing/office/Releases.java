@@ -126,9 +126,10 @@ public final class Releases {
         Estimates.Estimate usage =
             way == Release.Way.ESTIMATE
                 ? estimates.of(hold)
-                : new Estimates.Estimate(Amounts.trim(liters), "");
+                : new Estimates.Estimate(Amounts.trim(liters), "", Map.of());
         releases.put(
-            hold.accountId(), new Release(way, usage.liters(), code, usage.source(), signature));
+            hold.accountId(),
+            new Release(way, usage.liters(), code, usage.source(), signature, usage.byRole()));
         asHeld.put(hold.accountId(), hold.basis().account());
       } catch (UnavailableException e) {
         throw e;

@@ -168,6 +168,9 @@ public final class Explanation {
   private void add(int position, Measurement measurement) {
     measured.put(position, Basis.Use.of(measurement));
     flags.put(measurement.source(), measurement.flags());
+    if (!measurement.source().meter().isDelivery()) {
+      return;
+    }
     BillingPeriod period = bill.period();
     days.replaceAll(
         day -> {

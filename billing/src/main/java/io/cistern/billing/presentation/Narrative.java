@@ -9,12 +9,13 @@ import io.cistern.billing.Basis;
 import io.cistern.billing.Bill;
 import io.cistern.billing.Release;
 import io.cistern.billing.Signature;
+import io.cistern.billing.price.DaysServed;
 import io.cistern.billing.price.Price;
+import io.cistern.container.Names;
 import io.cistern.datastream.AnnotationRef;
 import io.cistern.formula.Rational;
 import io.cistern.internal.number.Decimals;
 import io.cistern.tariff.Quote;
-import io.cistern.tariff.Tariff;
 import io.cistern.usage.Flag;
 import io.cistern.usage.LocalTimes;
 import io.cistern.usage.Read;
@@ -76,6 +77,18 @@ final class Narrative {
             .formatted(account.tariff(), account.rateClass(), basis.termsAsOf()));
     if (!account.attributes().isEmpty()) {
       say("Attributes " + Joiner.on(", ").withKeyValueSeparator(" ").join(account.attributes()));
+    }
+    for (Account.Earlier old : account.earlier()) {
+      if (old.until().isAfter(bill.period().from())
+          && !old.value().equals(account.on(old.until()).value(old.column()))) {
+        say(
+            "Before %s, %s was %s"
+                .formatted(
+                    old.until(), old.column(), old.value().isEmpty() ? "blank" : old.value()));
+      }
+    }
+    if (DaysServed.of(basis, bill.period()).isUnmetered()) {
+      say("It is served with no meter");
     }
   }
 
@@ -188,9 +201,14 @@ final class Narrative {
     topic =
         "Tariff %s, version %s, %s"
             .formatted(
-                basis.account().tariff(), part.tariffId(), Wording.days(part.from(), part.to()));
+                basis.account().on(part.from()).tariff(),
+                part.tariffId(),
+                Wording.days(part.from(), part.to()));
     Optional<Price.Share> share = explanation.shareOf(part);
-    liters("Usage" + share.map(Narrative::inUnits).orElse(""), Amounts.liters(part.liters()));
+    liters("Usage" + inUnits(part.liters(), share), Amounts.liters(part.liters()));
+    part.volumes()
+        .forEach((name, water) -> liters(name + inUnits(water, share), Amounts.liters(water)));
+    part.values().forEach((name, value) -> say("The calendar gives " + name + " " + value));
     if (basis.parts().size() > 1 && basis.isCurrentEdition()) {
       say("The period's usage is shared between its prices by days");
     }
@@ -199,8 +217,12 @@ final class Narrative {
         .forEach(
             column ->
                 say(
-                    "The account's column %s is ignored: the tariff calculates that, and overrides does not list it"
-                        .formatted(column)));
+                    "The account's column %s is ignored: the %s that, and overrides does not list it"
+                        .formatted(
+                            column,
+                            part.values().containsKey(Names.fold(column))
+                                ? "calendar gives"
+                                : "tariff calculates")));
     say(
         "%s days served count as %s of a normal period%s"
             .formatted(
@@ -223,12 +245,16 @@ final class Narrative {
     }
   }
 
-  private static String inUnits(Price.Share share) {
-    Tariff tariff = share.term().tariff();
-    return " of "
-        + Wording.number(share.liters().divide(tariff.litersPerUnit()))
-        + " "
-        + tariff.unit();
+  private static String inUnits(Rational liters, Optional<Price.Share> share) {
+    return share
+        .map(one -> one.term().tariff())
+        .map(
+            tariff ->
+                " of "
+                    + Wording.number(liters.divide(tariff.litersPerUnit()))
+                    + " "
+                    + tariff.unit())
+        .orElse("");
   }
 
   private void release(Release release) {

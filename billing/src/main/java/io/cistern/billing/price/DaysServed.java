@@ -1,8 +1,13 @@
 package io.cistern.billing.price;
 
+import com.google.common.collect.Comparators;
+import com.google.common.collect.Lists;
 import com.google.common.collect.Range;
 import com.google.common.collect.RangeSet;
 import com.google.common.collect.TreeRangeSet;
+import io.cistern.TimeRange;
+import io.cistern.account.Account;
+import io.cistern.billing.Basis;
 import io.cistern.billing.BillingPeriod;
 import io.cistern.formula.Rational;
 import io.cistern.usage.MeterSpan;
@@ -11,7 +16,7 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.util.List;
 
-/** When, in a period, an account has at least one meter. */
+/** When, in a period, an account has a meter that delivers water, or is served without one. */
 public final class DaysServed {
   /** How many days a period may differ from a normal one and still count as that. */
   private static final int LEEWAY = 3;
@@ -21,13 +26,56 @@ public final class DaysServed {
   private final RangeSet<Instant> served = TreeRangeSet.create();
   private final boolean throughout;
 
-  public DaysServed(BillingPeriod period, List<MeterSpan> spans) {
+  private boolean unmetered;
+
+  public DaysServed(BillingPeriod period, Account account, List<MeterSpan> spans) {
     this.period = period;
     this.spans = spans;
-    this.throughout = spans.stream().anyMatch(one -> one.span().equals(period.range()));
-    if (!throughout) {
-      spans.forEach(one -> served.add(Range.closedOpen(one.span().from(), one.span().to())));
+    for (MeterSpan one : spans) {
+      if (one.meter().isDelivery()) {
+        served.add(Range.closedOpen(one.span().from(), one.span().to()));
+      }
     }
+    for (Account.Spell spell : account.spells(period.from(), period.to())) {
+      if (spell.account().isUnmetered()) {
+        served.add(Range.closedOpen(period.midnight(spell.from()), period.midnight(spell.to())));
+        unmetered = true;
+      }
+    }
+    this.throughout = served.encloses(Range.closedOpen(period.range().from(), period.range().to()));
+  }
+
+  /** Returns the days that a bill or a hold is for. */
+  public static DaysServed of(Basis basis, BillingPeriod period) {
+    return new DaysServed(
+        period, basis.account(), Lists.transform(basis.uses(), Basis.Use::source));
+  }
+
+  public BillingPeriod period() {
+    return period;
+  }
+
+  public List<TimeRange> times() {
+    return served.asRanges().stream()
+        .map(time -> new TimeRange(time.lowerEndpoint(), time.upperEndpoint()))
+        .toList();
+  }
+
+  public boolean isEmpty() {
+    return served.isEmpty();
+  }
+
+  public boolean isThroughout() {
+    return throughout;
+  }
+
+  /** Returns whether some of it is service with no meter. */
+  public boolean isUnmetered() {
+    return unmetered;
+  }
+
+  public boolean meets(DaysServed other) {
+    return served.asRanges().stream().anyMatch(other.served::intersects);
   }
 
   public Rational days() {
@@ -35,7 +83,9 @@ public final class DaysServed {
   }
 
   /** Counts the local days served between two dates; part of a day counts by its length. */
-  Rational days(LocalDate from, LocalDate to) {
+  public Rational days(LocalDate first, LocalDate end) {
+    LocalDate from = Comparators.max(first, period.from());
+    LocalDate to = Comparators.max(from, Comparators.min(end, period.to()));
     if (throughout) {
       return Rational.of(to.toEpochDay() - from.toEpochDay());
     }
@@ -59,7 +109,8 @@ public final class DaysServed {
             && period.from().getDayOfMonth() != period.to().getDayOfMonth()
             && (spans.stream().allMatch(MeterSpan::startsLink)
                 || spans.stream().allMatch(MeterSpan::endsLink))
-            && throughout;
+            && !unmetered
+            && spans.stream().anyMatch(one -> one.span().equals(period.range()));
     return Math.abs(days - normal) <= LEEWAY && !cutShort ? days : normal;
   }
 

@@ -1,6 +1,9 @@
 package io.cistern.billing.price;
 
 import com.google.common.collect.Comparators;
+import io.cistern.account.LinkIndex;
+import io.cistern.account.Meter;
+import io.cistern.account.UtilityCalendar;
 import io.cistern.billing.BillingPeriod;
 import io.cistern.container.Store;
 import io.cistern.tariff.Tariff;
@@ -17,17 +20,33 @@ import java.util.Map;
 public final class TariffBook {
   private record Question(String name, Instant asOf, BillingPeriod period) {}
 
+  private final Store store;
   private final Tariffs tariffs;
+  private final Map<Instant, UtilityCalendar> calendars = new HashMap<>();
+  private final Map<String, Boolean> roles = new HashMap<>(Map.of(Meter.DEDUCT, true));
   private final Map<Question, List<TariffTerm>> answers = new HashMap<>();
   private final Map<String, Tariff> compiled = new HashMap<>();
 
   public TariffBook(Store store) {
+    this.store = store;
     this.tariffs = new Tariffs(store);
   }
 
   /** Returns the terms in order. They leave out any days before the tariff's first version. */
   public List<TariffTerm> terms(String name, Instant asOf, BillingPeriod period) {
-    return answers.computeIfAbsent(new Question(name, asOf, period), this::find);
+    return name.isEmpty()
+        ? List.of()
+        : answers.computeIfAbsent(new Question(name, asOf, period), this::find);
+  }
+
+  UtilityCalendar calendar(Instant asOf) {
+    return calendars.computeIfAbsent(asOf, time -> UtilityCalendar.read(store, time));
+  }
+
+  /** Returns whether a name is that of a role which some meter of the utility has had. */
+  boolean isRole(String name) {
+    return roles.computeIfAbsent(
+        name, role -> new LinkIndex(store).sensorsWith(role).first().isPresent());
   }
 
   private List<TariffTerm> find(Question question) {

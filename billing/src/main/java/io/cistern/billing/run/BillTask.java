@@ -5,6 +5,7 @@ import com.google.common.collect.Lists;
 import com.google.common.collect.Multimaps;
 import io.cistern.TimeRange;
 import io.cistern.account.Account;
+import io.cistern.account.Meter;
 import io.cistern.billing.Amounts;
 import io.cistern.billing.Bill;
 import io.cistern.billing.BillRequest;
@@ -181,15 +182,25 @@ public final class BillTask implements AutoCloseable {
   }
 
   private void compare(Calculation calculation, Bill bill, TaskReport report) {
-    String replaced = plan.request().proposal().map(BillRequest.Proposal::replaces).orElse("");
-    if (proposal.isPresent()
-        && bill.total().isPresent()
-        && (replaced.isEmpty() || replaced.equalsIgnoreCase(calculation.account().tariff()))) {
-      report.comparisons().add(ProposalPrices.of(calculation, bill, proposal.get()));
+    if (proposal.isEmpty() || bill.total().isEmpty()) {
+      return;
+    }
+    String name = plan.request().proposal().map(BillRequest.Proposal::replaces).orElse("");
+    Predicate<String> replaced = tariff -> name.isEmpty() || name.equalsIgnoreCase(tariff);
+    if (calculation.account().spells(period.from(), period.to()).stream()
+        .anyMatch(spell -> replaced.test(spell.account().tariff()))) {
+      report.comparisons().add(ProposalPrices.of(calculation, bill, proposal.get(), replaced));
     }
   }
 
   private void noteSensors(Calculation calculation, TaskReport report) {
+    for (Meter supply : calculation.supplyMeters()) {
+      if (!supply.datastream().isEmpty()) {
+        calculator
+            .sensorsBehind(supply)
+            .forEach(key -> report.served().add(new TaskReport.Served(key, Optional.empty())));
+      }
+    }
     for (MeterSpan one : calculation.spans()) {
       Optional<TimeRange> span =
           Optional.of(one.span()).filter(Predicate.not(period.range()::equals));

@@ -5,7 +5,6 @@ import io.cistern.billing.AvroValues;
 import io.cistern.billing.Bill;
 import io.cistern.billing.Comparison;
 import io.cistern.billing.calculation.Calculation;
-import io.cistern.billing.price.DaysServed;
 import io.cistern.billing.price.Price;
 import io.cistern.billing.price.TariffTerm;
 import io.cistern.formula.Rational;
@@ -16,6 +15,7 @@ import java.math.RoundingMode;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 
 /** Prices a bill under a proposed tariff too. */
 final class ProposalPrices {
@@ -23,13 +23,13 @@ final class ProposalPrices {
 
   private ProposalPrices() {}
 
-  static Comparison of(Calculation calculation, Bill bill, TariffTerm proposal) {
+  static Comparison of(
+      Calculation calculation, Bill bill, TariffTerm proposal, Predicate<String> replaced) {
     List<Comparison.Charge> charges = new ArrayList<>();
     Optional<BigDecimal> proposed = Optional.empty();
     String reason = "";
     try {
-      DaysServed service = new DaysServed(calculation.period(), calculation.spans());
-      Price price = Price.of(calculation.account(), service, List.of(proposal), bill.liters());
+      Price price = calculation.priceWith(proposal, replaced);
       proposed = Optional.of(price.total());
       calculation.price().shares().forEach(share -> addCharges(share, false, charges));
       price.shares().forEach(share -> addCharges(share, true, charges));

@@ -130,6 +130,9 @@ public final class UnbilledWater {
     for (MeterSpan whole :
         new Timeline(store, plan.asOf(), period, zone).ofSensors(sensors).values()) {
       Meter meter = whole.meter();
+      if (!meter.isDelivery()) {
+        continue;
+      }
       for (MeterSpan free : Timeline.outside(whole, inPart.get(whole.sensorKey()))) {
         spans.add(free);
         // A register may have measured water between two reads that both lie outside the span.

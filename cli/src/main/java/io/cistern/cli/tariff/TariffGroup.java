@@ -52,8 +52,13 @@ public final class TariffGroup {
                       ? ", as it has no bill_frequency"
                       : ""));
       for (ClassReport report : reports) {
-        if (!report.attributes().isEmpty()) {
-          say(report.name() + " accounts need: " + String.join(", ", report.attributes()));
+        List<String> ofAccounts =
+            report.attributes().stream().filter(name -> !name.equalsIgnoreCase("season")).toList();
+        if (!ofAccounts.isEmpty()) {
+          say(report.name() + " accounts need: " + String.join(", ", ofAccounts));
+        }
+        if (ofAccounts.size() < report.attributes().size()) {
+          say(report.name() + " needs each month's season: give it with calendar import");
         }
         if (!report.unused().isEmpty()) {
           say(report.name() + " leaves out of its bill: " + String.join(", ", report.unused()));

@@ -1,5 +1,6 @@
 package io.cistern.server.api;
 
+import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Lists;
 import io.cistern.NotFoundException;
 import io.cistern.account.Account;
@@ -28,7 +29,20 @@ public final class AccountRoutes {
           .with("sensor_ids", Account::sensorIds)
           .with("tariff", Account::tariff)
           .with("class", Account::rateClass)
-          .with("attributes", Account::attributes);
+          .with("attributes", Account::attributes)
+          .with(
+              "earlier_values",
+              account ->
+                  Lists.transform(
+                      account.earlier(),
+                      old ->
+                          ImmutableMap.of(
+                              "until",
+                              old.until().toString(),
+                              "column",
+                              old.column(),
+                              "value",
+                              old.value())));
   private static final TableReply<Sensor> SENSORS =
       TableReply.<Sensor>of()
           .with("sensor_id", Sensor::id)

@@ -206,7 +206,7 @@ public final class OfficeRoutes {
   }
 
   /** Returns the period that the path names by its month or by its key. */
-  private static BillingPeriod named(Request request, Supplier<ZoneId> zone) {
+  static BillingPeriod named(Request request, Supplier<ZoneId> zone) {
     String name = request.path("period");
     return name.matches("\\d{4}-(0[1-9]|1[0-2])")
         ? BillingPeriod.month(YearMonth.parse(name), zone.get())

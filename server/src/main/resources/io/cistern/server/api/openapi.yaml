@@ -662,6 +662,53 @@ paths:
             text/csv: {}
             application/x-ndjson: {}
         default: {$ref: '#/components/responses/Failure'}
+  /api/periods/{period}/balance:
+    get:
+      summary: Compare the water supplied and billed in each district
+      parameters:
+        - $ref: '#/components/parameters/period'
+        - $ref: '#/components/parameters/per'
+        - $ref: '#/components/parameters/zone'
+        - $ref: '#/components/parameters/format'
+      responses:
+        '200':
+          description: The columns of `cistern balance`.
+          content:
+            application/json: {schema: {type: array, items: {type: object}}}
+            text/csv: {}
+            application/x-ndjson: {}
+        default: {$ref: '#/components/responses/Failure'}
+  /api/calendar:
+    get:
+      summary: List the season and other values of each month
+      parameters:
+        - $ref: '#/components/parameters/format'
+      responses:
+        '200':
+          description: The columns of `cistern calendar list`.
+          content:
+            application/json: {schema: {type: array, items: {type: object}}}
+            text/csv: {}
+            application/x-ndjson: {}
+        default: {$ref: '#/components/responses/Failure'}
+    post:
+      summary: Store values for some months
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              properties:
+                months:
+                  type: array
+                  description: Each has a `month`, such as `2026-07` or `7`, and values by name.
+                  items: {type: object}
+      responses:
+        '200':
+          description: How many of the months `changed`.
+          content: {application/json: {schema: {type: object}}}
+        default: {$ref: '#/components/responses/Failure'}
   /api/ledger:
     get:
       summary: List every run, draft and decision
@@ -759,6 +806,12 @@ components:
       in: query
       description: Only those of later runs.
       schema: {type: integer}
+    per:
+      name: per
+      in: query
+      required: true
+      description: The accounts' column that names their district.
+      schema: {type: string}
     precision:
       name: precision
       in: query
@@ -967,6 +1020,10 @@ components:
         tariff: {type: string}
         class: {type: string}
         attributes: {type: object}
+        earlier_values:
+          type: array
+          description: The `value` that a `column` had `until` a date. The other fields are the latest.
+          items: {type: object}
         meters: {type: array, items: {type: object}}
     Bill:
       type: object
