@@ -48,6 +48,10 @@ public final class WarmClient {
               .equals(System.getProperty("user.name"))) {
         return OptionalInt.empty();
       }
+      // Naming Linux's own provider spares a search through every jar for another.
+      System.getProperties()
+          .putIfAbsent(
+              "java.nio.channels.spi.SelectorProvider", "sun.nio.ch.EPollSelectorProvider");
       Frames frames =
           new Frames(SocketChannel.open(UnixDomainSocketAddress.of(context.get().socket())));
       frames.send(
