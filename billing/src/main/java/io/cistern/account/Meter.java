@@ -6,6 +6,7 @@ import com.google.common.collect.Maps;
 import com.google.common.collect.Range;
 import io.cistern.CisternException;
 import io.cistern.TimeRange;
+import io.cistern.column.Nanos;
 import io.cistern.container.Sensors;
 import io.cistern.datastream.Datastream;
 import io.cistern.internal.text.Times;

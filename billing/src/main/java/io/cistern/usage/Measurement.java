@@ -2,6 +2,7 @@ package io.cistern.usage;
 
 import io.cistern.TimeRange;
 import io.cistern.column.Batch;
+import io.cistern.column.Nanos;
 import io.cistern.datastream.AnnotationRef;
 import java.math.BigDecimal;
 import java.util.List;

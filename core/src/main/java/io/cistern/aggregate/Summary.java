@@ -3,6 +3,7 @@ package io.cistern.aggregate;
 import com.google.common.base.Preconditions;
 import io.cistern.Cursor;
 import io.cistern.column.Batch;
+import io.cistern.column.Nanos;
 import io.cistern.column.Vector;
 import io.cistern.internal.number.DecimalSum;
 import io.cistern.internal.number.Numbers;

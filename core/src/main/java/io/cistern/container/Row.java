@@ -1,6 +1,7 @@
 package io.cistern.container;
 
 import io.cistern.CisternException;
+import io.cistern.column.ColumnType;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;

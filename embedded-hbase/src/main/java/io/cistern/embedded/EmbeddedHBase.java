@@ -4,6 +4,7 @@ import com.google.common.base.Throwables;
 import io.cistern.CisternException;
 import io.cistern.CorruptStoreException;
 import io.cistern.UnavailableException;
+import io.cistern.hbase.Cistern;
 import io.cistern.hbase.folder.DataFolder;
 import io.cistern.hbase.folder.EmbeddedServer;
 import io.cistern.hbase.folder.Endpoint;

@@ -23,6 +23,7 @@ import io.cistern.internal.mapping.RowMapping;
 import io.cistern.internal.mapping.Values;
 import io.cistern.internal.storage.RowChange;
 import io.cistern.internal.storage.Storage;
+import io.cistern.internal.storage.Tokens;
 import io.cistern.segment.SegmentKey;
 import java.nio.ByteBuffer;
 import java.time.Instant;

@@ -1,6 +1,7 @@
 package io.cistern.internal.store;
 
 import io.cistern.container.Row;
+import io.cistern.container.Store;
 import io.cistern.internal.catalog.Catalog;
 import io.cistern.internal.collection.CollectionStore;
 import io.cistern.internal.series.SeriesStore;

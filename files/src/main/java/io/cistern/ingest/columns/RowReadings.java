@@ -23,11 +23,7 @@ import org.jspecify.annotations.Nullable;
 final class RowReadings {
   private static final String VALUE = "value";
 
-  /**
-   * One reading of a row.
-   *
-   * @param later how many seconds after the row's time it stands
-   */
+  /** One reading of a row. It stands {@code later} seconds after the row's time. */
   static final class Reading {
     final int later;
     final CellParser[] cells;

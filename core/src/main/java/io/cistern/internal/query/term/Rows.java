@@ -1,5 +1,6 @@
 package io.cistern.internal.query.term;
 
+import io.cistern.column.Nanos;
 import io.cistern.column.Vector;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
