@@ -1,4 +1,4 @@
 stage,site=7 cm=106.68 1514764800
 stage,site=7 cm=121.92 1546300800
 stage,site=7 cm=999 1577836800
-stage,site=8 cm=12 1546300800
+stage,site=8 cm=15.24 1546300800

@@ -7,7 +7,7 @@ import io.cistern.column.Batch;
 import io.cistern.column.Nanos;
 import io.cistern.container.Names;
 import io.cistern.container.Store;
-import io.cistern.datastream.source.PointSource;
+import io.cistern.datastream.source.ExternalSource;
 import io.cistern.datastream.source.Source;
 import io.cistern.datastream.source.Sources;
 import java.util.ArrayList;
@@ -71,7 +71,7 @@ public final class Backfill {
     return this;
   }
 
-  /** Copies these columns too, besides the value and those that formulas use. */
+  /** Copies these columns too, besides the value, the text and those that formulas use. */
   public Backfill withColumns(List<String> columns) {
     this.extraColumns = List.copyOf(columns);
     return this;
@@ -129,10 +129,11 @@ public final class Backfill {
 
   private Optional<Moved> move(Datastream stream, List<Annotation> annotations, SpanConfig config) {
     TimeRange span = config.span().intersect(range);
-    if (span.isEmpty() || config.source() instanceof Source.Container) {
+    if (span.isEmpty() || !(config.source() instanceof Source.External external)) {
       return Optional.empty();
     }
-    PointSource source = sources.open(config.source(), Optional.empty());
+    ExternalSource source = sources.open(external);
+    source.checkOneSeries(config.span());
     List<String> columns = columns(annotations, config, source.columns());
     if (!retire && span.to().isAfter(store.timeOfDay())) {
       Optional<Batch> last = source.read(span, columns, Order.DESCENDING).first();
@@ -141,6 +142,7 @@ public final class Backfill {
       }
       span = new TimeRange(span.from(), Nanos.toInstant(last.get().time(0) + 1));
     }
+    source.checkNothingIsLeftBehind(span);
     String name = container.orElse(PREFIX + stream.id());
     SpanCopy copy = new SpanCopy(store, source, name, columns, replace, progress);
     long points = copy.run(span);

@@ -18,11 +18,13 @@ import io.cistern.container.Version;
 import io.cistern.datastream.source.Source;
 import io.cistern.datastream.source.Sources;
 import java.time.Instant;
+import java.time.ZoneId;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -57,6 +59,21 @@ public final class Datastreams implements AutoCloseable {
    */
   public Datastreams asOf(Instant time) {
     return new Datastreams(store, sources, new Registry(store, Optional.of(time)));
+  }
+
+  /**
+   * Parses datastreams as {@link Definitions#datastreams} does, and templates too: a definition
+   * with {@code for_each} gives a datastream for each series that its servers have now.
+   */
+  public List<Datastream> expand(String label, String text, Supplier<ZoneId> zone) {
+    DefinitionReader reader = new DefinitionReader(zone);
+    return Definitions.nodes(label, text)
+        .flatMap(
+            node ->
+                node.find(Template.KEY).isPresent()
+                    ? new Template(reader, node).expand(sources, store.timeOfDay()).stream()
+                    : Stream.of(reader.datastream(node)))
+        .toList();
   }
 
   /** Checks all of the datastreams, then stores each that differs from its current version. */

@@ -7,6 +7,7 @@ import io.cistern.CisternException;
 import io.cistern.TimeRange;
 import io.cistern.column.Nanos;
 import io.cistern.container.Names;
+import io.cistern.datastream.source.RowRules;
 import io.cistern.datastream.source.Source;
 import io.cistern.formula.Formula;
 import io.cistern.internal.text.Times;
@@ -27,7 +28,9 @@ final class DefinitionReader {
   private static final List<String> CONFIG_KEYS =
       keys("begins_at ends_before source evaluate attributes zone");
   private static final List<String> EXTERNAL_KEYS =
-      keys("store database table measurement column field time time_unit zone order_by where tags");
+      keys(
+          "store database table measurement column field time time_unit zone order_by where tags"
+              + " retention_policy series_by on_conflict on_bad_time on_text missing");
   private static final List<String> ANNOTATION_KEYS =
       keys(
           "id version description datastreams station stations begins_at ends_before evaluate"
@@ -109,7 +112,33 @@ final class DefinitionReader {
         text(node, "time_unit"),
         node.find("zone").or(() -> configZone).map(DefinitionReader::zone).orElse(ZoneOffset.UTC),
         text(node, "order_by"),
-        texts(either(node, "where", "tags")));
+        texts(either(node, "where", "tags")),
+        words(items(node, "retention_policy")),
+        node.find("series_by").map(columns -> words(columns.items())),
+        rules(node));
+  }
+
+  private static RowRules rules(YamlNode node) {
+    return new RowRules(
+        choice(node, "on_conflict", List.of(RowRules.OnConflict.values())),
+        choice(node, "on_bad_time", List.of("error", "skip")).equals("skip"),
+        items(node, "missing").stream().map(DefinitionReader::number).toList(),
+        choice(node, "on_text", List.of(RowRules.OnText.values())));
+  }
+
+  /** Returns the choice that a key names, or the first one if the key is absent. */
+  private static <T> T choice(YamlNode parent, String key, List<T> choices) {
+    List<String> names = choices.stream().map(each -> Names.fold(each.toString())).toList();
+    int index = parent.find(key).map(node -> names.indexOf(Names.fold(node.text()))).orElse(0);
+    if (index < 0) {
+      throw parent.require(key).refusal(key + " must be one of " + String.join(", ", names));
+    }
+    return choices.get(index);
+  }
+
+  private static double number(YamlNode node) {
+    return RowRules.numberIn(node.text())
+        .orElseThrow(() -> node.refusal("expected a number, not '" + node.text() + "'"));
   }
 
   private Derivation derivation(YamlNode node) {

@@ -2,6 +2,8 @@ package io.cistern.datastream;
 
 import io.cistern.TimeRange;
 import io.cistern.column.Nanos;
+import io.cistern.container.Names;
+import io.cistern.datastream.source.RowRules;
 import io.cistern.datastream.source.Source;
 import io.cistern.formula.Formula;
 import io.cistern.yaml.Yaml;
@@ -35,7 +37,7 @@ public final class Definitions {
     return nodes(label, text).map(new DefinitionReader(zone)::annotation).toList();
   }
 
-  private static Stream<YamlNode> nodes(String label, String text) {
+  static Stream<YamlNode> nodes(String label, String text) {
     return Yaml.parseAll(label, text).stream().flatMap(document -> document.items().stream());
   }
 
@@ -83,17 +85,30 @@ public final class Definitions {
       return new Keys().put("container", own.container()).put("column", own.column()).map;
     }
     Source.External external = (Source.External) source;
-    return new Keys()
-        .put("store", external.store())
-        .put("database", external.database())
-        .put("table", external.table())
-        .put("time", external.time())
-        .put("time_unit", external.timeUnit())
-        .put("zone", external.zone().equals(ZoneOffset.UTC) ? "" : external.zone().getId())
-        .put("order_by", external.orderBy())
-        .put("column", external.column())
-        .put("where", external.where())
-        .map;
+    RowRules rules = external.rules();
+    Keys keys =
+        new Keys()
+            .put("store", external.store())
+            .put("database", external.database())
+            .put("table", external.table())
+            .put("time", external.time())
+            .put("time_unit", external.timeUnit())
+            .put("zone", external.zone().equals(ZoneOffset.UTC) ? "" : external.zone().getId())
+            .put("order_by", external.orderBy())
+            .put("column", external.column())
+            .put("where", external.where())
+            .put("retention_policy", external.retentionPolicies())
+            .put("on_conflict", unlessDefault(rules.onConflict(), RowRules.OnConflict.ERROR))
+            .put("on_bad_time", rules.skipBadTimes() ? "skip" : "")
+            .put("on_text", unlessDefault(rules.onText(), RowRules.OnText.ERROR))
+            .put("missing", rules.missing());
+    // An empty list has a meaning of its own here.
+    external.seriesBy().ifPresent(columns -> keys.map.put("series_by", columns));
+    return keys.map;
+  }
+
+  private static <E extends Enum<E>> String unlessDefault(E choice, E byDefault) {
+    return choice.equals(byDefault) ? "" : Names.fold(choice.name());
   }
 
   private static Map<String, Object> toMap(Derivation derivation) {

@@ -18,41 +18,87 @@ import io.cistern.container.Schema;
 import io.cistern.container.SeriesWrite;
 import io.cistern.container.Store;
 import io.cistern.container.TimeSeries;
-import io.cistern.datastream.source.PointSource;
+import io.cistern.datastream.source.ExternalSource;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.LongConsumer;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Makes a container hold the same points as a source, within a span. */
 final class SpanCopy {
   /** A source that differs after this many comparisons is still being written to. */
   private static final int MAX_COMPARISONS = 3;
 
+  private static final String TIME = "timestamp";
+
   private final Store store;
-  private final PointSource source;
+  private final ExternalSource source;
   private final String container;
+  private final List<String> sourceColumns;
+
+  /** The name in the container of each of the source's columns. */
   private final List<String> columns;
+
   private final boolean replace;
   private final LongConsumer progress;
   private long written;
 
   SpanCopy(
       Store store,
-      PointSource source,
+      ExternalSource source,
       String container,
-      List<String> columns,
+      List<String> wanted,
       boolean replace,
       LongConsumer progress) {
     this.store = store;
     this.source = source;
     this.container = container;
-    this.columns = columns;
+    this.sourceColumns =
+        Stream.concat(wanted.stream(), source.textColumns().stream()).distinct().toList();
+    this.columns = namesInContainer();
     this.replace = replace;
     this.progress = progress;
+  }
+
+  /** Text gives way, as {@code site_2}, to the time, to numbers and to a name in another case. */
+  private List<String> namesInContainer() {
+    Set<String> taken = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+    taken.add(TIME);
+    store.containers().find(container).stream()
+        .flatMap(info -> info.schema().columns().stream())
+        .filter(column -> column.type() != ColumnType.STRING)
+        .forEach(column -> taken.add(column.name()));
+    sourceColumns.stream().filter(column -> !isText(column)).forEach(taken::add);
+    List<String> names = new ArrayList<>();
+    for (String column : sourceColumns) {
+      String name = column;
+      for (int n = 2; isText(column) && !taken.add(name); n++) {
+        name = column + "_" + n;
+      }
+      names.add(name);
+    }
+    return names;
+  }
+
+  private boolean isText(String sourceColumn) {
+    return source.textColumns().contains(sourceColumn);
+  }
+
+  private Cursor<Batch> read(TimeRange range) {
+    return source
+        .readWithText(range, sourceColumns, Order.ASCENDING)
+        .map(
+            rows ->
+                rows.withColumns(
+                    IntStream.range(0, columns.size())
+                        .mapToObj(i -> rows.column(i).renamed(columns.get(i)))
+                        .toList()));
   }
 
   long written() {
@@ -85,10 +131,7 @@ final class SpanCopy {
   }
 
   private void compareFirstBatch(TimeSeries<Row> target, TimeRange span) {
-    source
-        .read(span, columns, Order.ASCENDING)
-        .first()
-        .ifPresent(rows -> missing(target, upToLast(span.from(), rows), rows));
+    read(span).first().ifPresent(rows -> missing(target, upToLast(span.from(), rows), rows));
   }
 
   private TimeSeries<Row> create(TimeRange span) {
@@ -97,13 +140,13 @@ final class SpanCopy {
     all.add(
         existing
             .map(info -> info.schema().column(0))
-            .orElse(Column.of("timestamp", ColumnType.TIMESTAMP)));
-    columns.forEach(name -> all.add(Column.of(name, ColumnType.DOUBLE)));
+            .orElse(Column.of(TIME, ColumnType.TIMESTAMP)));
+    for (int i = 0; i < columns.size(); i++) {
+      ColumnType type = isText(sourceColumns.get(i)) ? ColumnType.STRING : ColumnType.DOUBLE;
+      all.add(Column.of(columns.get(i), type));
+    }
     ContainerInfo info = ContainerInfo.timeSeries(container, new Schema(all, 1));
-    Optional<Batch> sample =
-        existing.isPresent()
-            ? Optional.empty()
-            : source.read(span, columns, Order.ASCENDING).first();
+    Optional<Batch> sample = existing.isPresent() ? Optional.empty() : read(span).first();
     return store.putTimeSeries(sample.map(Bucket::suiting).map(info::withBucket).orElse(info));
   }
 
@@ -111,7 +154,7 @@ final class SpanCopy {
   private long pass(TimeSeries<Row> target, TimeRange range) {
     long points = 0;
     Instant from = range.from();
-    try (Cursor<Batch> batches = source.read(range, columns, Order.ASCENDING)) {
+    try (Cursor<Batch> batches = read(range)) {
       while (batches.hasNext()) {
         Batch rows = batches.next();
         TimeRange covered = upToLast(from, rows);
@@ -120,7 +163,7 @@ final class SpanCopy {
           store.write(List.of(new SeriesWrite(target.info(), missing)));
         }
         written += missing.size();
-        points += rows.size() - rows.column(0).nullCount();
+        points += rows.size();
         progress.accept(rows.size());
         from = covered.to();
       }
@@ -144,7 +187,7 @@ final class SpanCopy {
           while (row < rows.size() && rows.time(row) < held.time(i)) {
             row++;
           }
-          if (row < rows.size() && rows.time(row) == held.time(i) && !rows.column(0).isNull(row)) {
+          if (row < rows.size() && rows.time(row) == held.time(i)) {
             present.set(row, agrees(rows, row, held, i));
           } else if (!held.column(0).isNull(i)) {
             throw conflict(held.time(i), "a point that the source lacks. Name another container");
@@ -152,10 +195,7 @@ final class SpanCopy {
         }
       }
     }
-    return rows.select(
-        IntStream.range(0, rows.size())
-            .filter(row -> !present.get(row) && !rows.column(0).isNull(row))
-            .toArray());
+    return rows.select(IntStream.range(0, rows.size()).filter(row -> !present.get(row)).toArray());
   }
 
   private boolean agrees(Batch rows, int row, Batch held, int heldRow) {

@@ -62,7 +62,7 @@ final class Stitcher {
   /** Reaches the server of every source that a read would need. */
   void reach(Datastream stream, TimeRange range, boolean raw) {
     for (Piece piece : pieces(stream, range, raw)) {
-      piece.config().ifPresent(config -> open(config.source()));
+      piece.config().ifPresent(this::open);
     }
     stream.inputs().forEach(input -> reach(registry.require(input), range, raw));
   }
@@ -101,7 +101,7 @@ final class Stitcher {
               Transform transform = new Transform(stream, piece, raw, conversion);
               Cursor<FormulaInputs> rows =
                   piece.config().isPresent()
-                      ? open(piece.config().get().source())
+                      ? open(piece.config().get())
                           .read(piece.span(), transform.columns(), order)
                           .map(FormulaInputs::of)
                           .filter(some -> some.size() > 0)
@@ -127,7 +127,10 @@ final class Stitcher {
     return (range, order) -> read(stream, range, order, raw, Optional.empty());
   }
 
-  private PointSource open(Source source) {
-    return opened.computeIfAbsent(source, key -> sources.open(key, registry.asOf()));
+  private PointSource open(SpanConfig config) {
+    PointSource source =
+        opened.computeIfAbsent(config.source(), key -> sources.open(key, registry.asOf()));
+    sources.checkOneSeries(source, config.span());
+    return source;
   }
 }

@@ -3,6 +3,7 @@ package io.cistern.influxdb;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadFeature;
+import com.fasterxml.jackson.core.type.TypeReference;
 import com.google.common.base.CharMatcher;
 import io.cistern.UnavailableException;
 import io.cistern.datastream.source.RemoteDatabase;
@@ -29,7 +30,12 @@ final class InfluxServer implements RemoteDatabase {
   /** Reads one row of a reply. The parser stands on the row's opening bracket. */
   interface RowReader {
     void read(JsonParser row) throws IOException;
+
+    /** Takes the tags of the rows that follow, if the statement groups by tags. */
+    default void beginSeries(Map<String, String> tags) {}
   }
+
+  private static final TypeReference<Map<String, String>> TAGS = new TypeReference<>() {};
 
   private final ServerSettings settings;
   private final URI endpoint;
@@ -88,6 +94,10 @@ final class InfluxServer implements RemoteDatabase {
           case "error" -> throw settings.refusal(json.nextTextValue());
           case "results" -> answered = true;
           case "partial" -> partial |= json.nextToken() == JsonToken.VALUE_TRUE;
+          case "tags" -> {
+            json.nextToken();
+            reader.beginSeries(json.readValueAs(TAGS));
+          }
           case "values" -> {
             json.nextToken();
             while (json.nextToken() == JsonToken.START_ARRAY) {

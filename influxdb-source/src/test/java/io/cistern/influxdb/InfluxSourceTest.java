@@ -83,6 +83,7 @@ class InfluxSourceTest {
   @CsvSource({"3, false, false", "2, false, true", "3, true, true"})
   void aPageHasMoreIfItIsFullOrTheServerCutIt(int limit, boolean partial, boolean more) {
     reply("[\"level\",\"float\"]", false);
+    reply("", false);
     reply("[1,1],[2,2]", partial);
 
     assertThat(open(Map.of()).fetch(0, 9, List.of("level"), Order.ASCENDING, limit).more())

@@ -204,6 +204,15 @@ final class LegacyServers implements AutoCloseable {
     return this;
   }
 
+  /** Writes line protocol with times in seconds into a retention policy, which it creates. */
+  LegacyServers write(String policy, String lines) throws IOException, InterruptedException {
+    influx(
+        "query",
+        "q="
+            + encode("CREATE RETENTION POLICY " + policy + " ON water DURATION INF REPLICATION 1"));
+    return influx("write?db=water&precision=s&rp=" + policy, lines);
+  }
+
   /** Writes line protocol with times in seconds. */
   LegacyServers write(String lines) throws IOException, InterruptedException {
     return influx("write?db=water&precision=s", lines);

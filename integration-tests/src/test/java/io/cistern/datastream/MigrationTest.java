@@ -55,6 +55,7 @@ class MigrationTest {
       readsPastEmptySources();
       longPoints = killsABackfillHalfway(servers, store);
       cli.run("datastream", "backfill", "creek-level").ok();
+      movesEverySeriesOfATemplate(servers);
       assertThat(cli.run("query", "SELECT * FROM DATASTREAMS").ok().out())
           .contains("creek-level")
           .doesNotContain(LegacyServers.PASSWORD);
@@ -160,6 +161,21 @@ class MigrationTest {
     assertThat(moved).map(span -> span.get("points")).containsExactly("" + LONG_ROWS, "2");
     assertThat(Integer.parseInt(moved.get(0).get("copied"))).isLessThan(LONG_ROWS);
     return before;
+  }
+
+  private void movesEverySeriesOfATemplate(LegacyServers servers) throws Exception {
+    Object[] backfill = {
+      "datastream", "backfill", "--retire", "--template", EXAMPLE.resolve("every-site.yaml")
+    };
+    servers.write("archive", "stage,site=7 cm=1 1546300860");
+    assertThat(cli.run(backfill).expect(1).err())
+        .contains("level-7: cannot use stage", "Of 2 datastreams, 1 are wholly moved");
+    assertThat(points("level-8"))
+        .containsExactly("2017-12-31T00:00:00Z 0.4", "2019-01-01T00:00:00Z 0.5");
+
+    cli.run(backfill).expect(1);
+    assertThat(cli.run("datastream", "history", "level-8", "--format", "csv").ok().csv())
+        .hasSize(2);
   }
 
   private void put(String yaml) throws IOException {

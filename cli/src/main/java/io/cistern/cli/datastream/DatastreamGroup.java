@@ -31,14 +31,15 @@ public final class DatastreamGroup {
 
   @Command(name = "put", description = "Check and store the datastreams of a YAML or JSON file.")
   static final class Put extends DatastreamCommand {
-    @Parameters(paramLabel = "FILE", description = "One definition, or a list of them.")
+    @Parameters(paramLabel = "FILE", description = "A definition or a template, or a list of them.")
     private Path file;
 
     @Override
     protected ExitStatus run() {
-      List<Datastream> streams =
-          Definitions.datastreams(file.toString(), TextFiles.readYaml(file), this::zone);
-      return report(with(all -> all.putDatastreams(streams)), s -> List.of(s.id(), s.version()));
+      String text = TextFiles.readYaml(file);
+      return report(
+          with(all -> all.putDatastreams(all.expand(file.toString(), text, this::zone))),
+          s -> List.of(s.id(), s.version()));
     }
   }
 

@@ -56,7 +56,7 @@ final class LocalTimes extends AbstractIterator<Batch> {
     this.table = external.table();
     this.columns = columns;
     this.source = external.source();
-    this.rules = source.zone().getRules();
+    this.rules = external.zone();
     this.range = range;
     this.order = order;
   }
@@ -115,32 +115,52 @@ final class LocalTimes extends AbstractIterator<Batch> {
     Duration length = change.getDuration().abs();
     TimeRange affected =
         new TimeRange(change.getInstant().minus(length), change.getInstant().plus(length));
-    if (range.intersect(affected).isEmpty()) {
+    Batch valued = DistinctRows.withValues(rows);
+    if (range.intersect(affected).isEmpty()
+        || valued.isEmpty()
+        || (change.isGap() && source.rules().skipBadTimes())) {
       return rows.slice(0, 0);
     }
     if (change.isGap()) {
-      throw refusal("it holds the time " + local + ", which does not exist in " + source.zone());
+      throw source.refusal(
+          "it holds the time %s, which does not exist in %s. To leave such rows out, set"
+                  .formatted(local, source.zone())
+              + " 'on_bad_time: skip'");
     }
+    // Rows without a value count only where the others do not show the clocks going back:
+    // in 01:00 NULL, 01:30 NULL, 01:00 4, 01:30 5, they put 4 and 5 into the second pass.
+    Batch written = asWritten(valued, local);
+    Batch placed = place(written.isRising() ? asWritten(rows, local) : written, change, local);
+    Batch rising = placed.select(placed.timeOrder());
+    return order == Order.ASCENDING ? rising : rising.reversed();
+  }
+
+  private Batch asWritten(Batch rows, LocalDateTime local) {
     boolean sequenced = rows.columns().size() > columns.size();
-    Batch written =
-        values(rows).select(sequenced ? orderOfWriting(rows) : likelyOrder(rows, local));
+    return values(rows).select(sequenced ? orderOfWriting(rows) : likelyOrder(rows, local));
+  }
+
+  /** Moves the rows of a repeated hour to UTC. A duplicate stays with the row that it repeats. */
+  private Batch place(Batch written, ZoneOffsetTransition change, LocalDateTime local) {
+    boolean mayConflict = source.rules().onConflict() != RowRules.OnConflict.ERROR;
     List<Pass> passes =
         RepeatedHour.settle(
                 Arrays.copyOf(written.times(), written.size()),
                 i ->
                     written.time(i) == written.time(i - 1)
-                        && ExternalSource.sameValues(written, i - 1, i),
+                        && (mayConflict || DistinctRows.sameNumbers(written, i - 1, i)),
                 neighbour(change))
             .orElseThrow(() -> ambiguous(local));
-    int[] kept =
-        IntStream.range(0, passes.size()).filter(i -> passes.get(i) != Pass.DUPLICATE).toArray();
-    for (int i : kept) {
-      written.times()[i] -=
-          nanos(passes.get(i) == Pass.SECOND ? change.getOffsetAfter() : change.getOffsetBefore());
+    long[] times = written.times();
+    for (int i = 0; i < passes.size(); i++) {
+      times[i] =
+          switch (passes.get(i)) {
+            case FIRST -> times[i] - nanos(change.getOffsetBefore());
+            case SECOND -> times[i] - nanos(change.getOffsetAfter());
+            case DUPLICATE -> times[i - 1];
+          };
     }
-    Batch placed = written.select(kept);
-    Batch rising = placed.select(placed.timeOrder());
-    return order == Order.ASCENDING ? rising : rising.reversed();
+    return written;
   }
 
   private Batch values(Batch rows) {
@@ -171,7 +191,7 @@ final class LocalTimes extends AbstractIterator<Batch> {
     for (int i = 0; i < rows.size(); i++) {
       Integer first = firsts.putIfAbsent(rows.time(i), i);
       if (first != null) {
-        if (!ExternalSource.sameValues(rows, first, i)) {
+        if (!DistinctRows.sameNumbers(rows, first, i)) {
           throw ambiguous(local);
         }
         seconds.put(rows.time(i), i);
@@ -181,7 +201,7 @@ final class LocalTimes extends AbstractIterator<Batch> {
   }
 
   private CisternException ambiguous(LocalDateTime local) {
-    return refusal(
+    return source.refusal(
         "it cannot be told which of its rows near %s came before the clocks went back in %s."
                 .formatted(local, source.zone())
             + " Name a column that rises as rows are written with 'order_by'");
@@ -220,9 +240,5 @@ final class LocalTimes extends AbstractIterator<Batch> {
 
   static long nanos(ZoneOffset offset) {
     return offset.getTotalSeconds() * Nanos.PER_SECOND;
-  }
-
-  private CisternException refusal(String cause) {
-    return new CisternException("Cannot use " + source + ": " + cause);
   }
 }

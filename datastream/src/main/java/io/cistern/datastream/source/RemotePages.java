@@ -55,7 +55,7 @@ final class RemotePages extends AbstractIterator<Batch> {
       whole--;
     }
     if (whole == 0) {
-      throw ExternalSource.severalValues(source, last);
+      throw DistinctRows.severalValues(source, last);
     }
     if (order == Order.ASCENDING) {
       from = last;

@@ -35,7 +35,7 @@ class LocalTimesTest {
     @Override
     public RemoteDatabase.Page fetch(
         long from, long to, List<String> columns, Order order, int limit) {
-      Batch page = RemoteDatabase.newBatch(columns);
+      Batch page = RemoteDatabase.newBatch(columns, List.of());
       IntStream.range(0, rows.size())
           .boxed()
           .filter(row -> time(row) >= from && time(row) < to)
@@ -51,6 +51,29 @@ class LocalTimesTest {
               });
       return new RemoteDatabase.Page(page, page.size() == limit);
     }
+
+    @Override
+    public List<String> textColumns() {
+      return List.of();
+    }
+
+    @Override
+    public boolean holdsInstants() {
+      return false;
+    }
+
+    @Override
+    public List<String> seriesColumns(long from, long to) {
+      return List.of();
+    }
+
+    @Override
+    public List<RemoteDatabase.Series> series(List<String> by, long from, long to) {
+      throw new UnsupportedOperationException();
+    }
+
+    @Override
+    public void checkNothingIsHidden(long from, long to) {}
 
     private long time(int row) {
       return Nanos.of(Instant.parse("2026-10-25T" + rows.get(row).substring(0, 5) + ":00Z"));
