@@ -6,8 +6,8 @@ import io.cistern.column.ColumnType;
  * A column of a schema.
  *
  * @param unit the unit that the source gave, or empty
- * @param family its column family in a collection that has a table of its own, the measurement of
- *     line protocol that fills it in a time series, or empty
+ * @param family its column family in a collection that has a table of its own, the series and field
+ *     of line protocol that fills it in a time series, or empty
  */
 public record Column(String name, ColumnType type, String unit, String family) {
   public Column {

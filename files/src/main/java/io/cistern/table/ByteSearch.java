@@ -27,7 +27,7 @@ public final class ByteSearch {
   }
 
   /** Returns the position of the first ASCII delimiter or line break, or {@code to}. */
-  static int cellEnd(byte[] text, int from, int to, byte delimiter) {
+  public static int cellEnd(byte[] text, int from, int to, byte delimiter) {
     int at = from;
     while (at + Long.BYTES <= to) {
       long word = word(text, at);

@@ -2,8 +2,10 @@ package io.cistern.datastream;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.Stopwatch;
 import com.google.common.collect.ImmutableList;
+import io.cistern.internal.text.Json;
 import io.cistern.testing.Cli;
 import io.cistern.testing.SharedCluster;
 import io.cistern.testing.Tools;
@@ -51,6 +53,13 @@ final class LegacyServers implements AutoCloseable {
   static LegacyServers start(Path folder) throws Exception {
     String install = Tools.require("mariadb-install-db", "mariadb-server");
     String mariadb = Tools.require("mariadbd", "mariadb-server");
+    LegacyServers servers = startInflux(folder);
+    servers.startMariaDb(install, mariadb);
+    return servers;
+  }
+
+  /** Starts InfluxDB alone. */
+  static LegacyServers startInflux(Path folder) throws Exception {
     String influx = Tools.require("influxd", "influxdb");
     LegacyServers servers;
     int rpcPort;
@@ -61,8 +70,7 @@ final class LegacyServers implements AutoCloseable {
       rpcPort = rpc.getLocalPort();
     }
     Runtime.getRuntime().addShutdownHook(new Thread(servers::close));
-    servers.startInflux(influx, rpcPort);
-    servers.startMariaDb(install, mariadb);
+    servers.launchInflux(influx, rpcPort);
     servers.await("influxd", () -> servers.influx("query", "q=" + encode("CREATE DATABASE water")));
     return servers;
   }
@@ -71,7 +79,7 @@ final class LegacyServers implements AutoCloseable {
     return new ServerSocket(0, 1, InetAddress.getLoopbackAddress());
   }
 
-  private void startInflux(String program, int rpcPort) throws IOException {
+  private void launchInflux(String program, int rpcPort) throws IOException {
     Path config = folder.resolve("influxdb.conf");
     Files.writeString(
         config,
@@ -210,15 +218,22 @@ final class LegacyServers implements AutoCloseable {
         "query",
         "q="
             + encode("CREATE RETENTION POLICY " + policy + " ON water DURATION INF REPLICATION 1"));
-    return influx("write?db=water&precision=s&rp=" + policy, lines);
+    influx("write?db=water&precision=s&rp=" + policy, lines);
+    return this;
   }
 
   /** Writes line protocol with times in seconds. */
   LegacyServers write(String lines) throws IOException, InterruptedException {
-    return influx("write?db=water&precision=s", lines);
+    influx("write?db=water&precision=s", lines);
+    return this;
   }
 
-  private LegacyServers influx(String path, String body) throws IOException, InterruptedException {
+  /** Returns the reply to a statement of InfluxQL. */
+  JsonNode query(String statement) throws IOException, InterruptedException {
+    return Json.MAPPER.readTree(influx("query?db=water", "q=" + encode(statement)));
+  }
+
+  private String influx(String path, String body) throws IOException, InterruptedException {
     HttpResponse<String> reply =
         http.send(
             HttpRequest.newBuilder(URI.create("http://127.0.0.1:" + httpPort + "/" + path))
@@ -227,7 +242,7 @@ final class LegacyServers implements AutoCloseable {
                 .build(),
             HttpResponse.BodyHandlers.ofString());
     assertThat(reply.statusCode()).as(reply.body()).isIn(200, 204);
-    return this;
+    return reply.body();
   }
 
   private static String encode(String text) {

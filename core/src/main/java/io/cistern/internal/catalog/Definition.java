@@ -181,7 +181,11 @@ public record Definition(
 
   private Definition withMeasurement(int index, String measurement) {
     Column column = schema().column(index);
-    if (!column.family().isEmpty() && !column.family().equals(measurement)) {
+    // Release 0.1.0 recorded only "water" of an owner like "water,site=a liters".
+    String unescaped = measurement.replaceAll("\\\\(.)", "$1");
+    boolean narrows =
+        unescaped.startsWith(column.family() + ",") || unescaped.startsWith(column.family() + " ");
+    if (!column.family().isEmpty() && !column.family().equals(measurement) && !narrows) {
       throw refusal(
           "put the measurement '" + measurement + "' into the column '" + column.name() + "'",
           "it holds '" + column.family() + "'");

@@ -26,6 +26,7 @@ import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Parses InfluxDB line protocol: {@code measurement,tag=a field=1.5,count=2i 1568756160}. */
 final class LineParser implements BlockParser {
@@ -83,32 +84,56 @@ final class LineParser implements BlockParser {
     long line = 0;
     for (int position = 0; position < length; ) {
       int from = position;
-      int to = LineSyntax.lineEnd(text, from, length);
-      position = LineSyntax.afterBreak(text, to, length);
+      int lineEnd = LineSyntax.lineEnd(text, from, length);
+      position = LineSyntax.afterBreak(text, lineEnd, length);
       line++;
-      while (from < to && (text[from] == ' ' || text[from] == '\t')) {
+      while (from < lineEnd && (text[from] == ' ' || text[from] == '\t')) {
         from++;
       }
-      while (to > from && (text[to - 1] == ' ' || text[to - 1] == '\t')) {
-        to--;
-      }
+      int to = withoutPadding(from, lineEnd);
       if (from == to
           || text[from] == '#'
           || (text[from] == 'C' && string(from, to).startsWith("CREATE DATABASE "))) {
         continue;
       }
       out.countRow();
-      try {
-        parsePoint(from, to, line, out);
-      } catch (CisternException e) {
+      String fault = tryPoint(from, to, line, out);
+      // A line that ends within quoted text is never a point, so only a bad line can go on.
+      int end = fault == null ? to : QuotedBreaks.pointEnd(text, from, length);
+      long firstLine = line;
+      if (end > lineEnd) {
+        while (position <= end && position < length) {
+          position =
+              LineSyntax.afterBreak(text, LineSyntax.lineEnd(text, position, length), length);
+          line++;
+        }
+        to = withoutPadding(from, end);
+        fault = tryPoint(from, to, firstLine, out);
+      }
+      if (fault != null) {
         out.reject(
-            line,
-            String.valueOf(e.getMessage()),
-            string(from, Math.min(to, from + FileLimits.ROW_BYTES)),
-            false);
+            firstLine, fault, string(from, Math.min(to, from + FileLimits.ROW_BYTES)), false);
       }
     }
     return line;
+  }
+
+  private int withoutPadding(int from, int to) {
+    int end = to;
+    while (end > from && (text[end - 1] == ' ' || text[end - 1] == '\t')) {
+      end--;
+    }
+    return end;
+  }
+
+  /** Adds a point, or returns why it cannot. */
+  private @Nullable String tryPoint(int from, int to, long line, ParsedBlock out) {
+    try {
+      parsePoint(from, to, line, out);
+      return null;
+    } catch (CisternException e) {
+      return String.valueOf(e.getMessage());
+    }
   }
 
   private void parsePoint(int from, int to, long line, ParsedBlock out) {
@@ -200,10 +225,7 @@ final class LineParser implements BlockParser {
     }
     int id = idOf(field, ColumnType.STRING);
     String value = SeriesKeys.decode(text, start + 1, close);
-    if (series.tags().contains(field.name)) {
-      throw new CisternException(
-          "the field " + FileFault.quote(field.name) + " has the name of a tag");
-    }
+
     out.addText(
         id, value.indexOf('\\') < 0 ? value : STRING_ESCAPE.matcher(value).replaceAll("$1"));
     return close + 1;

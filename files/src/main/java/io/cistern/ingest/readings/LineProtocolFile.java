@@ -8,7 +8,6 @@ import io.cistern.ingest.columns.SampleMismatchException;
 import io.cistern.ingest.stage.ColumnIds;
 import io.cistern.ingest.stage.Stage;
 import io.cistern.table.FileContent;
-import io.cistern.table.LineSyntax;
 import io.cistern.table.TimeStyle;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -90,7 +89,7 @@ final class LineProtocolFile implements ReadingFile {
     ids = stage.columns();
     BlockParser.parseAll(
         content,
-        LineSyntax::afterLastLine,
+        QuotedBreaks::afterLastPoint,
         options.threads(),
         stage,
         () ->

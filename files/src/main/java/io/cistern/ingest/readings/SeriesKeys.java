@@ -2,10 +2,12 @@ package io.cistern.ingest.readings;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.collect.Maps;
 import io.cistern.CisternException;
 import io.cistern.column.ColumnType;
 import io.cistern.container.Column;
 import io.cistern.ingest.stage.ColumnIds;
+import io.cistern.ingest.stage.FieldColumns;
 import io.cistern.ingest.stage.SensorIds;
 import io.cistern.table.FileFault;
 import io.cistern.table.Labels;
@@ -14,7 +16,6 @@ import java.nio.charset.CharacterCodingException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.StringJoiner;
 import java.util.TreeMap;
 import java.util.function.UnaryOperator;
@@ -32,10 +33,10 @@ final class SeriesKeys {
   /**
    * A sensor's id, and its tags by column id.
    *
-   * @param family the measurement; empty if it is part of the sensor's id
+   * @param family the measurement, or {@link FieldColumns#WHOLE_SERIES} if that is in the sensor's
+   *     id
    */
-  record Series(
-      byte[] sensor, String family, Set<String> tags, int[] tagIds, List<byte[]> tagValues) {}
+  record Series(byte[] sensor, String family, int[] tagIds, List<byte[]> tagValues) {}
 
   private final ColumnIds ids;
   private final String sensorTag;
@@ -88,14 +89,27 @@ final class SeriesKeys {
       throw new CisternException("it has no measurement");
     }
     String sensor = tags.remove(sensorTag);
-    String family = sensor == null ? "" : measurement;
+    String family = sensor == null ? FieldColumns.WHOLE_SERIES : measurement;
     if (sensor == null) {
       StringJoiner name = new StringJoiner(",").add(escape(measurement));
       tags.forEach((tag, value) -> name.add(escape(tag) + "=" + escape(value)));
       sensor = name.toString();
+      // a\=b=c and a=b\=c give one name, as do %23 and %2523.
+      boolean ambiguous =
+          sensor.contains("%25") || tags.keySet().stream().anyMatch(tag -> tag.contains("="));
+      String spelling =
+          ambiguous ? measurement + Maps.transformValues(tags, value -> "'" + value + "'") : sensor;
       tags.clear();
+      if (ambiguous) {
+        tags.put(sensorTag, spelling);
+      }
     }
-    String id = rename.apply(Labels.clean(sensor));
+    String clean = Labels.clean(sensor);
+    if (!clean.equals(sensor)) {
+      // Ids that differ only in padding share a container. As a tag, the difference is kept.
+      tags.putIfAbsent(sensorTag, sensor);
+    }
+    String id = rename.apply(clean);
     String fault = SensorIds.fault(id);
     if (fault != null) {
       throw new CisternException(fault);
@@ -103,9 +117,9 @@ final class SeriesKeys {
     return new Series(
         id.getBytes(UTF_8),
         family,
-        tags.keySet(),
         tags.keySet().stream()
-            .mapToInt(tag -> ids.idOf(Column.of(tag, ColumnType.STRING)))
+            .mapToInt(
+                tag -> ids.idOf(Column.of(tag, ColumnType.STRING).withFamily(FieldColumns.TAG)))
             .toArray(),
         tags.values().stream().map(value -> value.getBytes(UTF_8)).toList());
   }

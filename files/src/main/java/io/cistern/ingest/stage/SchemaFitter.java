@@ -31,13 +31,13 @@ import org.jspecify.annotations.Nullable;
  * value is converted to those only if nothing is lost; otherwise its row is rejected.
  */
 public final class SchemaFitter {
-  private final String timeName;
+  private final Schema empty;
   private final Consumer<Rejection> rejections;
   private final Consumer<String> notes;
   private final Map<List<Column>, Schema> schemas = new HashMap<>();
 
   public SchemaFitter(String timeName, Consumer<Rejection> rejections, Consumer<String> notes) {
-    this.timeName = timeName;
+    this.empty = Schema.keyed(Column.of(timeName, ColumnType.TIMESTAMP));
     this.rejections = rejections;
     this.notes = notes;
   }
@@ -59,11 +59,13 @@ public final class SchemaFitter {
     if (stored != null) {
       check(sensor, stored);
     }
-    Batch readings = rows.readings();
-    List<Column> given = rows.columns();
+    FieldColumns.Placed placed =
+        FieldColumns.place(
+            rows.columns(), rows.readings(), stored == null ? empty : stored.schema());
+    Batch readings = placed.readings();
+    List<Column> given = placed.columns();
     Map<String, Column> columns = new LinkedHashMap<>();
-    Column key =
-        stored == null ? Column.of(timeName, ColumnType.TIMESTAMP) : stored.schema().column(0);
+    Column key = (stored == null ? empty : stored.schema()).column(0);
     columns.put(Names.fold(key.name()), key);
     Map<String, Vector> vectors = new LinkedHashMap<>();
     Map<Integer, String> misfits = new TreeMap<>();
@@ -120,11 +122,7 @@ public final class SchemaFitter {
     }
   }
 
-  /**
-   * Chooses where a column's values go. In line protocol, the first measurement with a field keeps
-   * its name. Any other prefixes its own, as in humidity_value, so that two measurements never
-   * share a column.
-   */
+  /** Returns the column that takes the values, and records the owner that line protocol gave it. */
   private static Column place(
       Column column, Map<String, Column> placed, @Nullable ContainerInfo stored) {
     String folded = Names.fold(column.name());
@@ -132,9 +130,7 @@ public final class SchemaFitter {
     if (column.family().isEmpty() || column.family().equals(target.family())) {
       return target;
     }
-    if (!target.family().isEmpty()) {
-      return place(column.withName(column.family() + "_" + column.name()), placed, stored);
-    }
+
     placed.put(folded, target.withFamily(column.family()));
     return target;
   }

@@ -1,5 +1,6 @@
 package io.cistern.server.api;
 
+import com.google.common.collect.Lists;
 import io.cistern.CisternException;
 import io.cistern.container.Names;
 import io.cistern.container.SeriesWrite;
@@ -26,7 +27,10 @@ import java.util.stream.Stream;
 /** Line protocol, on the routes and with the answers that InfluxDB's clients expect. */
 public final class WriteRoutes {
   private static final int CAUSES_SHOWN = 10;
-  private static final int REFITS = 2;
+
+  /** Of the series that race for one column's name, each round settles at least one. */
+  private static final int REFITS = 64;
+
   private static final Map<String, TimeUnit> PRECISIONS =
       Map.of(
           "n", TimeUnit.NANOSECONDS,
@@ -72,7 +76,13 @@ public final class WriteRoutes {
     LineProtocol.Parsed parsed = fit.get();
     List<GroupCommit.Refusal> refusals = commits.write(parsed.writes());
     // Another request may have made a column since these lines were fitted.
+    List<String> earlier = List.of();
     for (int again = 0; again < REFITS && !refusals.isEmpty(); again++) {
+      List<String> causes = Lists.transform(refusals, GroupCommit.Refusal::cause);
+      if (causes.equals(earlier)) {
+        break;
+      }
+      earlier = causes;
       Set<String> names =
           refusals.stream().map(each -> nameOf(each.write())).collect(Collectors.toSet());
       parsed = fit.get();
