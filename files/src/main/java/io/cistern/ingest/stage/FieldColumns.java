@@ -12,12 +12,13 @@ import io.cistern.container.Schema;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.StringJoiner;
-import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -79,9 +80,78 @@ public final class FieldColumns {
    * none, and stay as they are.
    */
   static Placed place(List<Column> given, Batch readings, Schema stored) {
-    return given.isEmpty() || given.get(0).family().isEmpty()
-        ? new Placed(given, readings)
-        : new FieldColumns(stored, given, readings).placeAll();
+    return areFields(given)
+        ? new FieldColumns(stored, given, readings).placeAll()
+        : new Placed(given, readings);
+  }
+
+  private static boolean areFields(List<Column> given) {
+    return !given.isEmpty() && !given.get(0).family().isEmpty();
+  }
+
+  /**
+   * Returns the time and the stored columns if the rows are one series that owns them all, under
+   * its own names and types. A sensor's every write but the first is like that, so this is quick.
+   */
+  static Optional<List<Column>> alreadyOwned(List<Column> given, Batch readings, Schema stored) {
+    if (!areFields(given)) {
+      return Optional.empty();
+    }
+    List<Column> columns = new ArrayList<>(given.size() + 1);
+    columns.add(stored.column(0));
+    List<Vector> tags = tagsOf(given, readings);
+    for (int row = 1; row < readings.size(); row++) {
+      if (!sameTags(tags, 0, row)) {
+        return Optional.empty();
+      }
+    }
+    String key = "";
+    for (Vector tag : tags) {
+      Column holder = stored.find(tag.name()).orElse(null);
+      String pair = pair(tag.name(), String.valueOf(tag.get(0)));
+      if (holder == null || !isJoined(holder.family(), TAG, pair)) {
+        return Optional.empty();
+      }
+      key = key.concat(pair);
+    }
+    for (Column column : given) {
+      Column holder = stored.find(column.name()).orElse(null);
+      if (holder == null
+          || holder.type() != column.type()
+          || !holder.name().equals(column.name())
+          || !(column.family().equals(TAG) || isJoined(holder.family(), ownerParts(column, key)))) {
+        return Optional.empty();
+      }
+      columns.add(holder);
+    }
+    return Optional.of(columns);
+  }
+
+  private static String[] ownerParts(Column field, String tags) {
+    return new String[] {ESCAPER.escape(field.family()), tags, " ", ESCAPER.escape(field.name())};
+  }
+
+  private static boolean isJoined(String whole, String... parts) {
+    int at = 0;
+    for (String part : parts) {
+      if (!whole.startsWith(part, at)) {
+        return false;
+      }
+      at += part.length();
+    }
+    return at == whole.length();
+  }
+
+  /** Returns the tags' values, in the order of their names. */
+  private static List<Vector> tagsOf(List<Column> given, Batch readings) {
+    List<Vector> tags = new ArrayList<>();
+    for (int i = 0; i < given.size(); i++) {
+      if (given.get(i).family().equals(TAG)) {
+        tags.add(readings.column(i));
+      }
+    }
+    tags.sort(Comparator.comparing(Vector::name));
+    return tags;
   }
 
   private Placed placeAll() {
@@ -114,12 +184,7 @@ public final class FieldColumns {
   }
 
   private Collection<TagSet> tagSets() {
-    List<Vector> tags = new ArrayList<>();
-    for (int i = 0; i < given.size(); i++) {
-      if (given.get(i).family().equals(TAG)) {
-        tags.add(readings.column(i));
-      }
-    }
+    List<Vector> tags = tagsOf(given, readings);
     Map<String, TagSet> sets = new LinkedHashMap<>();
     int from = 0;
     while (from < readings.size()) {
@@ -144,7 +209,7 @@ public final class FieldColumns {
   }
 
   private static TagSet tagSet(List<Vector> tags, int row) {
-    Map<String, String> values = new TreeMap<>();
+    Map<String, String> values = new LinkedHashMap<>();
     for (Vector tag : tags) {
       if (!tag.isNull(row)) {
         values.put(tag.name(), String.valueOf(tag.get(row)));
@@ -182,7 +247,7 @@ public final class FieldColumns {
   }
 
   private Column placeField(Column field, TagSet series) {
-    String owner = ESCAPER.escape(field.family()) + series.key + " " + ESCAPER.escape(field.name());
+    String owner = String.join("", ownerParts(field, series.key));
     Column first = holder(field.name());
     Column own = first != null && first.family().equals(owner) ? first : byOwner().get(owner);
     if (own != null) {

@@ -59,13 +59,21 @@ public final class SchemaFitter {
     if (stored != null) {
       check(sensor, stored);
     }
-    FieldColumns.Placed placed =
-        FieldColumns.place(
-            rows.columns(), rows.readings(), stored == null ? empty : stored.schema());
-    Batch readings = placed.readings();
-    List<Column> given = placed.columns();
+    Batch readings = rows.readings();
+    List<Column> given = rows.columns();
+    Schema known = stored == null ? empty : stored.schema();
+    Optional<List<Column>> owned = FieldColumns.alreadyOwned(given, readings, known);
+    if (stored != null && owned.isPresent()) {
+      boolean whole = owned.get().size() == known.size();
+      return Optional.of(
+          new SeriesWrite(
+              whole ? stored : stored.withSchema(schemaOf(owned.get(), stored)), readings));
+    }
+    FieldColumns.Placed placed = FieldColumns.place(given, readings, known);
+    readings = placed.readings();
+    given = placed.columns();
     Map<String, Column> columns = new LinkedHashMap<>();
-    Column key = (stored == null ? empty : stored.schema()).column(0);
+    Column key = known.column(0);
     columns.put(Names.fold(key.name()), key);
     Map<String, Vector> vectors = new LinkedHashMap<>();
     Map<Integer, String> misfits = new TreeMap<>();
