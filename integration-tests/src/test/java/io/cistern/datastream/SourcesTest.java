@@ -475,6 +475,18 @@ class SourcesTest {
   }
 
   @Test
+  void aValueWithoutATimeIsNotLeftBehindUnasked() throws Exception {
+    servers.sql(
+        "CREATE TABLE undated (site INT, ts DATETIME, x INT)",
+        "INSERT INTO undated VALUES (1, '2019-01-01', 1), (1, '0000-00-00', 2), (2, '2019-01-01', 3), (2, NULL, 4), (3, '2019-01-01', 5), (3, NULL, NULL)");
+    String site = "store: legacy, table: undated, time: ts, column: x, where: {site: ";
+    assertRefused(site + "1}", "on_bad_time");
+    assertRefused(site + "2}", "on_bad_time");
+    assertThat(moved("u1", site + "1}, on_bad_time: skip")).containsExactly("1.0");
+    assertThat(moved("u3", site + "3}")).containsExactly("5.0");
+  }
+
+  @Test
   void aRuleSkipsOrParsesAFieldThatWasOnceText() throws Exception {
     servers
         .sql(

@@ -3,6 +3,7 @@ package io.cistern.mysql;
 import com.google.common.collect.ImmutableSortedSet;
 import com.google.common.collect.Sets;
 import com.google.common.math.LongMath;
+import io.cistern.CisternException;
 import io.cistern.Order;
 import io.cistern.column.Batch;
 import io.cistern.column.ColumnType;
@@ -251,9 +252,29 @@ final class MySqlTable implements RemoteDatabase.RemoteTable {
     return all;
   }
 
-  /** A table has its rows in one place. */
+  /** A row whose time is NULL or 0000-00-00 lies in no range, so no read would ever meet it. */
   @Override
-  public void checkNothingIsHidden(long from, long to) {}
+  public void checkNothingIsHidden(long from, long to) {
+    String sql =
+        "SELECT 1 FROM %s WHERE %s IS NULL AND %s IS NOT NULL%s LIMIT 1"
+            .formatted(table, ticks(quote(source.time())), quote(source.column()), where());
+    if (!source.rules().skipBadTimes() && server.query(sql, conditions, ResultSet::next)) {
+      throw badTime();
+    }
+  }
+
+  private CisternException badTime() {
+    return source.refusal(
+        "its column '%s' is NULL or holds a date that does not exist. To leave such rows out, set"
+                .formatted(source.time())
+            + " 'on_bad_time: skip'");
+  }
+
+  private String where() {
+    return source.where().keySet().stream()
+        .map(key -> " AND " + quote(key) + " = ?")
+        .collect(Collectors.joining());
+  }
 
   /** The server counts the microseconds, so that the client's own zone cannot come into it. */
   private String ticks(String time) {
@@ -283,8 +304,7 @@ final class MySqlTable implements RemoteDatabase.RemoteTable {
       sql.append(
           " AND (%s IS NOT NULL OR %s IS NOT NULL)".formatted(quote(source.column()), ticks(time)));
     }
-    source.where().keySet().forEach(key -> sql.append(" AND ").append(quote(key)).append(" = ?"));
-    return sql.toString();
+    return sql + where();
   }
 
   private List<Object> values(long from, long to) {
@@ -308,10 +328,7 @@ final class MySqlTable implements RemoteDatabase.RemoteTable {
     while (rows.next()) {
       batch.addTime(rows.getLong(1) * tick);
       if (rows.wasNull()) {
-        throw source.refusal(
-            "its column '"
-                + source.time()
-                + "' holds a date that does not exist. To leave such rows out, set 'on_bad_time: skip'");
+        throw badTime();
       }
       for (int i = 0; i < kinds.length; i++) {
         if (kinds[i] == Types.VARCHAR) {

@@ -44,7 +44,7 @@ public interface RemoteDatabase extends AutoCloseable {
     /** Groups the rows that have a value by some columns or tags. With none, they are one group. */
     List<Series> series(List<String> by, long from, long to);
 
-    /** Fails if the server has more of these points in a place that the source does not name. */
+    /** Fails if the server has more of these points where no read of the source reaches them. */
     void checkNothingIsHidden(long from, long to);
   }
 
