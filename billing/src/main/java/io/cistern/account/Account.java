@@ -215,7 +215,7 @@ public record Account(
   }
 
   /** Returns the sensors that it lists at any time. */
-  List<String> sensorsEver() {
+  public List<String> sensorsEver() {
     return earlier.isEmpty()
         ? sensorIds
         : spells(LocalDate.MIN, LocalDate.MAX).stream()

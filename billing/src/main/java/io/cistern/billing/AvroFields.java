@@ -18,7 +18,6 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Function;
@@ -67,6 +66,13 @@ public record AvroFields(GenericRecord record) {
       record.put(i, stored(values[i]));
     }
     return record;
+  }
+
+  /** Returns decimals or fractions by name, as they are stored. */
+  static Map<String, String> numbers(Map<String, ?> numbers) {
+    return numbers.isEmpty()
+        ? Map.of()
+        : Maps.transformValues(numbers, number -> String.valueOf(stored(number)));
   }
 
   /** Returns a record's bytes, after the format number if it is the first of a stored value. */
@@ -180,8 +186,7 @@ public record AvroFields(GenericRecord record) {
       return Nanos.of(time);
     } else if (value instanceof LocalDate date) {
       return Math.toIntExact(date.toEpochDay());
-    } else if (value instanceof Map<?, ?> map) {
-      return Maps.transformValues(map, item -> Objects.requireNonNull(stored(item)));
+
     } else if (value instanceof Enum<?> constant) {
       return Ascii.toLowerCase(constant.name());
     }

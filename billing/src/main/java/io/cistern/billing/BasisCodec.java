@@ -81,7 +81,7 @@ public final class BasisCodec {
                             one.source(),
                             one.signature().by(),
                             one.signature().reason(),
-                            one.estimates())),
+                            AvroFields.numbers(one.estimates()))),
             Lists.transform(
                 basis.extras(),
                 one ->
@@ -237,7 +237,7 @@ public final class BasisCodec {
         part.factor(),
         part.liters(),
         Lists.transform(part.lines(), line -> AvroFields.of(LINE, line.name(), line.amount())),
-        part.volumes(),
+        AvroFields.numbers(part.volumes()),
         part.values());
   }
 

@@ -1,10 +1,13 @@
 package io.cistern.billing;
 
+import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.cistern.account.Account;
 import io.cistern.account.AccountFiles;
 import io.cistern.account.Accounts;
+import io.cistern.billing.office.Removals;
 import io.cistern.billing.presentation.Explanation;
 import io.cistern.container.Store;
 import io.cistern.ingest.ImportOptions;
@@ -15,9 +18,15 @@ import java.io.ByteArrayOutputStream;
 import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Optional;
+import java.util.Random;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.RepeatedTest;
+import org.junit.jupiter.api.RepetitionInfo;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -86,6 +95,39 @@ class DatedAccountsTest extends CheckedUtilityTest {
     accounts("account_id,fixed", "A,40");
     assertThat(town.briefs("2026-06")).containsExactly("A billed 18000 L 76.00");
     assertThat(town.briefs("2026-09")).containsExactly("A billed 18000 L 38.00");
+  }
+
+  @RepeatedTest(20)
+  void anyRowsInAnyOrderCostWhatTheirDaysDo(RepetitionInfo repetition) {
+    Random random = new Random(repetition.getCurrentRepetition());
+    NavigableMap<LocalDate, Integer> fixed = new TreeMap<>(Map.of(LocalDate.MIN, 30));
+    NavigableMap<LocalDate, Integer> discount = new TreeMap<>(Map.of(LocalDate.MIN, 0));
+    for (int i = 0; i < 8; i++) {
+      LocalDate day = JUNE.from().plusDays(5L * random.nextInt(10) - 10);
+      boolean isFixed = random.nextBoolean();
+      int value = 30 * random.nextInt(3);
+      (isFixed ? fixed : discount).put(day, value);
+      accounts(
+          "account_id,valid_from," + (isFixed ? "fixed" : "discount"), "A," + day + "," + value);
+    }
+    int centsOfThirtyMonths =
+        JUNE.from()
+            .datesUntil(JUNE.to())
+            .mapToInt(
+                day ->
+                    (requireNonNull(fixed.floorEntry(day)).getValue() + 36)
+                        * (100 - requireNonNull(discount.floorEntry(day)).getValue()))
+            .sum();
+    assertThat(town.bill("2026-06").total())
+        .contains(BigDecimal.valueOf(centsOfThirtyMonths / 30, 2));
+  }
+
+  @Test
+  void aMeterThatWasListedEarlierCannotBeRemoved() {
+    town.meters("m unit=dL");
+    accounts("account_id,sensor_ids,valid_from", "A,n,2026-07-16");
+    assertThatThrownBy(() -> new Removals(town.store).removeMeter("m"))
+        .hasMessageContaining("lists it");
   }
 
   @Test

@@ -63,7 +63,7 @@ public final class Removals {
       }
     }
     for (Account account : new Accounts(store).getAll(ids)) {
-      if (account.sensorIds().stream().map(Sensors::key).anyMatch(key::equals)) {
+      if (account.sensorsEver().stream().map(Sensors::key).anyMatch(key::equals)) {
         throw new CisternException(
             refusal
                 + "the account %s lists it, and would be billed as if it read litres per interval. Take it out of that account's sensor_ids first"

@@ -1,6 +1,7 @@
 package io.cistern.billing.price;
 
 import com.google.common.collect.Comparators;
+import com.google.common.collect.ImmutableRangeSet;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Range;
 import com.google.common.collect.RangeSet;
@@ -14,6 +15,7 @@ import io.cistern.usage.MeterSpan;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
+import java.util.ArrayList;
 import java.util.List;
 
 /** When, in a period, an account has a meter that delivers water, or is served without one. */
@@ -23,25 +25,29 @@ public final class DaysServed {
 
   private final BillingPeriod period;
   private final List<MeterSpan> spans;
-  private final RangeSet<Instant> served = TreeRangeSet.create();
+  private final RangeSet<Instant> served;
   private final boolean throughout;
 
-  private boolean unmetered;
+  private final boolean unmetered;
 
   public DaysServed(BillingPeriod period, Account account, List<MeterSpan> spans) {
     this.period = period;
     this.spans = spans;
-    for (MeterSpan one : spans) {
-      if (one.meter().isDelivery()) {
-        served.add(Range.closedOpen(one.span().from(), one.span().to()));
-      }
-    }
+    List<Range<Instant>> times = new ArrayList<>(1);
     for (Account.Spell spell : account.spells(period.from(), period.to())) {
       if (spell.account().isUnmetered()) {
-        served.add(Range.closedOpen(period.midnight(spell.from()), period.midnight(spell.to())));
-        unmetered = true;
+        times.add(Range.closedOpen(period.midnight(spell.from()), period.midnight(spell.to())));
       }
     }
+    this.unmetered = !times.isEmpty();
+    for (MeterSpan one : spans) {
+      if (one.meter().isDelivery()) {
+        TimeRange span = one.span();
+        times.add(Range.closedOpen(span.from(), span.to()));
+      }
+    }
+    this.served =
+        times.size() == 1 ? ImmutableRangeSet.of(times.get(0)) : TreeRangeSet.create(times);
     this.throughout = served.encloses(Range.closedOpen(period.range().from(), period.range().to()));
   }
 

@@ -255,7 +255,9 @@ public record Price(List<Share> shares) {
   }
 
   private static Map<String, Rational> divided(Map<String, Rational> volumes, Rational divisor) {
-    return Maps.transformValues(volumes, liters -> liters.divide(divisor));
+    return volumes.isEmpty()
+        ? volumes
+        : Maps.transformValues(volumes, liters -> liters.divide(divisor));
   }
 
   private static CisternException unknownTariff(Account account) {
