@@ -54,7 +54,7 @@ public final class UtilityCalendar {
   }
 
   /**
-   * Stores rows that each have a {@code month}, or none if one is at fault. A name that a row lacks
+   * Stores rows that each name their month, or none if one is at fault. A name that a row lacks
    * keeps its value, and a blank clears it.
    *
    * @return how many of them changed something
