@@ -84,6 +84,9 @@
                 <relocation><pattern>org.apache.commons.io</pattern><shadedPattern>io.cistern.shaded.commons.io</shadedPattern></relocation>
                 <relocation><pattern>org.apache.commons.lang3</pattern><shadedPattern>io.cistern.shaded.commons.lang3</shadedPattern></relocation>
                 <relocation><pattern>com.zaxxer.hikari</pattern><shadedPattern>io.cistern.shaded.hikari</shadedPattern></relocation>
+                <relocation><pattern>org.apache.parquet</pattern><shadedPattern>io.cistern.shaded.parquet</shadedPattern></relocation>
+                <relocation><pattern>shaded.parquet</pattern><shadedPattern>io.cistern.shaded.parquetlibs</shadedPattern></relocation>
+                <relocation><pattern>io.airlift.compress</pattern><shadedPattern>io.cistern.shaded.aircompressor</shadedPattern></relocation>
                 <relocation><pattern>org.jline</pattern><shadedPattern>io.cistern.shaded.jline</shadedPattern></relocation>
               </relocations>
               <transformers>

@@ -59,18 +59,28 @@ public final class WatchedInput implements Input {
     return new ProxyInputStream(hashing) {
       private long count;
       private boolean ended;
+      private boolean skipped;
+
+      /** A stream that has skipped bytes shows neither the checksum nor the progress. */
+      @Override
+      public long skip(long bytes) throws IOException {
+        skipped = true;
+        return super.skip(bytes);
+      }
 
       @Override
       protected void afterRead(int read) {
         count += Math.max(read, 0);
         // An unpacker stops at the last byte, without asking for another.
         ended = read < 0 || count == size;
-        progress.accept(Math.min(1, (double) count / (double) Math.max(size, 1)));
+        if (!skipped) {
+          progress.accept(Math.min(1, (double) count / (double) Math.max(size, 1)));
+        }
       }
 
       @Override
       public void close() throws IOException {
-        if (ended && sha256 == null) {
+        if (ended && !skipped && sha256 == null) {
           sha256 = hashing.hash().toString();
         }
         super.close();

@@ -127,7 +127,8 @@ final class AvroValues {
     }
   }
 
-  private static Object whole(long value, String logical) {
+  /** Returns what a whole number stands for under one of Avro's logical types. */
+  static Object whole(long value, String logical) {
     return switch (logical) {
       case "timestamp-millis" -> Instant.ofEpochMilli(value);
       case "timestamp-micros" -> Instant.EPOCH.plus(value, ChronoUnit.MICROS);
@@ -137,6 +138,7 @@ final class AvroValues {
               (Instant) whole(value, logical.substring("local-".length())), ZoneOffset.UTC);
       case "date" -> LocalDate.ofEpochDay(value);
       case "time-millis" -> LocalTime.MIDNIGHT.plus(value, ChronoUnit.MILLIS);
+      case "time-nanos" -> LocalTime.MIDNIGHT.plusNanos(value);
       case "time-micros" -> LocalTime.MIDNIGHT.plus(value, ChronoUnit.MICROS);
       default -> value;
     };

@@ -21,7 +21,7 @@ public final class DelimitedGrid implements Grid, LineSyntax {
   private final FileContent content;
   private final char delimiter;
 
-  DelimitedGrid(FileContent content, Optional<Character> delimiter) throws IOException {
+  public DelimitedGrid(FileContent content, Optional<Character> delimiter) throws IOException {
     this.content = content;
     this.delimiter = delimiter.isPresent() ? delimiter.get() : detect(content.head());
     if (this.delimiter >= 0x7f || "\"\r\n".indexOf(this.delimiter) >= 0) {

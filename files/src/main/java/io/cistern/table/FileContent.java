@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.glaforge.i18n.io.CharsetToolkit;
+import com.google.common.io.ByteStreams;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
@@ -30,8 +31,13 @@ public final class FileContent {
   private final Charset encoding;
   private final boolean assumed;
 
-  public FileContent(Input input, Optional<Charset> encoding) throws IOException {
-    this.input = input;
+  public FileContent(Input file, Optional<Charset> encoding) throws IOException {
+    List<Input> members = ZipMembers.of(file);
+    if (members.size() > 1) {
+      throw new FileFault(
+          "it is a zip of " + members.size() + " files where one is expected: unpack it");
+    }
+    this.input = members.isEmpty() ? file : members.get(0);
     try (InputStream in = input.open()) {
       packed = in.read() == 0x1f && in.read() == 0x8b;
     }
@@ -70,6 +76,16 @@ public final class FileContent {
   /** Returns whether the unpacked bytes begin with these, given as Latin-1 text. */
   public boolean startsWith(String magic) {
     return new String(start, 0, Math.min(start.length, magic.length()), ISO_8859_1).equals(magic);
+  }
+
+  /** Returns the number of unpacked bytes. */
+  long size() throws IOException {
+    if (!packed) {
+      return input.size();
+    }
+    try (InputStream in = bytes()) {
+      return ByteStreams.exhaust(in);
+    }
   }
 
   /** Opens the unpacked bytes. */

@@ -21,6 +21,9 @@ public final class FileLimits {
   /** The most bytes in a block of an Avro file, packed or unpacked. */
   public static final int AVRO_BLOCK_BYTES = 64 << 20;
 
+  /** The most bytes in a page or the footer of a Parquet file, packed or unpacked. */
+  public static final int PARQUET_PAGE_BYTES = 64 << 20;
+
   private static final long UNPACKED_RATIO = 200;
   private static final long UNPACKED_FLOOR = 256L << 20;
 

@@ -10,7 +10,6 @@ public final class Grids {
       Map.of(
           "\u00d0\u00cf\021\u00e0",
               "it is an old or password-protected workbook: save it as xlsx or CSV",
-          "PAR1\025", "it is a Parquet file: convert it to Avro or CSV",
           "%PDF-", "it is a PDF file",
           "BZh91AY", "it is packed with bzip2: unpack it, or pack it with gzip",
           "(\u00b5/\u00fd", "it is packed with zstd: unpack it, or pack it with gzip",
@@ -27,12 +26,15 @@ public final class Grids {
     if (content.startsWith("Obj\001")) {
       return new AvroGrid(content);
     }
+    if (content.startsWith("PAR1\025")) {
+      return new ParquetGrid(content);
+    }
     for (Map.Entry<String, String> foreign : FOREIGN.entrySet()) {
       if (content.startsWith(foreign.getKey())) {
         throw new FileFault(foreign.getValue());
       }
     }
-    Optional<Grid> json = JsonGrid.recognise(content);
+    Optional<Grid> json = JsonGrid.recognise(content, options.sheet());
     return json.isPresent() ? json.get() : new DelimitedGrid(content, options.delimiter());
   }
 }

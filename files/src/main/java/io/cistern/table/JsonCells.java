@@ -39,13 +39,21 @@ final class JsonCells {
       if (token == JsonToken.START_ARRAY) {
         row.set(cell, arrayText(json), Cells.Kind.TEXT);
       } else if (token != null && token != JsonToken.VALUE_NULL) {
-        Cells.Kind kind =
-            token == JsonToken.VALUE_STRING
-                ? Cells.Kind.TEXT
-                : token.isNumeric() ? Cells.Kind.NUMBER : Cells.Kind.TYPED;
-        row.set(cell, json.getTextCharacters(), json.getTextOffset(), json.getTextLength(), kind);
+
+        row.set(
+            cell,
+            json.getTextCharacters(),
+            json.getTextOffset(),
+            json.getTextLength(),
+            kindOf(token));
       }
     }
+  }
+
+  static Cells.Kind kindOf(JsonToken token) {
+    return token == JsonToken.VALUE_STRING
+        ? Cells.Kind.TEXT
+        : token.isNumeric() ? Cells.Kind.NUMBER : Cells.Kind.TYPED;
   }
 
   private static String arrayText(JsonParser json) throws IOException {

@@ -3,6 +3,8 @@ package io.cistern.table;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
+import com.google.common.collect.ArrayListMultimap;
+import com.google.common.collect.ListMultimap;
 import java.io.IOException;
 import java.util.Collections;
 import java.util.List;
@@ -14,8 +16,9 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * JSON objects, one to a line or in one array. Each key is a column, in the order in which keys
- * first appear; the keys of an inner object are joined to its own with a point.
+ * JSON objects, one to a line, in one array, or in a list that other objects wrap. Each key is a
+ * column, in the order in which keys first appear; the keys of an inner object are joined to its
+ * own with a point.
  */
 public final class JsonGrid implements Grid, LineSyntax {
   private static final Pattern START =
@@ -39,26 +42,49 @@ public final class JsonGrid implements Grid, LineSyntax {
   private final Map<String, Integer> positions = new ConcurrentHashMap<>();
   private final List<String> names = new CopyOnWriteArrayList<>();
 
-  private JsonGrid(FileContent content, boolean lines) {
+  private final Optional<JsonLists.Choice> list;
+  private final ListMultimap<Integer, WrappedJsonRows.Outer> outer = ArrayListMultimap.create();
+
+  private JsonGrid(FileContent content, boolean lines, Optional<JsonLists.Choice> list) {
+    this.list = list;
     this.content = content;
     this.lines = lines;
   }
 
-  static Optional<Grid> recognise(FileContent content) throws IOException {
+  static Optional<Grid> recognise(FileContent content, Optional<String> listName)
+      throws IOException {
     String head = content.head();
     Matcher start = START.matcher(head);
     if (!start.lookingAt()) {
       return EMPTY_ARRAY.matcher(head).matches()
-          ? Optional.of(new JsonGrid(content, false))
+          ? Optional.of(new JsonGrid(content, false, Optional.empty()))
           : Optional.empty();
     }
-    boolean lines = start.group(1) == null && start.group(2).lines().count() == 1;
-    return Optional.of(new JsonGrid(content, lines));
+    Optional<JsonLists.Choice> list = JsonLists.choose(content, listName);
+    boolean lines = list.isEmpty() && start.group(1) == null && start.group(2).lines().count() == 1;
+    JsonGrid grid = new JsonGrid(content, lines, list);
+    if (list.isPresent()) {
+      try (WrappedJsonRows rows = grid.wrappedRows(list.get())) {
+        rows.readOuterValues();
+      }
+    }
+    return Optional.of(grid);
+  }
+
+  private WrappedJsonRows wrappedRows(JsonLists.Choice chosen) throws IOException {
+    return new WrappedJsonRows(this, FACTORY.createParser(content.text()), chosen, outer);
+  }
+
+  @Override
+  public boolean hasUnitColumn() {
+    return list.isPresent();
   }
 
   @Override
   public String format() {
-    return lines ? "JSON Lines" : "JSON";
+    return lines
+        ? "JSON Lines"
+        : list.map(chosen -> "JSON (list " + FileFault.quote(chosen.name()) + ")").orElse("JSON");
   }
 
   @Override
@@ -68,6 +94,9 @@ public final class JsonGrid implements Grid, LineSyntax {
 
   @Override
   public RowReader rows() throws IOException {
+    if (list.isPresent()) {
+      return wrappedRows(list.get());
+    }
     return lines
         ? new TextBlocks(content.text(), this).rows(this)
         : new JsonDocumentRows(new JsonCells(this), FACTORY.createParser(content.text()));

@@ -6,7 +6,7 @@ import java.util.Optional;
 /**
  * What the user says about how a file is written. Whatever is empty is found from the file.
  *
- * @param sheet the name of a workbook's sheet
+ * @param sheet the name of a workbook's sheet, or of the list that has the rows of wrapped JSON
  */
 public record TableOptions(
     Optional<Charset> encoding, Optional<Character> delimiter, Optional<String> sheet) {

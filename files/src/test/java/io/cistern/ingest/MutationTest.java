@@ -13,6 +13,7 @@ import java.time.Instant;
 import java.time.ZoneId;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
 import java.util.function.UnaryOperator;
@@ -46,6 +47,17 @@ public class MutationTest {
             "json array", SampleFiles.bytes("[" + SampleFiles.JSON_LINES.replace("\n", ",") + "]")),
         Arguments.of("line protocol", SampleFiles.bytes(SampleFiles.LINE_PROTOCOL)),
         Arguments.of("green button", SampleFiles.bytes(SampleFiles.GREEN_BUTTON)),
+        Arguments.of("nem12", SampleFiles.bytes(SampleFiles.NEM12)),
+        Arguments.of("cmep", SampleFiles.bytes(SampleFiles.CMEP)),
+        Arguments.of("annotated", SampleFiles.bytes(SampleFiles.ANNOTATED)),
+        Arguments.of("wrapped json", SampleFiles.bytes(SampleFiles.WRAPPED_JSON)),
+        Arguments.of(
+            "days",
+            SampleFiles.bytes(
+                "year,month,day,tz,00:00-06:00,06:00-12:00,12:00-18:00,18:00-24:00\n2026,6,13,EDT,1,2,3,4\n")),
+        Arguments.of("parquet", SampleFiles.parquet("plain")),
+        Arguments.of("parquet zstd", SampleFiles.parquet("zstd-v2")),
+        Arguments.of("zip", SampleFiles.zip(Map.of("a.csv", SampleFiles.bytes(SampleFiles.CSV)))),
         Arguments.of("gzip", SampleFiles.gzip(SampleFiles.bytes(SampleFiles.CSV))),
         Arguments.of("avro", SampleFiles.avro(CodecFactory.nullCodec())),
         Arguments.of("avro deflate", SampleFiles.avro(CodecFactory.deflateCodec(1))));

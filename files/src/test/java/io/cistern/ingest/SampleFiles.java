@@ -2,12 +2,15 @@ package io.cistern.ingest;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.io.Resources;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.time.LocalDate;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.function.UnaryOperator;
 import java.util.zip.GZIPOutputStream;
 import java.util.zip.ZipEntry;
@@ -74,7 +77,70 @@ public final class SampleFiles {
       </feed>
       """;
 
+  static final String NEM12 =
+      """
+      100,NEM12,202606150900,AAA,BBB
+      200,X000000001,E1B1,1,E1,N1,S1,KWH,360,
+      300,20260613,1,2,3,0,V,,,20260615080000,
+      400,1,2,A,,
+      400,3,3,S14,32,
+      400,4,4,N,,
+      200,X000000001,E1B1,2,B1,N1,S1,KWH,720,
+      300,20260613,.5,0.25,E52,,,20260615080000,
+      500,O,S01,20260615080000,
+      900
+      """;
+
+  static final String CMEP =
+      """
+      MEPMD01,20080501,VENDOR,UT:1,1001,R1,202606031515,M1,OK,W,CF,0.1,00000100,3,202606020800,R0,3,,N32,0,,E4,6
+      MEPMD01,20080501,VENDOR,UT:1,1001,R1,202606031515,M1,OK,W,CFREG,,00000100,1,202606021000,,512,H1A2B
+      """;
+
+  static final String ANNOTATED =
+      """
+      #group,false,false,true,true,false,false,true,true,true
+      #datatype,string,long,dateTime:RFC3339,dateTime:RFC3339,dateTime:RFC3339,double,string,string,string
+      #default,_result,,,,,,,,
+      ,result,table,_start,_stop,_time,_value,_field,_measurement,sensor_id
+      ,,0,2026-05-01T00:00:00Z,2026-07-01T00:00:00Z,2026-06-01T00:00:00Z,10,liters,water,ix1
+      ,,0,2026-05-01T00:00:00Z,2026-07-01T00:00:00Z,2026-06-01T01:00:00Z,20,liters,water,ix1
+      ,,1,2026-05-01T00:00:00Z,2026-07-01T00:00:00Z,2026-06-01T00:00:00Z,55.5,psi,water,ix1
+
+      #group,false,false,false,false,true,true,true
+      #datatype,string,long,dateTime:RFC3339,long,string,string,string
+      #default,_result,,,,count,,
+      ,result,table,_time,_value,_field,_measurement,sensor_id
+      ,,2,2026-06-01T01:00:00Z,9007199254740993,,water,ix1
+      """;
+
+  static final String WRAPPED_JSON =
+      """
+      {"timestamp":"2026-07-01T00:00:00Z","data":{"meters":[
+        {"readings":[{"date":"2026-06-13T00:00:00Z","value":1},{"date":"2026-06-13T01:00:00Z","value":2}],"meter":"a","unit":"m3"},
+        {"meter":"b","unit":"L","readings":[{"date":"2026-06-13T00:00:00Z","value":3}]}]},
+       "links":[{"rel":"self"},{"rel":"next"}]}
+      """;
+
   private SampleFiles() {}
+
+  /** Returns one of the files that parquet/write.py has written. */
+  static byte[] parquet(String name) throws IOException {
+    return Resources.toByteArray(Resources.getResource("parquet/" + name + ".parquet"));
+  }
+
+  static byte[] zip(Map<String, byte[]> files) throws IOException {
+    ByteArrayOutputStream packed = new ByteArrayOutputStream();
+    try (ZipOutputStream out = new ZipOutputStream(packed)) {
+      for (Map.Entry<String, byte[]> file : new TreeMap<>(files).entrySet()) {
+        ZipEntry entry = new ZipEntry(file.getKey());
+        entry.setTimeLocal(LocalDate.of(2026, 1, 1).atStartOfDay());
+        out.putNextEntry(entry);
+        out.write(file.getValue());
+      }
+    }
+    return packed.toByteArray();
+  }
 
   public static byte[] bytes(String text) {
     return text.getBytes(UTF_8);

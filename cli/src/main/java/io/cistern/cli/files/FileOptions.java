@@ -39,7 +39,8 @@ final class FileOptions {
   @Option(
       names = "--sheet",
       paramLabel = "NAME",
-      description = "The sheet of a workbook. Default: the first with a table.")
+      description =
+          "The sheet of a workbook, or the list in JSON. Default: the first with a table.")
   private @Nullable String sheet;
 
   @Option(

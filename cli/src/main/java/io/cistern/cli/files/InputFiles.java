@@ -6,6 +6,7 @@ import io.cistern.ingest.RejectsFile;
 import io.cistern.job.HadoopInput;
 import io.cistern.table.FileFault;
 import io.cistern.table.Input;
+import io.cistern.table.ZipMembers;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
@@ -39,7 +40,7 @@ final class InputFiles implements Closeable {
 
     /** Returns the name without its folders and extensions. */
     String stem() {
-      return fileName().replaceFirst("(?i)(?<=.)(\\.[a-z][a-z0-9]{0,5})?(\\.gz)?$", "");
+      return fileName().replaceFirst("(?i)(?<=.)(\\.[a-z][a-z0-9]{0,5})?(\\.gz|\\.zip)?$", "");
     }
   }
 
@@ -83,6 +84,22 @@ final class InputFiles implements Closeable {
     if (entries.size() == before) {
       throw FileFault.naming(argument, new FileFault("the folder has no files"));
     }
+    List<Entry> added = entries.subList(before, entries.size());
+    List<Entry> opened = added.stream().flatMap(InputFiles::members).toList();
+    added.clear();
+    entries.addAll(opened);
+  }
+
+  /** A zip of several files is imported like a folder. */
+  private static Stream<Entry> members(Entry file) {
+    try {
+      List<Input> members = ZipMembers.of(file.input());
+      return members.size() > 1
+          ? members.stream().map(member -> new Entry(member, Optional.empty()))
+          : Stream.of(file);
+    } catch (IOException e) {
+      return Stream.of(file); // Its import reports the fault, and the other files are still read.
+    }
   }
 
   private void addLocal(Path path) throws IOException {
@@ -108,8 +125,7 @@ final class InputFiles implements Closeable {
 
   /** Leaves out hidden files, Hadoop's markers, a spreadsheet's lock files and earlier rejects. */
   private static boolean isData(String name) {
-    return !name.matches("(?i)([._]|~\\$).*|readme(\\..*)?|thumbs\\.db|desktop\\.ini")
-        && !name.endsWith(RejectsFile.SUFFIX);
+    return ZipMembers.isData(name) && !name.endsWith(RejectsFile.SUFFIX);
   }
 
   /** A stream can be read only once, and an import looks at a file before it parses it. */

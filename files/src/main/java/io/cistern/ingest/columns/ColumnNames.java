@@ -221,7 +221,7 @@ public final class ColumnNames {
   }
 
   /** Returns the position of the column that an option names, by its name or its number from 1. */
-  static int require(List<String> names, String wanted, String option) throws FileFault {
+  public static int require(List<String> names, String wanted, String option) throws FileFault {
     int at = names.indexOf(wanted);
     at = at >= 0 ? at : Iterables.indexOf(names, name -> Labels.same(name, wanted));
     Integer number = Ints.tryParse(wanted);

@@ -2,22 +2,21 @@ package io.cistern.ingest.readings;
 
 import com.google.common.base.Ascii;
 import com.google.common.collect.ImmutableMap;
-import com.google.common.primitives.Longs;
+import com.google.common.primitives.Ints;
 import io.cistern.column.ColumnType;
 import io.cistern.container.Column;
 import io.cistern.ingest.ImportOptions;
+import io.cistern.ingest.stage.Clashes;
 import io.cistern.ingest.stage.ColumnIds;
-import io.cistern.ingest.stage.ParsedBlock;
 import io.cistern.ingest.stage.SensorIds;
 import io.cistern.ingest.stage.Stage;
 import io.cistern.ingest.stage.UtcResolver;
 import io.cistern.table.FileContent;
 import io.cistern.table.FileFault;
-import io.cistern.table.NumberScanner;
 import java.io.IOException;
-import java.nio.charset.StandardCharsets;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -37,19 +36,40 @@ final class GreenButtonFile implements ReadingFile {
   private static final List<String> PARTS = List.of("value", "duration", "cost");
 
   /** Where the intervals of one meter reading go: a column for each of the {@link #PARTS}. */
-  private record Target(byte[] sensor, List<Column> columns, String quality) {}
+  private record Target(byte[] sensor, List<Column> columns, GreenButtonFeed.ReadingType type) {}
 
-  /** The quality codes of values that were not measured. Any other that is given is "actual". */
+  /** Of a reading's several qualities, one that billing acts on goes before this one. */
+  private static final String QUESTIONABLE = "10";
+
+  /** The quality codes of values that were not simply measured. Any other is "actual". */
   private static final Map<String, String> QUALITIES =
-      Map.of("8", "estimated", "9", "estimated", "12", "forecast");
+      Map.of(
+          "7",
+          "substituted",
+          "8",
+          "estimated",
+          "9",
+          "estimated",
+          QUESTIONABLE,
+          "questionable",
+          "12",
+          "forecast",
+          "13",
+          "estimated in part",
+          "15",
+          "estimated for normal weather");
+
+  private static final Pattern SECONDS = Pattern.compile("-?\\d{1,12}(\\.\\d{1,9})?");
 
   private final FileContent content;
   private final NavigableMap<Long, Target> targets = new TreeMap<>();
   private final Set<String> sensors = new LinkedHashSet<>();
-  private final Set<Column> used = new LinkedHashSet<>();
+  private final ImportOptions options;
+  private List<Column> used = List.of();
 
   GreenButtonFile(FileContent content, ImportOptions options) throws IOException {
     this.content = content;
+    this.options = options;
     GreenButtonFeed feed = new GreenButtonFeed();
     XmlWalk.walk(content, feed);
     NavigableMap<Long, GreenButtonFeed.Channel> channels = feed.channels();
@@ -86,16 +106,16 @@ final class GreenButtonFile implements ReadingFile {
       boolean several = byPoint.getOrDefault(channel.usagePoint(), Set.of()).size() > 1;
       String suffix =
           (several ? "_" + channel.meterReading().replaceAll("\\W", "_") : "")
-              + (channel.type().reverse() ? "_reverse" : "");
+              + channel.type().direction();
       List<String> units = List.of(channel.type().unit(), "s", "10^-5 of the currency");
       List<Column> columns = new ArrayList<>();
       for (int i = 0; i < PARTS.size(); i++) {
+        String name = i == 0 && channel.type().register() ? "register" : PARTS.get(i);
         columns.add(
-            Column.of(PARTS.get(i) + Ascii.truncate(suffix, 200, ""), ColumnType.DOUBLE)
+            Column.of(name + Ascii.truncate(suffix, 200, ""), ColumnType.DOUBLE)
                 .withUnit(units.get(i)));
       }
-      targets.put(
-          entry.getKey(), new Target(SensorIds.require(sensor), columns, channel.type().quality()));
+      targets.put(entry.getKey(), new Target(SensorIds.require(sensor), columns, channel.type()));
       sensors.add(sensor);
     }
   }
@@ -115,13 +135,13 @@ final class GreenButtonFile implements ReadingFile {
         "format",
         format(),
         "time",
-        "the start of each interval",
+        "the start of each interval, or for a register its end",
         "zone",
         "given by the times",
         "sensor",
         sensors.size() == 1 ? sensors.iterator().next() : "one for each usage point",
         "columns",
-        ColumnIds.describe(List.copyOf(used)));
+        ColumnIds.describe(used));
   }
 
   @Override
@@ -131,30 +151,35 @@ final class GreenButtonFile implements ReadingFile {
 
   @Override
   public void parse(Stage stage) throws IOException {
-    Intervals intervals = new Intervals(stage);
-    XmlWalk.walk(content, intervals);
-    stage.add(intervals.out, 0);
+
+    ReadingSink sink = new ReadingSink(stage);
+    XmlWalk.walk(content, new Intervals(sink));
+    used = sink.finish();
+    Clashes.refuse(stage, options);
   }
 
   /** Stages each IntervalReading element. */
   private final class Intervals implements XmlWalk.Visitor {
-    private final Stage stage;
-    private final ParsedBlock out = new ParsedBlock(Stage.PARTITIONS);
+    private final ReadingSink sink;
     private final UtcResolver utc = new UtcResolver(Optional.empty());
-    private final NumberScanner number = new NumberScanner();
     private final Map<String, String> parts = new LinkedHashMap<>();
-    private final Map<Column, Integer> ids = new HashMap<>();
     private long entries;
     private long line;
 
-    Intervals(Stage stage) {
-      this.stage = stage;
+    /** Where the last interval ended, or else where its block starts, if that is known. */
+    private @Nullable Instant next;
+
+    Intervals(ReadingSink sink) {
+      this.sink = sink;
     }
 
     @Override
     public void start(String name, XMLStreamReader element) {
       if (name.equals("entry")) {
         entries++;
+      } else if (name.equals("IntervalBlock")) {
+        parts.clear();
+        next = null;
       } else if (name.equals("IntervalReading")) {
         parts.clear();
         line = Math.max(line, element.getLocation().getLineNumber());
@@ -164,59 +189,66 @@ final class GreenButtonFile implements ReadingFile {
     @Override
     public void end(String name, CharSequence text) {
       if (name.equals("IntervalReading")) {
-        out.countRow();
         Map.Entry<Long, Target> target = targets.floorEntry(entries);
-        String fault = target == null ? "it is in no interval block" : add(target.getValue());
+        String fault =
+            target == null ? "it is in no interval block" : place(target.getValue().type());
+        fault = fault != null || target == null ? fault : add(target.getValue());
         if (fault != null) {
-          out.reject(line, fault, parts.toString(), false);
+          sink.reject(line, fault, parts.toString());
         }
-        stage.addIfFull(out);
+      } else if (name.equals("interval")) {
+        next = instant(parts.getOrDefault("start", ""));
       } else if ((name.equals("start") || PARTS.contains(name)) && !text.isEmpty()) {
         parts.put(name, text.toString().strip());
       } else if (name.equals("quality")) {
         parts.merge(
             name,
             text.toString().strip(),
-            (first, next) -> QUALITIES.containsKey(first) ? first : next);
+            (first, other) ->
+                QUALITIES.containsKey(first) && !first.equals(QUESTIONABLE)
+                    ? first
+                    : QUALITIES.containsKey(other) ? other : first);
       }
+    }
+
+    /** A reading without a period follows the one before it, and is as long as its type says. */
+    private @Nullable String place(GreenButtonFeed.ReadingType type) {
+      Instant start = parts.containsKey("start") ? instant(parts.get("start")) : next;
+      Integer seconds = Ints.tryParse(parts.getOrDefault("duration", type.seconds()));
+      next = start == null || seconds == null || seconds <= 0 ? null : start.plusSeconds(seconds);
+      if (start == null) {
+        return "it has no start in seconds";
+      }
+      if (seconds != null) {
+        parts.putIfAbsent("duration", seconds.toString());
+      }
+      Instant time = type.register() && next != null ? next : start;
+      return utc.place(time.getEpochSecond(), time.getNano());
     }
 
     private @Nullable String add(Target target) {
-      Long start = Longs.tryParse(parts.getOrDefault("start", ""));
-      String fault = start == null ? "it has no start in seconds" : utc.place(start, 0);
-      if (fault != null) {
-        return fault;
-      }
-      out.begin(target.sensor(), 0, target.sensor().length, utc, line);
+      sink.begin(target.sensor(), utc, line);
       for (int i = 0; i < PARTS.size(); i++) {
         String text = parts.get(PARTS.get(i));
-        if (text == null) {
-          continue;
+        if (text != null && !sink.addNumber(target.columns().get(i), text)) {
+          sink.abandon();
+          return ReadingSink.notANumber(PARTS.get(i), text);
         }
-        byte[] bytes = text.getBytes(StandardCharsets.UTF_8);
-        if (!number.scan(bytes, 0, bytes.length, '.') || number.isGrouped() || number.isRounded()) {
-          out.abandon();
-          return "its "
-              + PARTS.get(i)
-              + " "
-              + FileFault.quote(text)
-              + " is not a number of up to 15 digits";
-        }
-        out.addNumber(ids.computeIfAbsent(target.columns().get(i), this::register), number);
       }
-      String quality = parts.getOrDefault("quality", target.quality());
+      String quality = parts.getOrDefault("quality", target.type().quality());
       if (!quality.isEmpty()) {
-        Column column = Column.of(target.columns().get(0).name() + "_quality", ColumnType.STRING);
-        out.addText(
-            ids.computeIfAbsent(column, this::register), QUALITIES.getOrDefault(quality, "actual"));
+        sink.addText(
+            ReadingSink.qualityOf(target.columns().get(0)),
+            QUALITIES.getOrDefault(quality, "actual"));
       }
-      out.end();
+      sink.end();
       return null;
     }
+  }
 
-    private int register(Column column) {
-      used.add(column);
-      return stage.columns().idOf(column);
-    }
+  private static @Nullable Instant instant(String seconds) {
+    return SECONDS.matcher(seconds).matches()
+        ? Instant.EPOCH.plus(Duration.parse("PT" + seconds + "S"))
+        : null;
   }
 }

@@ -20,9 +20,15 @@ import io.cistern.table.Grid;
 import io.cistern.table.Grids;
 import io.cistern.table.Input;
 import java.io.IOException;
+import java.util.List;
+import java.util.Optional;
 
 /** Imports a file of readings, in any format, into a time series for each sensor. */
 public final class Importer {
+  /** Formats that are delimited text, but no one table. */
+  private static final List<ReadingFile.Recogniser> DELIMITED_FORMATS =
+      List.of(Nem12File::recognise, CmepFile::recognise, AnnotatedCsvFile::recognise);
+
   private final WatchedInput input;
   private final ImportOptions options;
   private final Destination destination;
@@ -115,6 +121,12 @@ public final class Importer {
     String head = content.head();
     if (GreenButtonFile.recognises(head)) {
       return new GreenButtonFile(content, options);
+    }
+    for (ReadingFile.Recogniser format : DELIMITED_FORMATS) {
+      Optional<ReadingFile> file = format.recognise(content, head, options);
+      if (file.isPresent()) {
+        return file.get();
+      }
     }
     if (LineProtocolFile.recognises(head)) {
       return new LineProtocolFile(content, options, thorough);

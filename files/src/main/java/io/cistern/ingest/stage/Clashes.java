@@ -80,6 +80,16 @@ public final class Clashes {
     return search.verdict();
   }
 
+  /**
+   * Fails on many clashes, in a format that leaves no doubt about its times, sensors and channels.
+   */
+  public static void refuse(Stage stage, ImportOptions options) throws IOException {
+    Optional<Clash> clash = find(stage, options, column -> false);
+    if (clash.isPresent()) {
+      throw clash.get().fault("");
+    }
+  }
+
   private synchronized Optional<Clash> verdict() {
     List<Column> separators =
         columns.stream().filter(column -> 2L * separated.count(column) > clashes).toList();
