@@ -94,6 +94,9 @@ public final class ZipMembers {
       } catch (IOException e) {
         stored.close();
         throw e;
+      } catch (IllegalArgumentException e) {
+        stored.close();
+        throw new FileFault("its packing is damaged", e);
       }
     }
   }

@@ -134,7 +134,7 @@ class TimeLayoutsTest {
     for (String file :
         List.of("Time (CST),v\n2026-06-13 12:00,1", "time,tz,v\n2026-06-13 12:00,CST,1")) {
       assertThat(refusal(file, in("UTC"))).contains("several meanings", "[option zone]");
-      assertThat(read(file, "America/Chicago")).isEqualTo("18:00=1");
+      assertThat(read(file.replace("-06-", "-12-"), "America/Chicago")).isEqualTo("18:00=1");
       assertThat(read(file, "Asia/Shanghai")).isEqualTo("04:00=1");
     }
   }
@@ -180,5 +180,34 @@ class TimeLayoutsTest {
         .containsExactly(
             "m 06-13T00:00 {in=1, out=5}", "m 06-13T12:00 {out=7}", "m 06-13T18:00 {in=4, out=8}");
     assertThat(imported.faults()).containsExactly("2: 'x' in the column '18:00' is not a number");
+  }
+
+  @Test
+  void standardTimeInTheHeaderOfSummerRowsIsAskedAbout() {
+    String file = "time_pst,v\n2026-01-13 12:00,1\n2026-06-13 12:00,2\n";
+    assertThat(refusal(file, in("America/Los_Angeles")))
+        .contains("[option zone] -08:00", "[option columns]");
+    assertThat(read(file, "-08:00")).isEqualTo("20:00=1 20:00=2");
+    assertThat(
+            Imported.of(file, in("America/Los_Angeles").columnNames(List.of("time", "v"))).brief())
+        .endsWith("m 06-13T19:00 {v=2}");
+  }
+
+  @Test
+  void intervalsMayRunBackwardsOrPastMidnight() {
+    assertThat(Imported.of("date,18:00,12:00,06:00,00:00\n2026-06-13,4,3,2,1\n", in("UTC")).brief())
+        .startsWith("m 06-13T00:00 {value=1}")
+        .endsWith("m 06-13T18:00 {value=4}");
+    assertThat(Imported.of("date,09:00,15:00,21:00,03:00\n2026-06-13,1,2,3,4\n", in("UTC")).brief())
+        .startsWith("m 06-13T09:00 {value=1}")
+        .endsWith("m 06-14T03:00 {value=4}");
+  }
+
+  @Test
+  void faultyFirstPeriodIsNotTakenForTheHeader() {
+    Imported imported =
+        Imported.of("Period,v\nsoon,5\n2026-06-13 01:00 to 2026-06-13 02:00,6\n", in("UTC"));
+    assertThat(imported.numbers("v")).containsExactly(6.0);
+    assertThat(imported.rejections()).extracting(Rejection::line).containsExactly(2L);
   }
 }

@@ -85,6 +85,10 @@ public final class ColumnNames {
     return SIDE_DATE.matcher(Labels.key(name)).find();
   }
 
+  static boolean isPeriod(String name) {
+    return Labels.key(name).matches("period[eo]?|interval|zeitraum|from|start");
+  }
+
   /** Returns whether a name is that of the end of a period. */
   static boolean isEnd(String name) {
     return END.matcher(Labels.key(name)).matches();
@@ -185,25 +189,38 @@ public final class ColumnNames {
         : Optional.of(ZoneOffset.ofHoursMinutes(sign * hours, sign * minutes));
   }
 
-  /** A name with two abbreviations, such as "Time (CET/CEST)", means the local time. */
+  /**
+   * Returns the abbreviation of a zone in a name. Two, as in "Time (CET/CEST)", mean the local
+   * time.
+   */
+  static Optional<String> abbreviation(String name) {
+    List<String> zones =
+        Splitter.onPattern("[^A-Za-z]+")
+            .splitToStream(name)
+            .map(word -> word.matches("(?i)wes?t") ? word : Ascii.toUpperCase(word))
+            .filter(
+                word -> ZoneNames.isAbbreviation(word) || word.equals("GMT") || word.equals("UTC"))
+            .distinct()
+            .toList();
+    return zones.size() == 1
+        ? zones.stream().filter(ZoneNames::isAbbreviation).findFirst()
+        : Optional.empty();
+  }
+
   private static Optional<ZoneId> abbreviatedZone(String name, Optional<ZoneId> named)
       throws FileFault {
-    List<String> words = Splitter.onPattern("[^A-Za-z]+").splitToList(name);
-    List<String> zones = words.stream().filter(ZoneNames::isAbbreviation).distinct().toList();
-    if (zones.size() != 1
-        || words.contains("GMT")
-        || words.contains("UTC")
-        || name.matches(".*[A-Z]T ?/ ?[A-Z]{2,3}T.*")) {
+    Optional<String> word = abbreviation(name);
+    if (word.isEmpty()) {
       return Optional.empty();
     }
-    Optional<ZoneId> zone = ZoneNames.find(zones.get(0), named);
+    Optional<ZoneId> zone = ZoneNames.find(word.get(), named);
     if (zone.isEmpty()
         && named
             .filter(given -> given instanceof ZoneOffset && !given.equals(ZoneOffset.UTC))
             .isEmpty()) {
       throw new FileFault(
           "its header gives the zone %s, which has several meanings: pass its offset in [option zone]"
-              .formatted(zones.get(0)));
+              .formatted(word.get()));
     }
     return zone;
   }

@@ -2,6 +2,7 @@ package io.cistern.ingest.columns;
 
 import io.cistern.table.TimeScanner;
 import io.cistern.table.TimeStyle;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
@@ -37,16 +38,19 @@ final class DayIntervals {
       String name = names.get(column).replaceFirst(" \\(\\d\\)$", "");
       String start = TimeRanges.start(name, true);
       if (TimeColumns.looksLikeClock(start) && time.scan("1970-01-01 " + start) && time.isLocal()) {
-        times.put(column, (int) time.seconds());
+        // After 23:00, 00:00 is on the next day.
+        int seconds = (int) time.seconds();
+        boolean nextDay =
+            times.size() > 1 && times.lastEntry().getValue() - seconds > DAY_SECONDS / 2;
+        times.put(column, nextDay ? seconds + DAY_SECONDS : seconds);
         ranges |= !start.equals(name);
       }
     }
     if (times.size() < FEWEST || ranges) {
       return times;
     }
-    int step = times.firstEntry().getValue();
-    if (times.lastEntry().getValue() % DAY_SECONDS == 0) {
-      times.put(times.lastKey(), DAY_SECONDS);
+    int step = Collections.min(times.values());
+    if (Collections.max(times.values()) == DAY_SECONDS) {
       times.replaceAll((column, end) -> end - step);
     }
     return times;

@@ -87,7 +87,10 @@ final class HeaderSearch implements TableFrame.KeyRule {
         .anyMatch(wanted -> Ints.tryParse(wanted) == null && Labels.same(name, wanted))) {
       return RANK_OF_USERS_CHOICE;
     }
-    return name.isEmpty() || Labels.startsWithDigit(name) ? 0 : ColumnNames.timeRank(name);
+    if (name.isEmpty() || Labels.startsWithDigit(name)) {
+      return 0;
+    }
+    return Math.max(ColumnNames.timeRank(name), ColumnNames.isPeriod(name) ? 1 : 0);
   }
 
   /** A narrow table above the readings, such as the dates of a report, does not end the search. */

@@ -26,7 +26,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -121,12 +120,9 @@ public final class LayoutDetector {
 
   /** An offset in the header wins over the option, which may be only the site's default zone. */
   private Optional<ZoneId> zoneOf(Header header, TimeColumns time) throws FileFault {
-    String titles =
-        time.all().stream()
-            .map(column -> header.names().get(column) + ", " + header.unit(column))
-            .collect(Collectors.joining(", "));
+
     Optional<ZoneId> stated =
-        localTimes ? ColumnNames.zone(titles, options.zone()) : Optional.empty();
+        localTimes ? ColumnNames.zone(time.titles(header), options.zone()) : Optional.empty();
     if (stated.isPresent()
         && options.zone().filter(zone -> !zone.normalized().equals(stated.get())).isPresent()) {
       notes.add(

@@ -7,9 +7,11 @@ import io.cistern.table.FileFault;
 import io.cistern.table.TimeScanner;
 import io.cistern.table.ZoneNames;
 import java.nio.charset.StandardCharsets;
+import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
+import java.time.zone.ZoneRules;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -28,6 +30,10 @@ final class RowTime {
   private final int zone;
   private final boolean mayRestart;
   private final Optional<ZoneId> named;
+
+  /** The user's zone, if the header has an abbreviation that may stand for its local time. */
+  private final @Nullable ZoneRules doubted;
+
   private final TimeScanner time;
   private final UtcResolver utc;
   private final Map<String, Optional<ZoneId>> zones = new HashMap<>();
@@ -41,6 +47,11 @@ final class RowTime {
     this.zone = layout.shape().zone();
     this.mayRestart = columns.hasOneClock() && !layout.complete();
     this.named = options.zone();
+    this.doubted =
+        ColumnNames.abbreviation(columns.titles(layout.header()))
+            .flatMap(word -> named)
+            .map(ZoneId::getRules)
+            .orElse(null);
     this.time = new TimeScanner(layout.style(), options.precision(), options.zone());
     this.utc = new UtcResolver(layout.zone());
   }
@@ -80,9 +91,28 @@ final class RowTime {
     if (!time.isLocal()) {
       return utc.place(seconds, time.nanos());
     }
-    return zone < 0 || row.isEmpty(zone)
-        ? utc.placeLocal(seconds, time.nanos())
-        : placeInOwnZone(row, seconds);
+    if (zone >= 0 && !row.isEmpty(zone)) {
+      return placeInOwnZone(row, seconds);
+    }
+    String fault = utc.placeLocal(seconds, time.nanos());
+    if (fault == null && doubted != null) {
+      refuseSummer(doubted, seconds);
+    }
+    return fault;
+  }
+
+  /**
+   * People write PST both for a logger's fixed offset and for Pacific time. In summer those differ.
+   */
+  private void refuseSummer(ZoneRules rules, long local) throws FileFault {
+    Instant instant = Instant.ofEpochSecond(utc.seconds());
+    ZoneOffset standard = rules.getStandardOffset(instant);
+    if (rules.isDaylightSavings(instant) && local - utc.seconds() == standard.getTotalSeconds()) {
+      throw new FileFault(
+          "its header names a standard time, and has rows in summer. If its clock keeps that all year, pass [option zone] "
+              + standard
+              + "; if it changes, take the zone out of the header with [option columns]");
+    }
   }
 
   private @Nullable String placeInOwnZone(Cells row, long local) throws FileFault {

@@ -103,6 +103,13 @@ public final class TimeColumns {
         : Strings.padStart(cell, digits, '0');
   }
 
+  /** Returns the names and units of the columns, which may state a zone. */
+  String titles(Header header) {
+    return all().stream()
+        .map(column -> header.names().get(column) + ", " + header.unit(column))
+        .collect(Collectors.joining(", "));
+  }
+
   /** Returns a row's time as it is written, for a message or a comparison. */
   String written(IntFunction<String> row) {
     return all().stream().map(row::apply).collect(Collectors.joining(" "));

@@ -14,7 +14,7 @@ final class TimeRanges {
   private static final int LARGEST_OFFSET_HOURS = 14;
   private static final Pattern SPACED =
       Pattern.compile(
-          "(?iu)(.*?\\d.*?)(?:\\s+(?:to|until|till|bis|tot|a|\u00e0|-)\\s+|\\s*[\u2013\u2014]\\s*|(?<=:\\d\\dZ?|-\\d\\d)/(?=\\d{4}-))(.*\\d.*)");
+          "(?iu)(.*?\\d.*?)(?:\\h+(?:to|until|till|bis|tot|a|\u00e0|-)\\h+|\\s*[\u2013\u2014]\\s*|(?<=:\\d\\dZ?|-\\d\\d)/(?=\\d{4}-))(.*\\d.*)");
 
   /** With a bare hyphen, a range looks the same as a time with an offset west of Greenwich. */
   private static final Pattern HYPHENED =

@@ -1,7 +1,6 @@
 package io.cistern.ingest.readings;
 
 import com.google.common.collect.ImmutableMap;
-import com.google.common.collect.Iterables;
 import com.google.common.collect.Maps;
 import io.cistern.CisternException;
 import io.cistern.column.ColumnType;
@@ -104,7 +103,7 @@ final class AnnotatedCsvFile implements ReadingFile {
         "format",
         format(),
         "time",
-        Iterables.getFirst(options.timeColumns(), "_time"),
+        options.timeColumns().stream().findFirst().orElse("_time"),
         "zone",
         "given by the times",
         "sensor",

@@ -34,7 +34,7 @@ final class AnnotatedTable {
     this.names = names;
     this.annotations = Map.copyOf(annotations);
     List<Integer> columns = IntStream.range(0, names.size()).boxed().toList();
-    String timeName = Iterables.getFirst(options.timeColumns(), "_time");
+    String timeName = options.timeColumns().stream().findFirst().orElse("_time");
     this.time =
         names.contains(timeName) || !options.timeColumns().isEmpty()
             ? ColumnNames.require(names, timeName, "[option time-column]")

@@ -1,7 +1,6 @@
 package io.cistern.ingest.readings;
 
 import com.google.common.base.Splitter;
-import com.google.common.collect.Iterables;
 import io.cistern.table.FileFault;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -183,7 +182,8 @@ final class GreenButtonFeed implements XmlWalk.Visitor {
     return new Channel(
         point,
         idOf("MeterReading", reading.self()),
-        type.orElse(Iterables.getFirst(types.values(), new ReadingType("", false, "", "", ""))));
+        type.or(() -> types.values().stream().findFirst())
+            .orElse(new ReadingType("", false, "", "", "")));
   }
 
   private static Optional<Links> above(Links entry, Map<String, Links> byRelated) {

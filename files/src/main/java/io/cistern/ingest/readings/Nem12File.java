@@ -41,7 +41,7 @@ import org.jspecify.annotations.Nullable;
 final class Nem12File implements ReadingFile {
   private static final Pattern START =
       Pattern.compile(
-          "(?i)[\\s,;]*+(?:\"?100\"?([,;\t|])\"?NEM1[23]|200([,;\t|])[^\r\n]*+\\s++300\\2\\d{8}\\2)");
+          "(?i)[\\s,;]*+(?:\"?100\"?([,;\t|]) ?\"?NEM1[23]|200([,;\t|])[^\r\n]*+\\s++300\\2 ?\\d{8}\\2)");
   private static final Pattern QUALITY = Pattern.compile("[AEFNSV]\\d{0,2}");
 
   /** The market keeps Australian Eastern Standard Time all year. */

@@ -93,7 +93,7 @@ public final class Clashes {
   private synchronized Optional<Clash> verdict() {
     List<Column> separators =
         columns.stream().filter(column -> 2L * separated.count(column) > clashes).toList();
-    boolean many = clashes >= MANY && 100 * clashes >= MANY_PERCENT * rows;
+    boolean many = 2 * clashes > rows || (clashes >= MANY && 100 * clashes >= MANY_PERCENT * rows);
     return first == null || (separators.isEmpty() && !many)
         ? Optional.empty()
         : Optional.of(
