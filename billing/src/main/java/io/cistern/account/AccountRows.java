@@ -116,7 +116,7 @@ final class AccountRows {
         known[0], known[1], known[2], known[3], sensors, known[5], known[6], attributes, earlier);
   }
 
-  private static Account.Earlier earlier(String accountId, String text) {
+  static Account.Earlier earlier(String accountId, String text) {
     Matcher parts = EARLIER_VALUE.matcher(text);
     String refusal =
         "Cannot read '%s' in the %s of the account %s".formatted(text, EARLIER, accountId);

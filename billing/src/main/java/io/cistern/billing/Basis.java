@@ -176,6 +176,10 @@ public record Basis(
   /** A credit, which is negative, or a fee. */
   public record Extra(String name, BigDecimal amount, Signature signature) {}
 
+  public Basis withAccount(Account other) {
+    return new Basis(edition, other, termsAsOf, rules, uses, parts, release, extras);
+  }
+
   public Basis withExtra(Extra added) {
     return new Basis(
         edition,

@@ -178,6 +178,26 @@ public record Bill(
         earlier, earlier.status, earlier.total.orElseThrow(), earlier.flags, earlier.evidence);
   }
 
+  /** Returns the same revision with another basis, which must give the same amounts. */
+  public Bill withBasis(Basis other) {
+    return new Bill(
+        accountId,
+        period,
+        status,
+        liters,
+        estimatedLiters,
+        total,
+        standingTotal,
+        revision,
+        adjustment,
+        reasonCode,
+        reason,
+        flags,
+        asOf,
+        BasisCodec.encode(other),
+        run);
+  }
+
   /** Returns the revision that reverses this bill. */
   public Bill cancelled() {
     return next(this, Status.CANCELLED, Amounts.NO_MONEY, List.of(), evidence);

@@ -104,7 +104,7 @@ final class PartReader {
         if (scaled.get().scale().isEmpty()) {
           continue;
         }
-        label = "subtotal " + scaled.get().scale();
+        label = Quote.SUBTOTAL + scaled.get().scale();
       }
       charges.add(new Part.Charge(label, value(term.formula()), minus, charges.size() - first));
     }

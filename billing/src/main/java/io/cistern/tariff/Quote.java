@@ -10,6 +10,9 @@ import java.util.Optional;
  * @param lines the charges, which add up to the amount exactly
  */
 public record Quote(Rational amount, List<Line> lines) {
+  /** Begins the name of the line for what a factor adds to others, as in {@code subtotal * 1.1}. */
+  public static final String SUBTOTAL = "subtotal ";
+
   /**
    * One charge.
    *

@@ -97,7 +97,7 @@ class ExplanationTest {
     String html = Invoice.html(Explanation.of(town.store, town.bill("2026-06")));
     assertThat(html)
         .contains(
-            "240 of the 7,200 litres are estimated",
+            "0.24 of the 7.2 kilolitre are estimated",
             "&lt;b&gt;Ann &amp; Co&lt;/b&gt;",
             "2026-06-01: 240 L",
             "2026-06-30: 240 L",

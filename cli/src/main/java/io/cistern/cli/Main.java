@@ -8,6 +8,7 @@ import io.cistern.cli.billing.BillCommand;
 import io.cistern.cli.billing.BillsCommand;
 import io.cistern.cli.billing.ExplainCommand;
 import io.cistern.cli.billing.InvoiceCommand;
+import io.cistern.cli.billing.InvoiceTemplateGroup;
 import io.cistern.cli.billing.WhatIfCommand;
 import io.cistern.cli.datastream.AnnotationGroup;
 import io.cistern.cli.datastream.DatapointsCommand;
@@ -83,6 +84,7 @@ public final class Main {
           BillsCommand.class,
           ExplainCommand.class,
           InvoiceCommand.class,
+          InvoiceTemplateGroup.class,
           WhatIfCommand.class,
           ApproveCommand.class,
           DiscardCommand.class,

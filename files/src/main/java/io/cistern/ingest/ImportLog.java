@@ -127,19 +127,24 @@ public final class ImportLog {
                     new NotFoundException(
                         "Cannot find the import " + id + ": imports lists their ids"));
     String refusal = "Cannot revert the import " + id + ": ";
-    Object holds = row.get(HOLDS.name());
-    if (holds == null) {
+    if (!holdsRecords(row) && row.get(HOLDS.name()) == null) {
       throw new CisternException(
           refusal
               + "release 0.1.0 made it, which kept no trace of other writes that gave the same values, so those"
               + " could be lost too. Import the right values with --replace, or exclude the wrong ones by an annotation");
     }
-    if (!holds.equals(READINGS)) {
+    if (holdsRecords(row)) {
       throw new CisternException(
           refusal
               + "it holds accounts or meters, not readings. Import the right file, or remove them");
     }
     return row;
+  }
+
+  /** Returns whether an import was of accounts or meters. Release 0.1.0 gave only those a UUID. */
+  public static boolean holdsRecords(Row record) {
+    Object holds = record.get(HOLDS.name());
+    return holds == null ? String.valueOf(record.get(0)).contains("-") : holds.equals(RECORDS);
   }
 
   /** Returns a time on the store's clock at which an import had written no reading yet. */

@@ -9,6 +9,7 @@ import io.cistern.server.api.ContainerRoutes;
 import io.cistern.server.api.CorrectionRoutes;
 import io.cistern.server.api.DatapointRoutes;
 import io.cistern.server.api.DefinitionRoutes;
+import io.cistern.server.api.InvoiceRoutes;
 import io.cistern.server.api.OfficeRoutes;
 import io.cistern.server.api.RunRoutes;
 import io.cistern.server.api.ServiceRoutes;
@@ -44,6 +45,7 @@ final class Api implements AutoCloseable {
                 new DefinitionRoutes(store, streams).routes(),
                 new AccountRoutes(store).routes(),
                 new CorrectionRoutes(store).routes(),
+                new InvoiceRoutes(store).routes(),
                 new UtilityRoutes(store).routes(),
                 new BillRoutes(store).routes(),
                 new OfficeRoutes(store, billing).routes(),

@@ -1,6 +1,5 @@
 package io.cistern.billing.ledger;
 
-import com.google.common.collect.Lists;
 import io.cistern.Cursor;
 import io.cistern.account.VersionedCollections;
 import io.cistern.billing.Bill;
@@ -14,7 +13,6 @@ import io.cistern.container.KeyRange;
 import io.cistern.container.Row;
 import io.cistern.container.Schema;
 import io.cistern.container.Store;
-import io.cistern.internal.collection.CollectionStore;
 import io.cistern.internal.store.Engine;
 import io.cistern.usage.MeterReader;
 import java.math.BigDecimal;
@@ -22,7 +20,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.IntSupplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 
@@ -101,28 +98,42 @@ public final class BillTable {
 
   /**
    * Checks a change to all that was ever stored for an account, also by drafts and killed runs, and
-   * returns the action that makes it and counts the rows. It must leave the amounts as they are.
+   * returns the action that makes it. It must leave the amounts as they are.
    */
-  public IntSupplier prepareRewrite(String accountId, UnaryOperator<Bill> change) {
+  public Runnable prepareRewrite(String accountId, UnaryOperator<Bill> change) {
     if (store.containers().find(Bills.CONTAINER).isEmpty()) {
-      return () -> 0;
+      return () -> {};
     }
-    CollectionStore collections = store.unwrap(Engine.class).collections();
-    return collections.prepareRedaction(
-        Bills.CONTAINER,
-        Lists.transform(
-            collections.firstKeyParts(Bills.CONTAINER),
-            period -> KeyRange.equalTo(Key.of(period, accountId))),
-        (key, column, value) -> {
-          if (!(value instanceof byte[] detail)) {
-            return value;
-          }
-          Bill bill =
-              BillCodec.decode(
-                  accountId, BillingPeriod.fromKey(String.valueOf(key.get(0))), detail);
-          Bill changed = change.apply(bill);
-          return changed.equals(bill) ? detail : BillCodec.encode(changed);
-        });
+    return store
+        .unwrap(Engine.class)
+        .collections()
+        .prepareRedaction(
+            Bills.CONTAINER,
+            rangesOf(accountId),
+            (key, column, value) -> {
+              if (!(value instanceof byte[] detail)) {
+                return value;
+              }
+              Bill bill =
+                  BillCodec.decode(
+                      accountId, BillingPeriod.fromKey(String.valueOf(key.get(0))), detail);
+              Bill changed = change.apply(bill);
+              return changed.equals(bill) ? detail : BillCodec.encode(changed);
+            });
+  }
+
+  /** Returns the bills in all of an account's rows, committed or not. */
+  public List<Bill> allOf(String accountId) {
+    return store.containers().find(Bills.CONTAINER).isEmpty()
+        ? List.of()
+        : scan(rangesOf(accountId)).map(Entry::bill).toList();
+  }
+
+  /** The ledger does not know the period of a killed run, so the periods come from the keys. */
+  private List<KeyRange> rangesOf(String accountId) {
+    return store.unwrap(Engine.class).collections().firstKeyParts(Bills.CONTAINER).stream()
+        .map(period -> KeyRange.equalTo(Key.of(period, accountId)))
+        .toList();
   }
 
   Cursor<Entry> scan(List<KeyRange> ranges) {

@@ -99,7 +99,7 @@ public final class ImportReverts {
     List<Object> ids =
         log.list().stream()
             .filter(row -> row.require("started", Instant.class).isAfter(started))
-            .filter(row -> row.get("reverted") == null && !"records".equals(row.get("holds")))
+            .filter(row -> row.get("reverted") == null && !ImportLog.holdsRecords(row))
             .filter(row -> row.get("repeated") instanceof Long count && count > 0)
             .map(row -> row.require("import_id", Object.class))
             .toList();

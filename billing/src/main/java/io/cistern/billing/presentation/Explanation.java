@@ -129,6 +129,10 @@ public final class Explanation {
     return RawReading.behind(store, use, flags.getOrDefault(use.source(), List.of()), bill.asOf());
   }
 
+  Store store() {
+    return store;
+  }
+
   Basis basis() {
     return basis;
   }

@@ -1,84 +1,153 @@
 package io.cistern.billing.presentation;
 
+import static io.cistern.billing.presentation.InvoiceText.money;
+import static io.cistern.billing.presentation.InvoiceText.quantity;
+
+import com.google.common.base.Ascii;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Lists;
+import com.google.common.primitives.Ints;
+import io.cistern.CisternException;
 import io.cistern.TimeRange;
 import io.cistern.account.Account;
 import io.cistern.account.Meter;
-import io.cistern.billing.Amounts;
 import io.cistern.billing.Basis;
 import io.cistern.billing.Bill;
-import io.cistern.billing.price.Price;
 import io.cistern.formula.Rational;
+import io.cistern.tariff.Tariff;
+import io.cistern.usage.Flag;
 import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.time.Duration;
 import java.time.Instant;
-import java.time.format.DateTimeFormatter;
+import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /** What an invoice's template may show of a bill, as text, truths, lists and maps. */
 final class InvoiceFields {
   private static final int MAX_NOTES = 6;
-  private static final DateTimeFormatter TIME =
-      DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm", Locale.ROOT);
+  private static final int STANDARD_PAYMENT_DAYS = 30;
+  private static final int MAX_PAYMENT_DAYS = 365;
 
   private final Explanation explanation;
   private final Bill bill;
   private final Basis basis;
+  private final Account addressee;
+  private final Optional<LocalDate> issued;
+  private final Optional<Bill> replaced;
 
-  private InvoiceFields(Explanation explanation) {
+  /** The last version under which the bill was priced, unless it could not be priced again. */
+  private final Optional<Tariff> tariff;
+
+  /**
+   * Gathers what an invoice needs beyond its bill.
+   *
+   * @param addressee the account as it is today
+   * @param issued when the ledger took the bill; empty for a draft
+   * @param replaced the revision before it
+   */
+  InvoiceFields(
+      Explanation explanation,
+      Account addressee,
+      Optional<Instant> issued,
+      Optional<Bill> replaced) {
     this.explanation = explanation;
     this.bill = explanation.bill();
     this.basis = explanation.basis();
+    this.addressee = addressee;
+    this.issued = issued.map(time -> LocalDate.ofInstant(time, explanation.bill().period().zone()));
+    this.replaced = replaced;
+    this.tariff =
+        explanation.price().stream()
+            .flatMap(price -> price.shares().stream())
+            .map(share -> share.term().tariff())
+            .reduce((earlier, later) -> later);
   }
 
-  static Map<String, Object> of(Explanation explanation) {
-    Invoice.check(explanation.bill());
-    return new InvoiceFields(explanation).all();
-  }
-
-  private Map<String, Object> all() {
-    Account account = basis.account();
+  Map<String, Object> all() {
+    boolean reversal = bill.status() == Bill.Status.CANCELLED;
     BigDecimal total = bill.total().orElseThrow();
-    BigDecimal rounding = basis.rounding(total);
+    Optional<BigDecimal> earlierTotal = replaced.flatMap(Bill::total);
+    BigDecimal adjustment = earlierTotal.map(total::subtract).orElse(bill.adjustment());
+    BigDecimal rounding = reversal ? BigDecimal.ZERO : basis.rounding(total);
+    Account terms = basis.account().on(bill.period().to().minusDays(1));
+    // A reversal keeps the basis of the bill that it reverses, but charges for none of it.
+    List<Basis.Use> uses = reversal ? List.of() : basis.uses();
+    BigDecimal unmeasured = bill.liters().subtract(measuredLiters(uses));
     return ImmutableMap.<String, Object>builder()
         .put("utility", metadata("utility_name"))
+        .put("utility_address", metadata("utility_address"))
         .put("currency", metadata("currency"))
-        .put("account_id", account.id())
+        .put("payment_note", metadata("payment_note"))
+        .put("number", bill.number().orElse(""))
+        .put("issued", issued.map(InvoiceText::date).orElse(""))
         .put(
-            "billed_to",
-            Stream.of(account.name(), account.address(), account.email())
-                .filter(line -> !line.isEmpty())
-                .toList())
-        .put("period", Wording.days(bill.period().from(), bill.period().to()))
-        .put("tariff", account.tariff())
-        .put("class", account.rateClass())
+            "due_date",
+            issued
+                .filter(day -> total.signum() > 0)
+                .map(day -> InvoiceText.date(day.plusDays(paymentDays())))
+                .orElse(""))
+        .put("account_id", bill.accountId())
+        .put("name", addressee.name())
+        .put("address", addressee.address())
+        .put("email", addressee.email())
+        .put("period", InvoiceText.days(bill.period().from(), bill.period().to()))
+        .put("tariff", terms.tariff())
+        .put("class", Wording.charge(Ascii.toLowerCase(terms.rateClass())))
         .put("revision", bill.revision())
-        .put("total", money(total))
+        .put("total", money(reversal ? adjustment : total))
+        .put("credit", (reversal ? adjustment : total).signum() < 0)
+        .put("reversal", reversal)
+        .put("revised", !reversal && bill.revision() > 1)
+        .put("earlier_number", replaced.flatMap(Bill::number).orElse(""))
+        .put("earlier_total", earlierTotal.map(InvoiceText::money).orElse(""))
+        .put("adjustment", money(adjustment))
         .put("estimated", bill.status() == Bill.Status.ESTIMATED)
-        .put("liters", grouped(bill.liters()))
-        .put("estimated_liters", grouped(bill.estimatedLiters()))
-        .put("revised", bill.revision() > 1)
-        .put("earlier_total", money(total.subtract(bill.adjustment())))
-        .put("adjustment", money(bill.adjustment()))
-        .put("meters", Lists.transform(basis.uses(), this::meter))
-        .put("notes", notes())
-        .put("chart", explanation.days().isEmpty() ? "" : DailyBars.svg(explanation.days()))
-        .put("parts", Lists.transform(basis.parts(), this::part))
-        .put("released", basis.release().isPresent())
+        .put("released", !reversal && basis.release().isPresent())
+        .put("unit", tariff.map(Tariff::unit).orElse("litres"))
+        .put("usage", usage(Rational.of(bill.liters())))
+        .put("liters", InvoiceText.liters(Rational.of(bill.liters())))
+        .put(
+            "estimated_usage",
+            bill.estimatedLiters().signum() == 0 ? "" : usage(Rational.of(bill.estimatedLiters())))
+        .put("meters", Lists.transform(uses, this::meter))
+        .put("unmeasured", unmeasured.signum() == 0 ? "" : usage(Rational.of(unmeasured)))
+        .put("notes", notes(uses))
+        .put(
+            "chart",
+            !uses.isEmpty() && uses.stream().allMatch(InvoiceFields::showsDays) ? chart() : "")
+        .put("parts", reversal ? List.of() : Lists.transform(basis.parts(), this::part))
         .put(
             "extras",
-            Lists.transform(
-                basis.extras(),
-                extra ->
-                    Map.of("label", Wording.charge(extra.name()), "amount", money(extra.amount()))))
+            reversal
+                ? List.of()
+                : Lists.transform(
+                    basis.extras(),
+                    extra -> InvoiceLines.lumpSum(Wording.charge(extra.name()), extra.amount())))
         .put("rounding", rounding.signum() == 0 ? "" : money(rounding))
         .put("readings_until", time(bill.asOf()))
         .buildOrThrow();
+  }
+
+  private static BigDecimal measuredLiters(List<Basis.Use> uses) {
+    return uses.stream()
+        .filter(use -> use.source().meter().isDelivery())
+        .map(Basis.Use::liters)
+        .reduce(BigDecimal.ZERO, BigDecimal::add);
+  }
+
+  private int paymentDays() {
+    String text = metadata("payment_days");
+    Integer days = text.isEmpty() ? Integer.valueOf(STANDARD_PAYMENT_DAYS) : Ints.tryParse(text);
+    if (days == null || days < 0 || days > MAX_PAYMENT_DAYS) {
+      throw new CisternException(
+          "Cannot invoice %s: its tariff's payment_days is '%s', not a whole number from 0 to %d. Correct the tariff, and bill with current terms"
+              .formatted(bill.accountId(), text, MAX_PAYMENT_DAYS));
+    }
+    return days;
   }
 
   private Map<String, Object> meter(Basis.Use use) {
@@ -92,7 +161,7 @@ final class InvoiceFields {
                 read ->
                     Map.of(
                         "text",
-                        grouped(read.value()),
+                        quantity(Rational.of(read.value())),
                         "note",
                         time(read.time()) + (read.interpolated() ? ", estimated" : "")));
     return Map.of(
@@ -102,16 +171,20 @@ final class InvoiceFields {
         describe(use),
         "ends",
         ends,
+        "usage",
+        usage(Rational.of(use.liters())),
         "liters",
-        grouped(use.liters()));
+        InvoiceText.liters(Rational.of(use.liters())));
   }
 
-  private List<String> notes() {
+  private List<String> notes(List<Basis.Use> uses) {
     List<String> notes = new ArrayList<>();
-    for (Basis.Use use : basis.uses()) {
-      String sensor = use.source().meter().sensorId() + ": ";
-      use.annotations().forEach(note -> notes.add(sensor + "corrected by annotation " + note.id()));
-      use.flags().forEach(flag -> notes.add(sensor + flag.describe(bill.period().zone())));
+    for (Basis.Use use : uses) {
+      String sensor = "Meter " + use.source().meter().sensorId() + ": ";
+      if (!use.annotations().isEmpty()) {
+        notes.add(sensor + "some readings were corrected by our office");
+      }
+      use.flags().forEach(flag -> notes.add(sensor + describe(flag)));
     }
     if (notes.size() > MAX_NOTES) {
       String rest = "And " + (notes.size() - MAX_NOTES) + " more such notes";
@@ -121,64 +194,84 @@ final class InvoiceFields {
     return notes;
   }
 
+  private String describe(Flag flag) {
+    String what =
+        switch (flag.kind()) {
+          case MISSING -> "readings are missing";
+          case NOT_BELIEVED, IGNORED -> "faulty readings were left out";
+          case REVERSE_FLOW, NETTED -> "water that flowed back was taken off";
+          case ROLLOVER -> "the dial passed its highest number and started again";
+          case EXCHANGE -> "the meter was replaced";
+          case CATCH_UP, LIKELY_CATCH_UP, MAYBE_LATE -> "some water was reported late";
+          case SOURCE_ESTIMATE, INTERPOLATED -> "the reading is an estimate";
+          case FEW_READINGS -> "it has sent only a few readings";
+          case HIGH -> "far more water than usual was used";
+          case ZERO -> "no water was used";
+        };
+    String from = InvoiceText.date(LocalDate.ofInstant(flag.from(), bill.period().zone()));
+    String to = InvoiceText.date(LocalDate.ofInstant(flag.to(), bill.period().zone()));
+    return what + " (" + (from.equals(to) ? from : from + " to " + to) + ")";
+  }
+
+  /** A dial that is read once a month says nothing of single days. */
+  private static boolean showsDays(Basis.Use use) {
+    TimeRange span = use.source().span();
+    return 2L * use.readings() >= Duration.between(span.from(), span.to()).toDays();
+  }
+
+  private String chart() {
+    List<Explanation.Day> days =
+        Lists.transform(
+            explanation.days(),
+            day ->
+                new Explanation.Day(
+                    day.date(),
+                    day.measured().setScale(0, RoundingMode.HALF_UP),
+                    day.estimated().setScale(0, RoundingMode.HALF_UP)));
+    return days.isEmpty() ? "" : DailyBars.svg(days);
+  }
+
   private Map<String, Object> part(Basis.Part part) {
-    Optional<Price.Share> share = explanation.shareOf(part);
-    List<Map<String, Object>> lines = new ArrayList<>();
-    for (Basis.Line line : part.lines()) {
-      List<String> tiers =
-          share.stream()
-              .flatMap(
-                  one ->
-                      one.quote().lines().get(lines.size()).tiers().stream()
-                          .filter(tier -> tier.units().signum() != 0)
-                          .map(tier -> Wording.tier(one, tier)))
-              .toList();
-      lines.add(
-          Map.of(
-              "label",
-              Wording.charge(line.name()),
-              "tiers",
-              tiers,
-              "amount",
-              money(line.amount())));
-    }
     return Map.of(
         "prorated", basis.parts().size() > 1 || !part.factor().equals(Rational.ONE),
-        "period", Wording.days(part.from(), part.to()),
-        "liters", grouped(Amounts.liters(part.liters())),
-        "days", Wording.number(part.days()),
-        "factor", Wording.number(part.factor()),
-        "lines", lines);
+        "period", InvoiceText.days(part.from(), part.to()),
+        "usage", usage(part.liters()),
+        "liters", InvoiceText.liters(part.liters()),
+        "days", quantity(part.days()),
+        "lines",
+            InvoiceLines.of(
+                part, explanation.shareOf(part), basis.account().on(part.from()).rateClass()));
   }
 
   private static String describe(Basis.Use use) {
     Meter meter = use.source().meter();
+    String role =
+        meter.role().equals(Meter.MAIN)
+            ? ""
+            : meter.isDelivery()
+                ? Wording.charge(meter.role()) + ". "
+                : "Part of the main meter's water. ";
     if (!meter.isRegister()) {
-      return "Sum of " + grouped(BigDecimal.valueOf(use.readings())) + " readings";
+      return role + "Sum of " + quantity(Rational.of(use.readings())) + " readings";
     }
     boolean plain = meter.multiplier().compareTo(BigDecimal.ONE) == 0;
-    return "Register"
+    return role
+        + "Dial"
         + (meter.unit().isEmpty() ? "" : " in " + meter.unit())
-        + (plain ? "" : ", times " + grouped(meter.multiplier()));
+        + (plain ? "" : ", times " + meter.multiplier().toPlainString());
+  }
+
+  private String usage(Rational liters) {
+    return tariff
+        .map(priced -> quantity(liters.divide(priced.litersPerUnit())))
+        .orElseGet(() -> InvoiceText.liters(liters));
   }
 
   private String metadata(String key) {
-    return explanation.price().stream()
-        .flatMap(price -> price.shares().stream())
-        .flatMap(share -> share.term().tariff().metadata(key).stream())
-        .findFirst()
-        .orElse("");
+    return tariff.flatMap(priced -> priced.metadata(key)).orElse("");
   }
 
   private String time(Instant time) {
-    return TIME.format(time.atZone(bill.period().zone()));
-  }
-
-  private static String money(BigDecimal amount) {
-    return String.format(Locale.ROOT, "%,.2f", amount);
-  }
-
-  private static String grouped(BigDecimal number) {
-    return String.format(Locale.ROOT, "%,." + Amounts.trim(number).scale() + "f", number);
+    return InvoiceText.time(time, bill.period().zone());
   }
 }

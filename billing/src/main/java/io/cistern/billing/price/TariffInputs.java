@@ -24,7 +24,10 @@ import java.util.stream.Stream;
 public record TariffInputs(
     Map<String, String> attributes, List<String> ignored, Map<String, String> values) {
   private static final String MONTH = "usage_month";
-  private static final String OVERRIDES = "overrides";
+
+  /** The attribute that lists the columns which replace calculated parts. */
+  public static final String OVERRIDES = "overrides";
+
   private static final Splitter NAMES = Splitter.on(CharMatcher.anyOf(",; ")).omitEmptyStrings();
 
   static TariffInputs of(Account account, Tariff tariff) {

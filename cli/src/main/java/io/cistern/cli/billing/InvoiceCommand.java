@@ -10,18 +10,19 @@ import io.cistern.NotFoundException;
 import io.cistern.billing.Bill;
 import io.cistern.billing.BillingPeriod;
 import io.cistern.billing.ledger.Bills;
-import io.cistern.billing.presentation.Explanation;
 import io.cistern.billing.presentation.Invoice;
+import io.cistern.billing.presentation.InvoiceTemplate;
 import io.cistern.cli.frame.CisternCommand;
 import io.cistern.cli.frame.ExitStatus;
 import io.cistern.cli.frame.PeriodOptions;
-import io.cistern.usage.MeterReader;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -52,6 +53,18 @@ public final class InvoiceCommand extends CisternCommand {
           "A folder for a file each, or one file ending in .html. Default: standard output.")
   private @Nullable Path target;
 
+  @Option(
+      names = "--run",
+      paramLabel = "N",
+      description = "What one run or decision made, with its reversals.")
+  private @Nullable Long run;
+
+  @Option(
+      names = "--template",
+      paramLabel = "FILE",
+      description = "A Mustache template, in place of the store's.")
+  private @Nullable Path template;
+
   private long written;
   private long held;
 
@@ -65,19 +78,21 @@ public final class InvoiceCommand extends CisternCommand {
     if (formatName().filter(name -> !name.equals("html")).isPresent()) {
       throw wrongCall("Cannot write invoices as " + formatName().get() + ": they are html");
     }
-    try (Cursor<Explanation> all = explained(bills())) {
-      if (target == null) {
-        writeTogether(all, out());
-      } else if (Ascii.toLowerCase(target.toString()).endsWith(".html")) {
-        try (Writer file = Files.newBufferedWriter(target)) {
-          writeTogether(all, file);
+    Invoice invoice =
+        new Invoice(
+            store(),
+            template == null ? InvoiceTemplate.of(store()) : InvoiceTemplateGroup.read(template));
+    try (Cursor<Bill> all = withoutHolds(bills())) {
+      Path path = target;
+      if (path == null) {
+        invoice.writeAll(all, out());
+      } else if (Ascii.toLowerCase(path.toString()).endsWith(".html")) {
+        try (Writer file = Files.newBufferedWriter(path)) {
+          invoice.writeAll(all, file);
         }
       } else {
-        Files.createDirectories(target);
-        while (all.hasNext()) {
-          Explanation one = all.next();
-          Files.writeString(target.resolve(fileName(one.bill())), Invoice.html(one));
-        }
+        Files.createDirectories(path);
+        invoice.writeEach(all, (bill, html) -> save(path.resolve(fileName(bill)), html));
       }
     }
     if (target != null) {
@@ -95,11 +110,22 @@ public final class InvoiceCommand extends CisternCommand {
       throw wrongCall("Cannot use --revision without an account");
     }
     Bills bills = new Bills(store());
+    if (run != null) {
+      if (revision != null || dates.isGiven()) {
+        throw wrongCall("Cannot use --run with a period or a revision");
+      }
+      return Invoice.billsOf(bills, run)
+          .filter(bill -> ids.isEmpty() || ids.contains(bill.accountId()));
+    }
     if (!ids.isEmpty()) {
       List<Bill> found =
           ids.stream()
               .distinct()
-              .map(id -> standing(bills, BillChoice.find(bills, id, dates, revision)))
+              .map(
+                  id ->
+                      reversalOf(bills, id)
+                          .orElseGet(
+                              () -> standing(bills, BillChoice.find(bills, id, dates, revision))))
               .toList();
       if (found.size() == 1) {
         Invoice.check(found.get(0));
@@ -117,26 +143,38 @@ public final class InvoiceCommand extends CisternCommand {
         .map(bill -> standing(bills, bill));
   }
 
+  /**
+   * Returns the reversal that is an account's last word in the periods, if it has no bill there.
+   */
+  private Optional<Bill> reversalOf(Bills bills, String id) {
+    List<BillingPeriod> periods = dates.among(bills.periods());
+    return revision != null || bills.last(id, periods).isPresent()
+        ? Optional.empty()
+        : periods.stream()
+            .flatMap(period -> bills.revisions(id, period).stream())
+            .reduce((earlier, later) -> later);
+  }
+
   /** A hold does not take back the bill that the customer has. */
   private static Bill standing(Bills bills, Bill latest) {
     return bills.standing(latest).orElse(latest);
   }
 
-  private Cursor<Explanation> explained(Cursor<Bill> bills) {
-    Cursor<Bill> issued =
-        bills.filter(
-            bill -> {
-              held += bill.isHeld() ? 1 : 0;
-              written += bill.isHeld() ? 0 : 1;
-              return !bill.isHeld();
-            });
-    return issued
-        .pages(MeterReader.PAGE)
-        .flatMap(page -> Cursor.of(Explanation.ofAll(store(), page)));
+  private Cursor<Bill> withoutHolds(Cursor<Bill> bills) {
+    return bills.filter(
+        bill -> {
+          held += bill.isHeld() ? 1 : 0;
+          written += bill.isHeld() ? 0 : 1;
+          return !bill.isHeld();
+        });
   }
 
-  private void writeTogether(Cursor<Explanation> all, Writer out) {
-    Invoice.write("Water bill", all, out);
+  private static void save(Path file, String html) {
+    try {
+      Files.writeString(file, html);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   /** An id may hold any character, and be longer than a file's name can. */

@@ -13,11 +13,12 @@ public abstract class RecordImportCommand extends FileCommand {
   /** The group {@code cistern accounts}. */
   @Command(
       name = "accounts",
-      description = "Import, list or remove accounts.",
+      description = "Import, list, remove or erase accounts.",
       subcommands = {
         AccountsImport.class,
         AccountCommands.Listing.class,
-        AccountCommands.Remove.class
+        AccountCommands.Remove.class,
+        AccountCommands.Erase.class
       })
   public static final class AccountsGroup {}
 

@@ -27,7 +27,6 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
-import java.util.function.IntSupplier;
 import java.util.function.Supplier;
 
 /** All the collections of a store. Thread-safe. */
@@ -94,9 +93,9 @@ public final class CollectionStore {
 
   /**
    * Checks a redaction of every version of some rows, removed ones too, and returns the action that
-   * applies it and counts the rows. If that is cut off, redact the rows again.
+   * applies it. If that is cut off, redact the rows again.
    */
-  public IntSupplier prepareRedaction(String name, List<KeyRange> ranges, Redaction redaction) {
+  public Runnable prepareRedaction(String name, List<KeyRange> ranges, Redaction redaction) {
     Layout layout = layouts.get(name);
     Storage storage = reader.storage();
     RowScan scan =
@@ -105,11 +104,7 @@ public final class CollectionStore {
         () -> storage.scan(layout.families().table(), scan).map(StoredRow::key).toList();
     Redactor redactor = new Redactor(storage, layout, indexing.writer(), redaction);
     redactor.plan(keys.get());
-    return () -> {
-      List<byte[]> rows = keys.get();
-      redactor.run(rows);
-      return rows.size();
-    };
+    return () -> redactor.run(keys.get());
   }
 
   /** Checks rows for many collections, and returns the action that writes them. */

@@ -41,6 +41,32 @@ public abstract class CollectionContract extends Contract {
   record Zone(@RowKey String id, String zone) {}
 
   @Test
+  protected void aRedactionReachesEveryVersionAndNeverComesUndone() {
+    RowCollection<Valve> valves = valves(info -> info.withVersions(ContainerInfo.ALL_VERSIONS));
+    valves.put(new Valve("v", "north", 1));
+    valves.put(new Valve("v", "south", 2));
+    valves.remove("v");
+    valves.put(new Valve("w", "east", 3));
+    store()
+        .unwrap(Engine.class)
+        .collections()
+        .prepareRedaction(
+            name,
+            List.of(KeyRange.equalTo("v")),
+            (key, column, value) -> column.equals("zone") ? null : value)
+        .run();
+
+    fixture()
+        .afterEachUpkeep(
+            name,
+            () -> {
+              assertThat(rows(valves.history("v")))
+                  .containsExactly(new Valve("v", null, 1), new Valve("v", null, 2), null);
+              assertThat(valves.get("w")).contains(new Valve("w", "east", 3));
+            });
+  }
+
+  @Test
   protected void rowsArePutReadAndRemoved() {
     RowCollection<Valve> valves = valves();
     valves.putAll(List.of(new Valve("b", "north", 2), new Valve("a", "", null)));

@@ -10,6 +10,7 @@ import io.cistern.TimeRange;
 import io.cistern.column.Batch;
 import io.cistern.column.ColumnType;
 import io.cistern.column.Nanos;
+import io.cistern.column.Vector;
 import io.cistern.container.Column;
 import io.cistern.container.ContainerInfo;
 import io.cistern.container.Nearest;
@@ -115,6 +116,33 @@ public abstract class SeriesContract extends Contract {
     assertThat(other().newLoader(false).write(writes)).isEqualTo(new SeriesLoader.Counts(0, 1));
     assertThat(series.history(MARCH)).hasSize(2).isEqualTo(history);
     assertThat(series.get(MARCH)).contains(new Reading(MARCH, 6.0, null));
+  }
+
+  @Test
+  protected void aRevertedImportStaysRevertedAndKeepsItsPast() {
+    TimeSeries<Reading> series = readings();
+    series.put(new Reading(MARCH, 1.0, null));
+    Instant began = store().now();
+    Batch file = new Batch();
+    Vector liters = file.addColumn("liters", ColumnType.DOUBLE);
+    for (int second = 0; second < 2; second++) {
+      file.addTime(Nanos.of(MARCH.plusSeconds(second)));
+      liters.add(9.0);
+    }
+    SeriesLoader loader = store().newLoader(false);
+    loader.write(List.of(new SeriesWrite(series.info(), file)));
+    Instant before = store().now();
+    other().unwrap(Engine.class).series().revert(loader.id(), began);
+
+    fixture()
+        .afterEachUpkeep(
+            name,
+            () -> {
+              assertThat(series.scan(TimeRange.ALL).toList())
+                  .containsExactly(new Reading(MARCH, 1.0, null));
+              assertThat(series.asOf(before).scan(TimeRange.ALL).map(Reading::liters).toList())
+                  .containsExactly(9.0, 9.0);
+            });
   }
 
   @Test

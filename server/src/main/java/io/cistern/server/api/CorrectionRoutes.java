@@ -2,9 +2,11 @@ package io.cistern.server.api;
 
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Lists;
+import io.cistern.CisternException;
 import io.cistern.Cursor;
 import io.cistern.account.Meter;
 import io.cistern.account.Meters;
+import io.cistern.billing.office.Erasure;
 import io.cistern.billing.office.ImportReverts;
 import io.cistern.billing.office.Removals;
 import io.cistern.billing.office.RevertedImport;
@@ -46,12 +48,21 @@ public final class CorrectionRoutes {
             "DELETE",
             "/api/accounts/{id}",
             (request, reply) -> removals.removeAccount(request.path("id"))),
+        Route.of("POST", "/api/accounts/{id}/erase", this::erase).taking("yes"),
         Route.get("/api/meters", (request, reply) -> reply.stream(METERS, new Meters(store).scan()))
             .taking("format"),
         Route.of(
             "DELETE",
             "/api/meters/{id}",
             (request, reply) -> removals.removeMeter(request.path("id"))));
+  }
+
+  private void erase(Request request, Reply reply) throws IOException {
+    String id = request.path("id");
+    if (!request.flag("yes")) {
+      throw new CisternException("Cannot erase " + id + " without yes=true: it cannot be undone");
+    }
+    reply.json(new Erasure(store).erase(id, OfficeRoutes.signature(request)));
   }
 
   private void revert(Request request, Reply reply) throws IOException {

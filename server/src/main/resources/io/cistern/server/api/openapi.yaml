@@ -388,6 +388,46 @@ paths:
       responses:
         '204': {description: Removed.}
         default: {$ref: '#/components/responses/Failure'}
+  /api/accounts/{id}/erase:
+    post:
+      summary: Remove a person's details from every version and bill, for good
+      parameters:
+        - $ref: '#/components/parameters/id'
+        - {name: 'yes', in: query, required: true, description: Confirms it., schema: {type: boolean}}
+      requestBody:
+        content:
+          application/json: {schema: {$ref: '#/components/schemas/Signed'}}
+      responses:
+        '200':
+          description: The ledger's `entry`, the counts `versions` and `bills`, the attributes `erased` and `kept`, and what may hold the details `elsewhere`.
+          content: {application/json: {schema: {type: object}}}
+        default: {$ref: '#/components/responses/Failure'}
+  /api/invoice-template:
+    get:
+      summary: Get the Mustache template of invoices
+      responses:
+        '200': {description: Done., content: {text/plain: {}}}
+        default: {$ref: '#/components/responses/Failure'}
+    put:
+      summary: Check a template, and use it for all invoices
+      requestBody:
+        content: {text/plain: {}}
+      responses:
+        '204': {description: Saved.}
+        default: {$ref: '#/components/responses/Failure'}
+    delete:
+      summary: Go back to the standard template
+      responses:
+        '204': {description: Done.}
+        default: {$ref: '#/components/responses/Failure'}
+  /api/runs/{number}/invoices:
+    get:
+      summary: Get the invoices and reversals that a run or a decision made, as one document
+      parameters:
+        - $ref: '#/components/parameters/number'
+      responses:
+        '200': {description: Done., content: {text/html: {}}}
+        default: {$ref: '#/components/responses/Failure'}
   /api/meters:
     get:
       summary: List the meters, with a record for each link
