@@ -76,6 +76,7 @@
                   <excludedGroups>io.cistern</excludedGroups>
                   <excludedScopes>test,provided</excludedScopes>
                   <force>true</force>
+                  <acceptPomPackaging>true</acceptPomPackaging>
                 </configuration>
               </execution>
             </executions>
