@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.google.common.io.Resources;
 import io.cistern.Finding;
 import io.cistern.NotFoundException;
 import io.cistern.account.AccountRow;
@@ -30,11 +31,13 @@ import io.cistern.internal.storage.RowRange;
 import io.cistern.internal.storage.RowScan;
 import io.cistern.internal.storage.StoredRow;
 import io.cistern.internal.store.MemoryStores;
+import java.io.IOException;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.util.ArrayList;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
@@ -144,6 +147,30 @@ class ErasureTest {
     }
     erasure.erase("A", CLERK);
     assertThat(storedText()).doesNotContain("secret");
+  }
+
+  @Test
+  void aBillOfTheFirstFormatIsErasedAndKeepsItsAmounts() throws IOException {
+    BillingPeriod june = Utility.month("2026-06");
+    byte[] released =
+        HexFormat.of()
+            .parseHex(
+                Resources.readLines(Resources.getResource("golden/bills-1.hex"), ISO_8859_1)
+                    .get(0));
+    Bill bill = BillCodec.decode("A", june, released);
+    BillTable table = new BillTable(town.store);
+    table.create();
+    table.putAll(List.of(bill), "old");
+    town.store
+        .collection(Bills.CONTAINER)
+        .update(
+            BillTable.key(june, "A", "old"), row -> row.map(old -> old.with("detail", released)));
+    assertThat(storedText()).contains("a@example.org");
+    erasure.erase("A", CLERK);
+    assertThat(storedText()).doesNotContain("a@example.org");
+    Bill erased = table.allOf("A").get(0);
+    assertThat(erased.values()).isEqualTo(bill.values());
+    assertThat(erased.basis().withAccount(bill.basis().account())).isEqualTo(bill.basis());
   }
 
   @Test

@@ -47,6 +47,11 @@ public abstract class CollectionContract extends Contract {
     valves.put(new Valve("v", "south", 2));
     valves.remove("v");
     valves.put(new Valve("w", "east", 3));
+    // The upkeep splits the series table too, and needs two rows there.
+    store()
+        .putTimeSeries(name + "_flow", Reading.class)
+        .putAll(
+            List.of(new Reading(MARCH, 1.0, null), new Reading(MARCH.minusSeconds(1), 1.0, null)));
     store()
         .unwrap(Engine.class)
         .collections()
