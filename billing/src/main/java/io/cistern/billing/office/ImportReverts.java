@@ -164,7 +164,7 @@ public final class ImportReverts {
     if (days.isEmpty()) {
       return BillingPeriod.dayOf(store.timeOfDay());
     }
-    LocalDate to = Iterables.getLast(days).plusDays(1);
+    LocalDate to = days.get(days.size() - 1).plusDays(1);
     return new BillingPeriod(
         Comparators.max(days.get(0), to.minusDays(BillingPeriod.MAX_DAYS)), to, ZoneOffset.UTC);
   }
