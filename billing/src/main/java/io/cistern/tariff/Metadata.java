@@ -1,7 +1,6 @@
 package io.cistern.tariff;
 
 import com.google.common.base.CharMatcher;
-import com.google.common.collect.Iterables;
 import com.google.common.primitives.Ints;
 import io.cistern.CisternException;
 import io.cistern.formula.Rational;
@@ -62,7 +61,7 @@ final class Metadata {
           || month < 1
           || month > 12
           || months.contains(month)
-          || (!months.isEmpty() && month != Iterables.getLast(months) % 12 + 1)) {
+          || (!months.isEmpty() && month != months.get(months.size() - 1) % 12 + 1)) {
         throw list.refusal("winter_months must be months that follow one another, like [12, 1, 2]");
       }
       months.add(month);

@@ -1,6 +1,5 @@
 package io.cistern.billing.price;
 
-import com.google.common.collect.Iterables;
 import com.google.common.collect.Sets;
 import io.cistern.CisternException;
 import io.cistern.account.Account;
@@ -145,7 +144,7 @@ public final class Circumstances {
       return Optional.empty();
     }
     LocalDate end = period.from().withDayOfMonth(1);
-    while (end.minusMonths(1).getMonthValue() != Iterables.getLast(months)) {
+    while (end.minusMonths(1).getMonthValue() != months.get(months.size() - 1)) {
       end = end.minusMonths(1);
     }
     BillingPeriod winter = new BillingPeriod(end.minusMonths(months.size()), end, period.zone());
