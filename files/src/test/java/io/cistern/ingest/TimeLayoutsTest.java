@@ -210,4 +210,17 @@ class TimeLayoutsTest {
     assertThat(imported.numbers("v")).containsExactly(6.0);
     assertThat(imported.rejections()).extracting(Rejection::line).containsExactly(2L);
   }
+
+  @Test
+  void numberedColumnsBesideTimesOfDayAreNoIntervals() {
+    String header =
+        IntStream.rangeClosed(1, 24).mapToObj(Integer::toString).collect(Collectors.joining(","));
+    for (String time : List.of("1781344800", "2026-06-13 10:00")) {
+      assertThat(
+              Imported.of("time," + header + "\n" + time + "," + header + "\n", in("UTC")).brief())
+          .singleElement()
+          .asString()
+          .startsWith("m 06-13T10:00 {1=1,");
+    }
+  }
 }

@@ -2,6 +2,7 @@ package io.cistern.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.cistern.TimeRange;
 import io.cistern.container.ContainerInfo;
 import io.cistern.container.Store;
 import io.cistern.hbase.HBaseStorage;
@@ -11,6 +12,7 @@ import io.cistern.testing.Cli;
 import io.cistern.testing.Outcome;
 import io.cistern.testing.SharedCluster;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
@@ -19,6 +21,8 @@ import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipOutputStream;
 import org.apache.hadoop.fs.FileSystem;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Test;
@@ -249,5 +253,24 @@ class ImportExportTest {
     assertThat(CLI.run("export", "--sensor", "nobody", "-o", earlier).expect(1).err())
         .contains("Cannot export READING_nobody: there is no such time series");
     assertThat(earlier).hasContent("earlier");
+  }
+
+  @Test
+  void zipIsImportedLikeAFolderAndChannelsAreAskedAbout() throws IOException {
+    Path zip = folder.resolve("drop.zip");
+    try (ZipOutputStream out = new ZipOutputStream(Files.newOutputStream(zip))) {
+      for (String sensor : List.of("zip1", "zip2")) {
+        out.putNextEntry(new ZipEntry("june/" + sensor + ".csv"));
+        out.write(
+            "time,way,liters\n2026-06-13T00:00Z,in,5\n2026-06-13T00:00Z,out,1\n"
+                .getBytes(StandardCharsets.UTF_8));
+      }
+    }
+    assertThat(CLI.run("import", zip).expect(1).err())
+        .contains("drop.zip/june/zip2.csv", "--channel-column 'way'", "--keep-last");
+    assertThat(counts(CLI.run("import", zip, "--channel-column", "way", "--format", "csv").ok()))
+        .containsExactly("2 2 0 0", "2 2 0 0");
+    assertThat(STORE.timeSeries("READING_zip2").scan(TimeRange.ALL).map(Object::toString).toList())
+        .containsExactly("[2026-06-13T00:00:00Z, 5.0, 1.0]");
   }
 }

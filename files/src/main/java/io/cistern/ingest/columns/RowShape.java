@@ -5,6 +5,7 @@ import io.cistern.ingest.ImportOptions;
 import io.cistern.table.FileFault;
 import io.cistern.table.Grid;
 import io.cistern.table.Labels;
+import io.cistern.table.NumberScanner;
 import io.cistern.table.TimeScanner;
 import java.util.ArrayList;
 import java.util.List;
@@ -44,10 +45,16 @@ public record RowShape(
 
   private static boolean startDays(Header header, TimeColumns time, ImportOptions options) {
     TimeRecognizer times = new TimeRecognizer(options);
-    return header.data().stream()
-        .limit(30)
+    List<String> dates =
+        header.data().stream().limit(30).map(row -> time.dateText(row::cell)).toList();
+    // Of times that are numbers, only those like 20260613 are whole days.
+    return dates.stream()
         .allMatch(
-            row -> times.date(time.dateText(row::cell)).map(TimeScanner::isMidnight).orElse(true));
+            date ->
+                times
+                    .date(date)
+                    .map(TimeScanner::isMidnight)
+                    .orElse(!NumberScanner.isNumber(date) || date.matches("\\d{5}|\\d{8}")));
   }
 
   /** Returns whether a column says what the values are, and so is not stored itself. */

@@ -30,7 +30,7 @@ public final class Clashes {
   private static final int MANY_PERCENT = 10;
 
   /** Where no column could tell rows apart, only their share matters, and this many show it. */
-  private static final long SAMPLE_ROWS = 50_000;
+  private static final long SAMPLE_ROWS = 20_000;
 
   /**
    * The first clash of a file that has been misunderstood.
