@@ -77,12 +77,12 @@ public final class Datastreams implements AutoCloseable {
   }
 
   /** Checks all of the datastreams, then stores each that differs from its current version. */
-  public SavedDefinitions<Datastream> putDatastreams(List<Datastream> streams) {
+  public Saved<Datastream> putDatastreams(List<Datastream> streams) {
     return new DefinitionChange(store, sources).putDatastreams(streams);
   }
 
   /** Checks all of the annotations, then stores each that differs from its current version. */
-  public SavedDefinitions<Annotation> putAnnotations(List<Annotation> annotations) {
+  public Saved<Annotation> putAnnotations(List<Annotation> annotations) {
     return new DefinitionChange(store, sources).putAnnotations(annotations, OptionalInt.empty());
   }
 

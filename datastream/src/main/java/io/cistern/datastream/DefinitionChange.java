@@ -33,7 +33,7 @@ final class DefinitionChange {
     this.check = new DefinitionCheck(registry, sources);
   }
 
-  SavedDefinitions<Datastream> putDatastreams(List<Datastream> streams) {
+  Saved<Datastream> putDatastreams(List<Datastream> streams) {
     checkDistinct("datastream", Lists.transform(streams, Datastream::id));
     streams.forEach(stream -> checkReadsBack(Definitions.toMap(stream), Registry::stream));
     streams.forEach(registry::propose);
@@ -48,12 +48,12 @@ final class DefinitionChange {
                     s.id(),
                     registry.streamTable.put(
                         s.id(), Definitions.toMap(s), 0, OptionalInt.empty())));
-    return new SavedDefinitions<>(
+    return new Saved<>(
         streams.stream().map(s -> s.withVersion(versions.getOrDefault(s.id(), 0))).toList(),
         check.warnings());
   }
 
-  SavedDefinitions<Annotation> putAnnotations(List<Annotation> annotations, OptionalInt replaces) {
+  Saved<Annotation> putAnnotations(List<Annotation> annotations, OptionalInt replaces) {
     checkDistinct("annotation", Lists.transform(annotations, Annotation::id));
     annotations.forEach(a -> checkReadsBack(Definitions.toMap(a), Registry::annotation));
     annotations.forEach(registry::propose);
@@ -75,7 +75,7 @@ final class DefinitionChange {
               annotation.id(), Definitions.toMap(annotation), place, replaces);
       saved.add(annotation.with(version, annotation.enabled()));
     }
-    return new SavedDefinitions<>(saved, check.warnings());
+    return new Saved<>(saved, check.warnings());
   }
 
   /** Returns the datastreams to check. Switching an annotation off is always allowed. */

@@ -62,7 +62,7 @@ class DatastreamsTest {
     store.putTimeSeries(container, Reading.class).putAll(readings);
   }
 
-  private SavedDefinitions<Datastream> put(String yaml) {
+  private Saved<Datastream> put(String yaml) {
     return streams.putDatastreams(Definitions.datastreams("d.yaml", yaml, () -> ZoneOffset.UTC));
   }
 

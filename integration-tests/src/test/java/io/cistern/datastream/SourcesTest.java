@@ -58,7 +58,7 @@ class SourcesTest {
     return new StorageStore(new MemoryStorage(), new Settings(settings));
   }
 
-  private static SavedDefinitions<Datastream> put(Datastreams into, String id, String config) {
+  private static Saved<Datastream> put(Datastreams into, String id, String config) {
     String yaml = "{id: " + id + ", configs: [{" + config + "}]}";
     return into.putDatastreams(Definitions.datastreams("d.yaml", yaml, () -> ZoneOffset.UTC));
   }

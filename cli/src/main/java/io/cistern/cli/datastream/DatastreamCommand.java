@@ -6,7 +6,7 @@ import io.cistern.cli.frame.ExitStatus;
 import io.cistern.column.Nanos;
 import io.cistern.container.Version;
 import io.cistern.datastream.Datastreams;
-import io.cistern.datastream.SavedDefinitions;
+import io.cistern.datastream.Saved;
 import io.cistern.internal.text.Json;
 import io.cistern.output.RecordWriter;
 import io.cistern.output.TerminalText;
@@ -31,7 +31,7 @@ abstract class DatastreamCommand extends CisternCommand {
   }
 
   /** Lists what a put stored, and says what it could not check. */
-  final <T> ExitStatus report(SavedDefinitions<T> saved, Function<T, List<Object>> idAndVersion) {
+  final <T> ExitStatus report(Saved<T> saved, Function<T, List<Object>> idAndVersion) {
     try (RecordWriter out = records("id", "version")) {
       saved.definitions().forEach(definition -> out.write(idAndVersion.apply(definition)));
     }

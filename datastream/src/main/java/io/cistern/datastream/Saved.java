@@ -8,4 +8,4 @@ import java.util.List;
  * @param definitions each with its version; one that was stored already keeps the version it had
  * @param warnings sources that could not be checked, such as a server that is down
  */
-public record SavedDefinitions<T>(List<T> definitions, List<String> warnings) {}
+public record Saved<T>(List<T> definitions, List<String> warnings) {}
