@@ -15,6 +15,8 @@ import io.cistern.billing.office.Postings;
 import io.cistern.billing.presentation.Explanation;
 import io.cistern.billing.run.BillCheck;
 import io.cistern.query.Query;
+import io.cistern.tariff.Tariff;
+import io.cistern.tariff.Tariffs;
 import io.cistern.usage.Hold;
 import java.math.BigDecimal;
 import java.time.Duration;
@@ -96,6 +98,37 @@ class OfficeTest {
         .containsExactly("A billed 18000 L 46.00", "B billed 7200 L 92.00 r21 +1.00");
     assertThat(office.openDrafts()).isEmpty();
     assertRefused(() -> office.approve(second, CLERK), "it was discarded");
+  }
+
+  @Test
+  void aDraftIsNotApprovedAfterAnImportForItsDaysWasReverted() {
+    dial("2026-06-01", "2026-07-01");
+    long draft = draft(BillRequest.of(JUNE));
+    office.record(Decision.Kind.REVERT_IMPORT, Utility.days("2026-06-10", "2026-06-12"), CLERK);
+
+    assertRefused(() -> office.approve(draft, CLERK), "run 2 has reverted an import");
+  }
+
+  @Test
+  void aCancelledWinterBillHoldsTheSewerChargeThatRestsOnIt() {
+    new Tariffs(town.store)
+        .add(
+            "sewer",
+            Tariff.parse(
+                "sewer",
+                """
+        metadata: {bill_frequency: monthly, bill_unit: kilolitre, winter_months: [2]}
+        rate_structure:
+          HOME: {winter_average: 99, bill: winter_average}
+        """));
+    town.account("A", "m1", "tariff=sewer");
+    dial("2026-02-01", "2026-07-01");
+    town.run("2026-02");
+    office.cancel("A", Utility.month("2026-02"), CLERK);
+    assertThat(town.bill("2026-06").reason()).contains("2026-02, which was cancelled");
+
+    town.run("2026-02");
+    assertThat(town.briefs("2026-06")).containsExactly("A billed 18000 L 18.00");
   }
 
   @Test

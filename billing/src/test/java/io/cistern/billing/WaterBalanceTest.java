@@ -3,7 +3,9 @@ package io.cistern.billing;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.cistern.account.Accounts;
 import io.cistern.billing.balance.WaterBalance;
+import io.cistern.billing.office.Erasure;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
@@ -63,6 +65,18 @@ class WaterBalanceTest extends CheckedUtilityTest {
         .startsWith("[North, 30000, 22000, 8000, estimated, Bills that count by");
     assertThat(districts.get(1))
         .startsWith("[South, null, 2000, null, incomplete, No supply meter");
+  }
+
+  @Test
+  void aRemovedAccountStillCountsAndAnErasedOneIsNotTakenForALoss() {
+    town.run("2026-06");
+
+    town.store.collection(Accounts.CONTAINER).remove("B");
+    assertThat(balance()).containsExactly("[North, 30000, 24000, 6000, whole, null]");
+
+    new Erasure(town.store).erase("A", Signature.ofThisUser(""));
+    assertThat(balance().get(1))
+        .startsWith("[North, 30000, 6000, 24000, estimated, Up to 18000 L of the loss");
   }
 
   @Test

@@ -139,6 +139,13 @@ class GuessesTest {
   }
 
   @Test
+  void aRowWithALabelOfItsOwnIsNoCorrection() {
+    String file = "meter,time,liters,Note\nm,2026-06-12,1,\nm,2026-06-13,2,\nm,2026-06-14,4,\n";
+    assertThat(refusal(file + "m,2026-06-14,7,Total\n", utc()))
+        .contains("lines 4 and 5", "[option keep-last]");
+  }
+
+  @Test
   void fewCorrectionsPassAndManyNeedTheOption() {
     String file = "meter,time,liters,quality\nm,2026-06-13,1,E\nm,2026-06-13,2,A\n";
     assertThat(Imported.of(file).numbers("liters")).containsExactly(2.0);

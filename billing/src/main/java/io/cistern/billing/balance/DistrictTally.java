@@ -38,6 +38,7 @@ final class DistrictTally {
   private final Map<Doubt, String> examples = new EnumMap<>(Doubt.class);
   private Optional<BigDecimal> supplied = Optional.empty();
   private BigDecimal billed = BigDecimal.ZERO;
+  private BigDecimal unplaced = BigDecimal.ZERO;
 
   void supply(BigDecimal liters) {
     supplied = Optional.of(supplied.orElse(BigDecimal.ZERO).add(liters));
@@ -45,6 +46,15 @@ final class DistrictTally {
 
   void bill(BigDecimal liters) {
     billed = billed.add(liters);
+  }
+
+  BigDecimal billed() {
+    return billed;
+  }
+
+  /** Notes billed water that has no district, and may be this one's. */
+  void doubtUnplaced(BigDecimal liters) {
+    unplaced = liters;
   }
 
   void doubt(Doubt doubt, String example) {
@@ -58,6 +68,13 @@ final class DistrictTally {
     if (supplied.isEmpty()) {
       notes.add("No supply meter");
       status = District.Status.INCOMPLETE;
+    }
+    if (unplaced.signum() != 0 && !name.isEmpty()) {
+      notes.add(
+          "Up to "
+              + Amounts.trim(unplaced).toPlainString()
+              + " L of the loss may have been billed to erased accounts, which have no district");
+      status = Comparators.max(status, District.Status.ESTIMATED);
     }
     for (Doubt doubt : counts.elementSet()) {
       notes.add(

@@ -6,6 +6,7 @@ import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Multimaps;
 import io.cistern.CisternException;
+import io.cistern.Cursor;
 import io.cistern.NotFoundException;
 import io.cistern.TimeRange;
 import io.cistern.account.Account;
@@ -15,6 +16,7 @@ import io.cistern.account.Meter;
 import io.cistern.billing.Amounts;
 import io.cistern.billing.Bill;
 import io.cistern.billing.BillingPeriod;
+import io.cistern.billing.Decision;
 import io.cistern.billing.balance.DistrictTally.Doubt;
 import io.cistern.billing.ledger.BillHistory;
 import io.cistern.billing.ledger.Bills;
@@ -28,8 +30,10 @@ import io.cistern.usage.Rules;
 import io.cistern.usage.Timeline;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 
@@ -49,6 +53,7 @@ public final class WaterBalance {
   private final Timeline timeline;
   private final SortedMap<String, DistrictTally> districts = new TreeMap<>();
   private final ListMultimap<String, Supply> supplyBySensor = LinkedListMultimap.create();
+  private final Set<String> present = new HashSet<>();
   private boolean columnSeen;
 
   private WaterBalance(Store store, BillingPeriod period, String per) {
@@ -79,6 +84,7 @@ public final class WaterBalance {
         .between("", "")
         .pages(MeterReader.PAGE)
         .forEach(page -> addAccounts(page, billed));
+    addRemovedAccounts(billed);
     if (!columnSeen) {
       throw new NotFoundException(
           "Cannot find an account that has a value for '%s' in %s".formatted(per, period));
@@ -90,6 +96,7 @@ public final class WaterBalance {
             Lists.transform(page, Supply::span), (measured, i) -> addSupply(page.get(i), measured));
       }
     }
+    doubtErasedAccounts();
     return districts.entrySet().stream()
         .map(one -> one.getValue().toDistrict(one.getKey()))
         .toList();
@@ -102,9 +109,36 @@ public final class WaterBalance {
             ledger.histories(billed, Lists.transform(page, Account::id), true),
             BillHistory::accountId);
     for (Account account : page) {
+      present.add(account.id());
       List<Meter> own = meters.get(account.id());
       Optional<DaysServed> service = serviceOf(account, own);
       spellsOf(account).forEach(spell -> addBills(spell, service, histories.get(account.id())));
+    }
+  }
+
+  /** The bills of a removed account stand, and count in the district that it had then. */
+  private void addRemovedAccounts(List<BillingPeriod> billed) {
+    Cursor.of(billed)
+        .flatMap(ledger::histories)
+        .filter(history -> !present.contains(history.accountId()))
+        .forEach(
+            history ->
+                history
+                    .issued()
+                    .ifPresent(
+                        bill ->
+                            spellsOf(bill.basis().account())
+                                .forEach(spell -> addBill(spell, bill))));
+  }
+
+  /** Erasing takes an account's district, so its water may be missing from any of them. */
+  private void doubtErasedAccounts() {
+    DistrictTally nameless = districts.get("");
+    if (nameless != null
+        && nameless.billed().signum() != 0
+        && ledger.entriesAfter(0).stream()
+            .anyMatch(entry -> entry.decision().kind() == Decision.Kind.ERASE)) {
+      districts.values().forEach(district -> district.doubtUnplaced(nameless.billed()));
     }
   }
 

@@ -33,6 +33,7 @@ final class WinterBills implements WinterUse {
   public Optional<Rational> litersPerDay(String accountId, BillingPeriod winter) {
     Rational liters = Rational.ZERO;
     Rational covered = Rational.ZERO;
+    BillingPeriod cancelled = null;
     for (BillHistory history : byWinter.computeIfAbsent(winter, this::read).get(accountId)) {
       if (history.issued().isPresent()) {
         Basis basis = history.issued().get().basis();
@@ -46,9 +47,16 @@ final class WinterBills implements WinterUse {
         throw new CisternException(
             "Its winter average needs the bill for %s, which is held. Bill or release that first"
                 .formatted(history.period()));
+      } else if (!history.revisions().isEmpty()) {
+        cancelled = history.period();
       }
     }
     Rational all = Rational.of(ChronoUnit.DAYS.between(winter.from(), winter.to()));
+    if (cancelled != null && covered.compareTo(all) < 0) {
+      throw new CisternException(
+          "Its winter average needs the bill for %s, which was cancelled. Bill those days first"
+              .formatted(cancelled));
+    }
     return covered.compareTo(all) < 0 ? Optional.empty() : Optional.of(liters.divide(covered));
   }
 

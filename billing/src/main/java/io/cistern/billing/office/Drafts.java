@@ -54,7 +54,10 @@ final class Drafts {
         ledger -> {
           Run draft = requireOpen(ledger, number, "approve");
           Optional<String> stale =
-              Entries.billedSince(ledger, draft, () -> ledger.written(List.of(draft)));
+              revertedSince(ledger, draft)
+                  .or(
+                      () ->
+                          Entries.billedSince(ledger, draft, () -> ledger.written(List.of(draft))));
           if (stale.isPresent()) {
             throw new CisternException(
                 "Cannot approve draft %d: %s. Discard it, and make a new one"
@@ -90,6 +93,20 @@ final class Drafts {
                   end.get().number()));
     }
     return draft;
+  }
+
+  /** Readings that someone has declared wrong must not be billed because a draft has them. */
+  private static Optional<String> revertedSince(Bills ledger, Run draft) {
+    return ledger.entriesAfter(draft.number()).stream()
+        .filter(
+            entry ->
+                entry.decision().kind() == Decision.Kind.REVERT_IMPORT
+                    && draft.periods().stream().anyMatch(entry.period()::touches))
+        .map(
+            entry ->
+                "run %d has reverted an import of readings for its days since"
+                    .formatted(entry.number()))
+        .findFirst();
   }
 
   /** Returns a draft's approval or discarding. */

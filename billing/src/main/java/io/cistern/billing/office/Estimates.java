@@ -143,7 +143,7 @@ final class Estimates {
     Rational days = new DaysServed(month, basis.account(), spans).days();
     if (spans.isEmpty() || days.signum() == 0 || known.size() < spans.size()) {
       throw new CisternException(
-          "it has no earlier bill or readings to estimate from. Give the litres");
+          "it has no earlier bill of real readings to estimate from, and the month before cannot be measured. Give the litres");
     }
     return Maps.transformValues(
         RoleLiters.of(known).byRole(), liters -> new Usage(Rational.of(liters), days));

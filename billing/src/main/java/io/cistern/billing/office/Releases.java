@@ -164,7 +164,9 @@ public final class Releases {
     BillTerms terms = result.terms();
     if (result.isHeld()) {
       return Optional.of(
-          (way == Release.Way.ACCEPT ? "accepting the readings" : "a number of litres")
+          (way == Release.Way.ACCEPT
+                  ? "accepting the readings"
+                  : way == Release.Way.ESTIMATE ? "an estimate" : "a number of litres")
               + " does not settle its hold. "
               + result.reason());
     } else if (terms

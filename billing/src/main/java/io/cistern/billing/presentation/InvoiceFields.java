@@ -164,6 +164,10 @@ final class InvoiceFields {
                         quantity(Rational.of(read.value())),
                         "note",
                         time(read.time()) + (read.interpolated() ? ", estimated" : "")));
+    // The line for water that was not measured is only of the meters that deliver it.
+    Rational used =
+        Rational.of(
+            use.source().meter().isDelivery() ? use.liters() : use.liters().add(use.estimated()));
     return Map.of(
         "sensor_id",
         use.source().meter().sensorId(),
@@ -172,9 +176,9 @@ final class InvoiceFields {
         "ends",
         ends,
         "usage",
-        usage(Rational.of(use.liters())),
+        usage(used),
         "liters",
-        InvoiceText.liters(Rational.of(use.liters())));
+        InvoiceText.liters(used));
   }
 
   private List<String> notes(List<Basis.Use> uses) {

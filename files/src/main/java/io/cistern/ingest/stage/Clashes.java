@@ -18,6 +18,7 @@ import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -177,7 +178,12 @@ public final class Clashes {
       return;
     }
     clashes++;
-    differences.stream().filter(candidates::contains).forEach(separated::add);
+    // Even a column of remarks tells a total from a reading.
+    Stream.concat(
+            differences.stream().filter(candidates::contains),
+            part.totalLabels(one, other).stream())
+        .distinct()
+        .forEach(separated::add);
     long line = Math.min(part.line(one), part.line(other));
     long laterLine = Math.max(part.line(one), part.line(other));
     if (first == null || laterLine < first.laterLine()) {

@@ -6,6 +6,7 @@ import io.cistern.column.Vector;
 import io.cistern.container.Column;
 import io.cistern.ingest.Rejection;
 import io.cistern.output.ValueText;
+import io.cistern.table.Labels;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
@@ -194,6 +195,20 @@ public final class RowBuffer {
         .filter(i -> has(i, row) && has(i, other) && !vectors[i].same(row, vectors[i], other))
         .mapToObj(i -> allColumns.get(ids[i]))
         .toList();
+  }
+
+  /** Returns the columns in which just one of two rows has a word such as "Total". */
+  List<Column> totalLabels(int row, int other) {
+    return IntStream.range(0, ids.length)
+        .filter(i -> saysTotal(i, row) != saysTotal(i, other))
+        .mapToObj(i -> allColumns.get(ids[i]))
+        .toList();
+  }
+
+  private boolean saysTotal(int column, int row) {
+    return has(column, row)
+        && vectors[column].get(row) instanceof String text
+        && Labels.isTotal(text);
   }
 
   /** Splits the rows into groups, each in file order, that have no column in common. */
