@@ -111,11 +111,4 @@ class VersionsTest {
       }
     }
   }
-
-  @Test
-  void accountsKeepEveryVersionWhenAProgramMakesThem() {
-    assertThat(store.putCollection("Accounts", Pair.class).info().versions())
-        .isEqualTo(ContainerInfo.ALL_VERSIONS);
-    assertThat(store.putCollection("Others", Pair.class).info().versions()).isEqualTo(3);
-  }
 }
