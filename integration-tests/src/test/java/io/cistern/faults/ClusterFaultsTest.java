@@ -164,10 +164,9 @@ class ClusterFaultsTest {
     Future<?> struck = Tripwire.arm(SERIES, Event.SCAN_GOES_ON, MID_SCAN, split);
     Outcome own = Outcome.of(stormy.process(dryRun)).ok();
     assertThat(struck).isDone();
-    assertThat(own.out()).isEqualTo(expected);
+    assertSameBills(own);
     assertThat(own.err()).doesNotContain("Exception");
-    assertThat(during(SERIES, Event.SCAN_GOES_ON, MID_SCAN, move, dryRun).out())
-        .isEqualTo(expected);
+    assertSameBills(during(SERIES, Event.SCAN_GOES_ON, MID_SCAN, move, dryRun));
     assertThat(regions()).hasSize(2);
     // HBase merges regions only once they no longer refer to their parent's files.
     for (var region :
@@ -204,8 +203,7 @@ class ClusterFaultsTest {
   @Test
   void aSecondRunForThePeriodStartsAndEndsDuringTheFirst() {
     stormy.run(month.importing()).ok();
-    Tripwire.Fault rival =
-        server -> assertThat(stormy.run(month.billing()).out()).isEqualTo(expected);
+    Tripwire.Fault rival = server -> assertSameBills(stormy.run(month.billing()));
     assertBilled(during(SERIES, Event.SCAN_GOES_ON, MID_SCAN, rival, month.billing()));
   }
 
@@ -220,8 +218,7 @@ class ClusterFaultsTest {
           stormy.run("import", corrections.readings()).ok();
           stormy.run("pack").ok();
         };
-    assertThat(during(SERIES, Event.SCAN_GOES_ON, MID_SCAN, upkeep, month.billing()).out())
-        .isEqualTo(expected);
+    assertSameBills(during(SERIES, Event.SCAN_GOES_ON, MID_SCAN, upkeep, month.billing()));
     assertThat(stormy.run(month.billing()).ok().csv())
         .allSatisfy(bill -> assertThat(bill).containsEntry("revision", "2"));
   }
@@ -234,8 +231,16 @@ class ClusterFaultsTest {
     return outcome;
   }
 
+  /**
+   * A bill's number has its run's, which counts otherwise in another store, and not in a dry run.
+   */
+  private void assertSameBills(Outcome bills) {
+    String number = "\\d+-A-\\d+-\\d{8}";
+    assertThat(bills.out().replaceAll(number, "")).isEqualTo(expected.replaceAll(number, ""));
+  }
+
   private void assertBilled(Outcome bills) {
-    assertThat(bills.out()).isEqualTo(expected);
+    assertSameBills(bills);
     assertThat(month.assertWholeOrAbsent(store)).isTrue();
     month.assertStored(store);
   }

@@ -57,7 +57,7 @@ class DamageTest {
     byte[] flipped = second.value().clone();
     flipped[flipped.length / 2] ^= 1;
     byte[] newer = third.value().clone();
-    newer[0] = 2;
+    newer[0] = 3;
     int end = newer.length - Integer.BYTES;
     ByteBuffer.wrap(newer).putInt(end, Hashing.crc32().hashBytes(newer, 0, end).asInt());
     overwrite("m2", second, flipped);

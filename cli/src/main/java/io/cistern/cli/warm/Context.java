@@ -12,14 +12,15 @@ import java.nio.file.attribute.BasicFileAttributes;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 
 /**
  * All that a process cannot change once it has started, and that could make a command behave
- * differently: its code, folder, user, file mode mask, options and store. A warm process serves
- * only the calls of its own context, so a rebuilt or upgraded Cistern never runs old code.
+ * differently: its code, folder, user, limits, file mode mask, options and store. A warm process
+ * serves only the calls of its own context, so a rebuilt or upgraded Cistern never runs old code.
  *
  * @param storeOptions the call's {@code --data} and {@code --conf}, each with its value
  */
@@ -45,13 +46,15 @@ record Context(String text, List<String> storeOptions, Path socket) {
   static Optional<Context> of(List<String> arguments) throws IOException {
     Path status = Path.of("/proc/self/status");
     Path here = Path.of("").toAbsolutePath();
-    if (!Boolean.getBoolean("cistern.warm") || !Files.exists(status)) {
+    if (!Boolean.getBoolean("cistern.warm") || !Files.exists(status) || hasOwnWays()) {
       return Optional.empty();
     }
     List<String> storeOptions = storeOptions(arguments);
     List<Object> facts = new ArrayList<>(storeOptions);
     facts.add(here);
     facts.add(Files.readAttributes(here, BasicFileAttributes.class).fileKey());
+    facts.add(Files.readAllLines(status.resolveSibling("limits")));
+    facts.add(Files.readSymbolicLink(status.resolveSibling("ns/mnt")));
     facts.add(System.getProperty("java.home"));
     facts.add(System.getProperty("cistern.command", ""));
     for (String line : Files.readAllLines(status)) {
@@ -94,6 +97,21 @@ record Context(String text, List<String> storeOptions, Path socket) {
       location = storeOptions.get(i).equals("--data") ? location.data(named) : location.conf(named);
     }
     return location.dataFolder();
+  }
+
+  /**
+   * Another process would not get a password or an agent among the options, nor act as a preloaded
+   * library makes this one.
+   */
+  private static boolean hasOwnWays() {
+    String options =
+        (System.getenv("JAVA_OPTS") + " " + System.getenv("CISTERN_OPTS")).toLowerCase(Locale.ROOT);
+    for (String word : List.of("passw", "secret", "token", "-agent")) {
+      if (options.contains(word)) {
+        return true;
+      }
+    }
+    return System.getenv("LD_PRELOAD") != null;
   }
 
   private static List<String> storeOptions(List<String> arguments) {
