@@ -38,13 +38,32 @@ final class ShrunkenValues {
           decimals > 0
               && perDay * THOUSAND * leeway > before
               && perDay * THOUSAND < before * leeway;
-      if (shrunk && since >= 0) {
+      if (shrunk
+          && since >= 0
+          && (decimals > 2
+              || end - since > 2
+              || endsAtUsualSize(steps, opening, since, end, closing))) {
         findings.hold(hold("readings have", source.show(steps.start(since))));
         return;
       }
-      since = shrunk ? first : -1;
+      since = !shrunk ? -1 : since < 0 ? first : since;
       before = usual.known() || shrunk ? before : Math.max(before, perDay);
     }
+  }
+
+  /**
+   * Two coarse readings of that size also come by chance, to some in 100,000 meters that are read
+   * daily. They count only if they are the last, and stand for about the mean of the days before.
+   */
+  private static boolean endsAtUsualSize(
+      IntervalSteps steps, Cut opening, int since, int end, Cut closing) {
+    int first = opening.nextStep();
+    if (end < closing.step() || since == first) {
+      return end >= closing.step();
+    }
+    double mean = steps.roughSum(first, since) / Usual.days(steps.duration(first, since));
+    double scaled = THOUSAND * steps.roughSum(since, end) / Usual.days(steps.duration(since, end));
+    return scaled < 2 * mean && mean < 2 * scaled;
   }
 
   static Hold hold(String what, String when) {

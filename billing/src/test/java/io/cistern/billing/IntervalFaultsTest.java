@@ -314,4 +314,17 @@ class IntervalFaultsTest {
             .toArray();
     town.write("m", times, DoubleStream.generate(() -> value).limit(times.length).toArray());
   }
+
+  @Test
+  void twoSmallDaysAreNoOtherUnitButThreeMayBe() {
+    Utility utility = new Utility();
+    utility.account("A", "m1");
+    utility.meters("m1 kind=interval");
+    utility.steady("m1", "2026-06-01", "2026-07-01", Duration.ofDays(1), 1800);
+    utility.daily("m1", "2026-06-10", 2.1, 1.5);
+    assertThat(utility.briefs("2026-06")).containsExactly("A billed 50403.6 L 504.04");
+
+    utility.daily("m1", "2026-06-12", 1.8);
+    assertThat(utility.bill("2026-06").reasonCode()).isEqualTo("unit");
+  }
 }
