@@ -75,10 +75,7 @@ public final class WaterBalance {
   }
 
   private List<District> all() {
-    List<BillingPeriod> billed =
-        ledger.periodsEndingFrom(period.from().plusDays(1)).stream()
-            .filter(other -> other.from().isBefore(period.to()))
-            .toList();
+    List<BillingPeriod> billed = ledger.periodsWithDaysOf(period);
     new Accounts(store)
         .asOf(asOf)
         .between("", "")

@@ -61,10 +61,7 @@ final class WinterBills implements WinterUse {
   }
 
   private ListMultimap<String, BillHistory> read(BillingPeriod winter) {
-    List<BillingPeriod> periods =
-        ledger.periodsEndingFrom(winter.from().plusDays(1)).stream()
-            .filter(period -> period.from().isBefore(winter.to()))
-            .toList();
+    List<BillingPeriod> periods = ledger.periodsWithDaysOf(winter);
     return Multimaps.index(
         ledger.histories(periods, ids.stream().distinct().toList(), false), BillHistory::accountId);
   }

@@ -99,6 +99,13 @@ public final class Bills {
     return periodsEndingFrom(LocalDate.of(1, 1, 1));
   }
 
+  /** Returns the periods with bills that share a date with one, in whatever zone, oldest first. */
+  public List<BillingPeriod> periodsWithDaysOf(BillingPeriod days) {
+    return periodsEndingFrom(days.from().plusDays(1)).stream()
+        .filter(period -> period.from().isBefore(days.to()))
+        .toList();
+  }
+
   /** Returns a period's bills, by rising account id. */
   public Cursor<Bill> of(BillingPeriod period) {
     return from(period, "");

@@ -65,10 +65,7 @@ public final class MonthEnd {
     this.days = days;
     this.ledger = new Bills(store);
     this.asOf = store.now();
-    this.periods =
-        ledger.periodsEndingFrom(days.from().plusDays(1)).stream()
-            .filter(period -> period.from().isBefore(days.to()))
-            .toList();
+    this.periods = ledger.periodsWithDaysOf(days);
   }
 
   /** Returns where each period stands that has a bill or a hold for some of the days. */
