@@ -151,7 +151,7 @@ module Cistern
         next if name == '#start'
 
         if name != 'state'
-          naming(row.getRow) { journal.add(name, cell.getTimestamp, value) }
+          naming(bytes("journal of series_journal, at its cell '#{name}'")) { journal.add(name, cell.getTimestamp, value) }
         elsif !Bytes.toString(value).start_with?('1 ')
           raise Error, "Cannot read series_journal: a newer Cistern wrote it, so load that one's jar"
         end

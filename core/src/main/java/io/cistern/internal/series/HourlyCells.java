@@ -33,7 +33,7 @@ final class HourlyCells {
   private long unseen;
 
   HourlyCells(Storage storage, RowDecoder decoder, byte[] key) {
-    this.storage = JournaledStorage.Apart.of(storage);
+    this.storage = JournaledStorage.Apart.of(storage, key);
     this.decoder = decoder;
     this.key = key;
     this.unseen = SeriesTable.start(key);

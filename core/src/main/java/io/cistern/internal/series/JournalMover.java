@@ -64,6 +64,11 @@ final class JournalMover {
   }
 
   private void move(JournalPage page) {
+    List<JournalDamage> damage = page.damage();
+    if (!damage.isEmpty()) {
+      // Once the page was deleted, nothing would show that readings are missing.
+      throw damage.get(0).failure();
+    }
     // Packing takes a moved segment's stamp for a settled time.
     storage.settle();
     for (List<byte[]> keys : Lists.partition(page.keysIn(List.of(RowRange.ALL)), ROWS_AT_A_TIME)) {

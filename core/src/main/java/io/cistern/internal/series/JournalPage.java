@@ -1,17 +1,16 @@
 package io.cistern.internal.series;
 
-import io.cistern.CorruptStoreException;
 import io.cistern.column.CorruptDataException;
 import io.cistern.internal.storage.Cell;
 import io.cistern.internal.storage.RowRange;
 import io.cistern.segment.JournalBatch;
 import io.cistern.segment.JournalRows;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Queue;
 
 /**
  * What this process has fetched of one page of the journal, arranged by stored row. It only grows.
@@ -23,7 +22,8 @@ final class JournalPage {
   /** The batches by qualifier, without their values. */
   private final Map<String, Cell> batches = new HashMap<>();
 
-  private final Queue<Cell> undecoded = new ArrayDeque<>();
+  private final Map<String, Cell> undecoded = new LinkedHashMap<>();
+  private final Map<String, JournalDamage> damaged = new HashMap<>();
   private final JournalRows rows = new JournalRows();
   private long weight;
   private long firstArrival = Long.MAX_VALUE;
@@ -44,12 +44,13 @@ final class JournalPage {
    */
   synchronized void add(List<Cell> fetched, boolean last) {
     for (Cell cell : fetched) {
-      if (!has(cell)) {
-        naming(cell, () -> weight += JournalBatch.weigh(cell.value()));
+      if (lacks(cell)) {
+        Cell name = new Cell(cell.family(), cell.qualifier(), cell.timestamp(), new byte[0]);
+        if (batches.put(cell.name(), name) == null) {
+          weight += weigh(cell);
+        }
         firstArrival = Math.min(firstArrival, cell.timestamp());
-        batches.put(
-            cell.name(), new Cell(cell.family(), cell.qualifier(), cell.timestamp(), new byte[0]));
-        undecoded.add(cell);
+        undecoded.put(cell.name(), cell);
       }
     }
     whole |= last;
@@ -59,8 +60,19 @@ final class JournalPage {
     return batches.containsKey(batch.name());
   }
 
+  /** A damaged batch is fetched again, since it may have been put right. */
+  synchronized boolean lacks(Cell batch) {
+    return !has(batch) || damaged.containsKey(batch.name());
+  }
+
   synchronized boolean isWhole() {
     return whole;
+  }
+
+  /** Returns the batches whose readings {@link #keysIn} and {@link #cellsOf} leave out. */
+  synchronized List<JournalDamage> damage() {
+    decode();
+    return List.copyOf(damaged.values());
   }
 
   synchronized int batchCount() {
@@ -101,21 +113,23 @@ final class JournalPage {
   }
 
   private synchronized void decode() {
-    // A damaged batch stays at the head, so that it fails every read and not only the first.
-    for (; !undecoded.isEmpty(); undecoded.remove()) {
-      Cell cell = undecoded.element();
-      naming(cell, () -> rows.add(cell.name(), cell.timestamp(), cell.value()));
+    for (Iterator<Cell> cells = undecoded.values().iterator(); cells.hasNext(); cells.remove()) {
+      Cell cell = cells.next();
+      try {
+        rows.add(cell.name(), cell.timestamp(), cell.value());
+        damaged.remove(cell.name());
+      } catch (CorruptDataException e) {
+        damaged.putIfAbsent(cell.name(), new JournalDamage(cell, e));
+      }
     }
   }
 
-  private static void naming(Cell batch, Runnable work) {
+  private static long weigh(Cell batch) {
     try {
-      work.run();
+      return JournalBatch.weigh(batch.value());
     } catch (CorruptDataException e) {
-      throw new CorruptStoreException(
-          "Cannot read the cell '%s' of the table %s: %s"
-              .formatted(batch.name(), JournalTable.NAME, e.getMessage()),
-          e);
+      // Decoding it records the damage.
+      return 0;
     }
   }
 }

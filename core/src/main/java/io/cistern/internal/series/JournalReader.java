@@ -1,8 +1,10 @@
 package io.cistern.internal.series;
 
+import io.cistern.CorruptStoreException;
 import io.cistern.internal.catalog.Catalog;
 import io.cistern.internal.series.JournalTable.State;
 import io.cistern.internal.storage.Cell;
+import io.cistern.internal.storage.RowRange;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.NavigableMap;
@@ -32,6 +34,24 @@ final class JournalReader {
     return isInUse() ? pages(table.state()) : List.of();
   }
 
+  /**
+   * Does the same for a read of some rows.
+   *
+   * @param asOf the last arrival that the read takes
+   * @throws CorruptStoreException if a damaged batch may have held one of its readings
+   */
+  List<JournalPage> pages(List<RowRange> ranges, long asOf) {
+    List<JournalPage> found = pages();
+    for (JournalPage page : found) {
+      for (JournalDamage damage : page.damage()) {
+        if (damage.mayTouch(ranges, asOf, catalog)) {
+          throw damage.failure();
+        }
+      }
+    }
+    return found;
+  }
+
   /** Does the same for a state that was just read. A page that was moved since may lack batches. */
   List<JournalPage> pages(State state) {
     pages.keySet().removeIf(number -> number < state.first() || number >= state.next());
@@ -39,7 +59,7 @@ final class JournalReader {
     for (long number = state.first(); number < state.next(); number++) {
       JournalPage page = pages.computeIfAbsent(number, JournalPage::new);
       boolean sealed = state.isSealed(number);
-      found.add(sealed && page.isWhole() ? page : refresh(page, sealed));
+      found.add(sealed && page.isWhole() && page.damage().isEmpty() ? page : refresh(page, sealed));
     }
     return found;
   }
@@ -48,10 +68,11 @@ final class JournalReader {
     int had = cached.batchCount();
     // Batches do not land in the order of their stamps, so only a list of all shows what is new.
     List<Cell> listed = table.list(cached.number());
-    List<Cell> missing = listed.stream().filter(batch -> !cached.has(batch)).toList();
+    List<Cell> missing = listed.stream().filter(cached::lacks).toList();
     JournalPage page = cached;
-    if (listed.size() - missing.size() < had || (cached.isWhole() && !sealed)) {
-      // It has just been moved, or the table was put back from a backup.
+    if (listed.stream().filter(cached::has).count() < had || (cached.isWhole() && !sealed)) {
+      // It has just been moved, a damaged batch was deleted, or the table was put back from a
+      // backup.
       page = new JournalPage(cached.number());
       pages.put(page.number(), page);
       missing = listed;

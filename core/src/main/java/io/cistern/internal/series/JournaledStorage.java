@@ -2,12 +2,14 @@ package io.cistern.internal.series;
 
 import com.google.common.collect.AbstractIterator;
 import com.google.common.collect.Iterators;
+import com.google.common.collect.Lists;
 import com.google.common.collect.PeekingIterator;
 import io.cistern.Cursor;
 import io.cistern.Order;
 import io.cistern.internal.storage.Cell;
 import io.cistern.internal.storage.CellQuery;
 import io.cistern.internal.storage.ForwardingStorage;
+import io.cistern.internal.storage.RowRange;
 import io.cistern.internal.storage.RowScan;
 import io.cistern.internal.storage.Storage;
 import io.cistern.internal.storage.StoredRow;
@@ -38,34 +40,41 @@ final class JournaledStorage extends ForwardingStorage {
    * @param addJournal adds all that the journal had for a row when this was made
    */
   record Apart(Storage stored, UnaryOperator<StoredRow> addJournal) {
-    static Apart of(Storage storage) {
+    static Apart of(Storage storage, byte[] key) {
       if (!(storage instanceof JournaledStorage journaled)) {
         return new Apart(storage, UnaryOperator.identity());
       }
-      List<JournalPage> pages = journaled.journal.pages();
+      List<JournalPage> pages = journaled.journal.pages(List.of(only(key)), journaled.asOf);
       return new Apart(journaled.stored, row -> with(pages, row, CellQuery.LATEST));
     }
   }
 
   private final Storage stored;
   private final JournalReader journal;
+  private final long asOf;
 
-  JournaledStorage(Storage stored, JournalReader journal) {
+  /**
+   * Creates a view.
+   *
+   * @param asOf the last arrival that its readers take, so that damage after it fails none
+   */
+  JournaledStorage(Storage stored, JournalReader journal, long asOf) {
     super(stored);
     this.stored = stored;
     this.journal = journal;
+    this.asOf = asOf;
   }
 
   @Override
   public List<StoredRow> get(String table, List<byte[]> keys, CellQuery cells) {
-    List<JournalPage> pages = keys.isEmpty() ? List.of() : pagesFor(table, cells);
+    List<JournalPage> pages = pagesFor(table, Lists.transform(keys, JournaledStorage::only), cells);
     List<StoredRow> rows = stored.get(table, keys, cells);
     return pages.isEmpty() ? rows : rows.stream().map(row -> with(pages, row, cells)).toList();
   }
 
   @Override
   public Cursor<StoredRow> scan(String table, RowScan scan) {
-    List<JournalPage> pages = scan.ranges().isEmpty() ? List.of() : pagesFor(table, scan.cells());
+    List<JournalPage> pages = pagesFor(table, scan.ranges(), scan.cells());
     Comparator<byte[]> ascending = Arrays::compareUnsigned;
     Comparator<byte[]> order = scan.order() == Order.ASCENDING ? ascending : ascending.reversed();
     SortedSet<byte[]> keys = new TreeSet<>(order);
@@ -80,11 +89,15 @@ final class JournaledStorage extends ForwardingStorage {
         .limit(scan.limit());
   }
 
-  private List<JournalPage> pagesFor(String table, CellQuery query) {
+  private List<JournalPage> pagesFor(String table, List<RowRange> ranges, CellQuery query) {
     boolean ofReadings =
         table.equals(SeriesTable.NAME)
             && (query.families().isEmpty() || query.families().contains(SeriesTable.READINGS));
-    return ofReadings ? journal.pages() : List.of();
+    return ofReadings && !ranges.isEmpty() ? journal.pages(ranges, asOf) : List.of();
+  }
+
+  private static RowRange only(byte[] key) {
+    return new RowRange(key, RowRange.after(key));
   }
 
   /** Gives the rows, and in its place an empty one for each key that they lack. */

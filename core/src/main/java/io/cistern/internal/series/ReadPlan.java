@@ -23,6 +23,10 @@ record ReadPlan(int index, Definition series, SeriesRead read, long from, long t
   }
 
   long asOf() {
+    return asOf(read);
+  }
+
+  static long asOf(SeriesRead read) {
     return read.asOf()
         .map(time -> Math.floorDiv(Nanos.of(time), Nanos.PER_MILLI))
         .orElse(Long.MAX_VALUE);

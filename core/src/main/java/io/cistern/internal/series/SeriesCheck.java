@@ -31,10 +31,12 @@ import java.util.function.Consumer;
 /** Decodes everything that time series hold, and compares it with the catalog. */
 public final class SeriesCheck {
   private final Storage storage;
+  private final JournalReader journal;
   private final Catalog catalog;
   private final BulkLoads loads;
 
-  SeriesCheck(Storage storage, Catalog catalog, BulkLoads loads) {
+  SeriesCheck(Storage storage, JournalReader journal, Catalog catalog, BulkLoads loads) {
+    this.journal = journal;
     this.storage = storage;
     this.catalog = catalog;
     this.loads = loads;
@@ -59,6 +61,14 @@ public final class SeriesCheck {
       }
     }
     return count;
+  }
+
+  /** Reports each batch of the journal that cannot be decoded. */
+  public void checkJournal(Consumer<Finding> findings) {
+    journal.pages().stream()
+        .flatMap(page -> page.damage().stream())
+        .map(damage -> String.valueOf(damage.failure().getMessage()))
+        .forEach(problem -> findings.accept(new Finding(JournalTable.NAME, problem, false)));
   }
 
   /**

@@ -55,12 +55,12 @@ public final class SeriesStore {
   private final Storage storage;
 
   private final Storage stored;
+  private final JournalReader pages;
   private final JournalMover mover;
   private final JournalWriter journal;
   private final Catalog catalog;
   private final BulkLoads loads;
   private final WritePlanner planner;
-  private final SeriesReader reader;
   private final Packer packer;
   private final RowGrowth growth;
   private final AtomicLong lastAppend = new AtomicLong(Long.MIN_VALUE);
@@ -68,16 +68,15 @@ public final class SeriesStore {
 
   public SeriesStore(Storage stored, Catalog catalog, Settings settings) {
     JournalTable journalTable = new JournalTable(stored);
-    JournalReader pages = new JournalReader(journalTable, catalog);
+    this.pages = new JournalReader(journalTable, catalog);
     this.stored = stored;
-    this.storage = new JournaledStorage(stored, pages);
+    this.storage = new JournaledStorage(stored, pages, Long.MAX_VALUE);
     this.mover = new JournalMover(stored, journalTable, pages);
     this.journal = new JournalWriter(stored, catalog, pages, mover, writer.id(), settings);
     this.catalog = catalog;
     this.loads = new BulkLoads(storage);
     this.growth = new RowGrowth(stored, catalog);
     this.planner = new WritePlanner(catalog);
-    this.reader = new SeriesReader(storage, catalog, loads);
     this.packer = new Packer(stored, catalog, loads, mover);
   }
 
@@ -105,7 +104,7 @@ public final class SeriesStore {
   }
 
   public Cursor<SeriesChunk> read(List<SeriesRead> reads) {
-    return reader.read(reads);
+    return reader(reads).read(reads);
   }
 
   /**
@@ -117,7 +116,7 @@ public final class SeriesStore {
    */
   public SeriesPartReader readParts(
       List<SeriesRead> reads, OptionalInt run, Function<SeriesPart.Summarized, SummaryUse> use) {
-    return reader.readParts(reads, run, use);
+    return reader(reads).readParts(reads, run, use);
   }
 
   /** Gets readings by their times from many series in one skip-scan. */
@@ -171,7 +170,9 @@ public final class SeriesStore {
   }
 
   public SeriesCheck check() {
-    return new SeriesCheck(storage, catalog, loads);
+    // A damaged batch is a finding of its own, and must not end the check of the rows.
+    return new SeriesCheck(
+        new JournaledStorage(stored, pages, Long.MIN_VALUE), pages, catalog, loads);
   }
 
   public Packer packer() {
@@ -207,8 +208,9 @@ public final class SeriesStore {
     return catalog.get(name).requireKind(ContainerInfo.Kind.TIME_SERIES);
   }
 
-  SeriesReader reader() {
-    return reader;
+  SeriesReader reader(List<SeriesRead> reads) {
+    long asOf = reads.stream().mapToLong(ReadPlan::asOf).max().orElse(Long.MAX_VALUE);
+    return new SeriesReader(new JournaledStorage(stored, pages, asOf), catalog, loads);
   }
 
   BulkLoads loads() {

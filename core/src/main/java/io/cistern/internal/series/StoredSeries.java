@@ -109,8 +109,9 @@ final class StoredSeries<R> implements TimeSeries<R> {
 
   @Override
   public Cursor<Batch> batches(TimeRange range, List<String> columns, Order order) {
+    SeriesRead read = read(range, columns);
     Cursor<Batch> batches =
-        store.reader().read(store.definition(name), read(range, columns), order, SCAN_PAGE_ROWS);
+        store.reader(List.of(read)).read(store.definition(name), read, order, SCAN_PAGE_ROWS);
     return order == Order.ASCENDING ? batches : batches.map(Batch::reversed);
   }
 
@@ -118,7 +119,8 @@ final class StoredSeries<R> implements TimeSeries<R> {
   public List<Version<R>> history(Instant time) {
     Definition series = store.definition(name);
     BatchRows<R> rows = new BatchRows<>(series.info(), mapping);
-    return store.reader().history(series, read(TimeRange.at(time), rows.columns())).stream()
+    SeriesRead read = read(TimeRange.at(time), rows.columns());
+    return store.reader(List.of(read)).history(series, read).stream()
         .map(v -> new Version<>(v.arrival(), v.writer(), v.row().map(batch -> rows.get(batch, 0))))
         .toList();
   }
@@ -137,9 +139,10 @@ final class StoredSeries<R> implements TimeSeries<R> {
   private Cursor<R> rows(TimeRange range, Order order, int pageRows) {
     Definition series = store.definition(name);
     BatchRows<R> rows = new BatchRows<>(series.info(), mapping);
+    SeriesRead read = read(range, rows.columns());
     return store
-        .reader()
-        .read(series, read(range, rows.columns()), order, pageRows)
+        .reader(List.of(read))
+        .read(series, read, order, pageRows)
         .flatMap(batch -> rows.all(batch, order));
   }
 

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.cistern.CorruptStoreException;
 import io.cistern.Cursor;
+import io.cistern.Finding;
 import io.cistern.TimeRange;
 import io.cistern.column.Batch;
 import io.cistern.column.ColumnType;
@@ -14,6 +15,7 @@ import io.cistern.column.Vector;
 import io.cistern.container.Column;
 import io.cistern.container.ContainerInfo;
 import io.cistern.container.Schema;
+import io.cistern.container.SeriesRead;
 import io.cistern.container.SeriesWrite;
 import io.cistern.container.Store;
 import io.cistern.container.TimeSeries;
@@ -37,11 +39,14 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Queue;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.Test;
 
 /** The journal when other clients come between the steps of a read, a write or a move. */
 class JournalTest extends SeriesFixture {
   private static final int ROOMY = 1_000_000;
+  private static final byte[] ROW = "journal".getBytes(UTF_8);
 
   private final StorageStore feeder = JournalStores.journaled(storage, ROOMY);
 
@@ -124,7 +129,7 @@ class JournalTest extends SeriesFixture {
 
     List<Cell> later = new ArrayList<>(JournalStores.batches(storage));
     later.removeIf(cell -> cell.name().equals(backedUp.get(0).name()));
-    storage.write(JournalTable.NAME, List.of(RowChange.delete("journal".getBytes(UTF_8), later)));
+    storage.write(JournalTable.NAME, List.of(RowChange.delete(ROW, later)));
 
     assertThat(all()).containsExactly(reading(1, 1));
   }
@@ -238,21 +243,52 @@ class JournalTest extends SeriesFixture {
   }
 
   @Test
-  void aDamagedBatchFailsEveryReadAndNoWrite() {
+  void aDamagedBatchFailsTheReadsThatItMayTouchAndNoWrite() {
+    feeder.write(batch(0, 5));
+    Cell sound = JournalStores.batches(storage).get(0);
+    feeder.write(batch(1, 1));
+    Cell batch = JournalStores.batches(storage).get(1);
+    flipABit(batch);
+    TimeSeries<Reading> unfed = store.putTimeSeries("other", Reading.class);
+    unfed.put(reading(1, 9));
+
+    List<ThrowingCallable> touched =
+        List.of(
+            this::all,
+            () -> series.get(hour(1)),
+            () -> series.history(hour(1)),
+            () -> series.asOf(Instant.ofEpochMilli(batch.timestamp())).scan(TimeRange.ALL).toList(),
+            () -> store.series().read(readsOf("other", "other3")).toList(),
+            this::pack,
+            this::all);
+    for (ThrowingCallable read : touched) {
+      assertThatThrownBy(read)
+          .isInstanceOf(CorruptStoreException.class)
+          .hasMessageContainingAll("wrong checksum", "deleteall", "'j:" + batch.name() + "'");
+    }
+    assertThat(unfed.scan(TimeRange.ALL).toList()).containsExactly(reading(1, 9));
+    assertThat(unfed.get(hour(1))).contains(reading(1, 9));
+    assertThat(series.asOf(Instant.ofEpochMilli(sound.timestamp())).scan(TimeRange.ALL).toList())
+        .containsExactly(reading(0, 5));
+
+    paused.write(batch(2, 2));
+    storage.write(JournalTable.NAME, List.of(RowChange.delete(ROW, List.of(batch))));
+    assertThat(all()).containsExactly(reading(0, 5), reading(2, 2));
+    pack();
+    assertThat(JournalStores.batches(storage)).isEmpty();
+  }
+
+  @Test
+  void aCheckNamesADamagedBatchUntilItIsPutRight() {
     feeder.write(batch(1, 1));
     Cell batch = JournalStores.batches(storage).get(0);
-    batch.value()[9] ^= 1;
-    byte[] row = "journal".getBytes(UTF_8);
-    storage.write(JournalTable.NAME, List.of(RowChange.put(row, List.of(batch))));
+    flipABit(batch);
 
-    for (int attempt = 0; attempt < 2; attempt++) {
-      assertThatThrownBy(this::all)
-          .isInstanceOf(CorruptStoreException.class)
-          .hasMessageContainingAll(batch.name(), "series_journal", "wrong checksum");
-    }
-    paused.write(batch(2, 2));
-    storage.write(JournalTable.NAME, List.of(RowChange.delete(row, List.of(batch))));
-    assertThat(all()).containsExactly(reading(2, 2));
+    assertThat(findings()).singleElement().asString().contains(batch.name(), "deleteall");
+
+    flipABit(batch);
+    assertThat(findings()).isEmpty();
+    assertThat(all()).containsExactly(reading(1, 1));
   }
 
   /**
@@ -275,6 +311,26 @@ class JournalTest extends SeriesFixture {
     assertThat(found.history(hour(2)))
         .extracting(each -> each.arrival().getEpochSecond())
         .containsExactly(2L, 5L);
+  }
+
+  private void flipABit(Cell batch) {
+    batch.value()[9] ^= 1;
+    Cell copy =
+        new Cell(batch.family(), batch.qualifier(), batch.timestamp(), batch.value().clone());
+    storage.write(JournalTable.NAME, List.of(RowChange.put(ROW, List.of(copy))));
+  }
+
+  private List<Finding> findings() {
+    List<Finding> found = new ArrayList<>();
+    SeriesCheck check = store.series().check();
+    check.check(store.catalog().list("").toList(), found::add);
+    check.checkJournal(found::add);
+    check.findOrphans(found::add);
+    return found;
+  }
+
+  private static List<SeriesRead> readsOf(String... names) {
+    return Stream.of(names).map(name -> SeriesRead.of(name, TimeRange.ALL)).toList();
   }
 
   private void makeTheRowLarge() {

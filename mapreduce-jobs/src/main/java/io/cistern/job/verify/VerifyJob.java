@@ -8,6 +8,7 @@ import io.cistern.container.ContainerInfo;
 import io.cistern.container.Store;
 import io.cistern.internal.catalog.Definition;
 import io.cistern.internal.engine.Engine;
+import io.cistern.internal.series.SeriesCheck;
 import io.cistern.job.JobOutput;
 import io.cistern.job.JobPlan;
 import io.cistern.job.StoreJob;
@@ -23,8 +24,9 @@ import org.apache.hadoop.io.NullWritable;
 import org.apache.hadoop.mapreduce.Counters;
 
 /**
- * Reads a whole store. Mappers decode every container; the submitter then looks for readings
- * without a container, and checks the bills. Only what is derived is ever repaired.
+ * Reads a whole store. Mappers decode every container; the submitter then looks for damage in the
+ * journal and for readings without a container, and checks the bills. Only what is derived is ever
+ * repaired.
  */
 public final class VerifyJob {
   private record Plan(boolean repair) {}
@@ -60,7 +62,9 @@ public final class VerifyJob {
       output.values(TaskOutput.PART, Finding.class).forEach(findings);
       counters = output.counters();
     }
-    store.unwrap(Engine.class).series().check().findOrphans(findings);
+    SeriesCheck series = store.unwrap(Engine.class).series().check();
+    series.checkJournal(findings);
+    series.findOrphans(findings);
     long bills = BillCheck.check(store, findings);
     for (Run run : files.missing(repair)) {
       findings.accept(
