@@ -124,6 +124,14 @@ public final class Summary {
     }
   }
 
+  /** Does the same for a sum with any number of digits. */
+  public void addTotal(long values, BigDecimal total) {
+    addTotal(values, 0, 0);
+    if (sum != null) {
+      sum.add(total);
+    }
+  }
+
   /** Takes the least and greatest of the values that {@link #addTotal} added: Longs or Doubles. */
   public void addExtremes(Number least, Number greatest) {
     if (least instanceof Long) {

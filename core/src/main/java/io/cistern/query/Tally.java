@@ -157,7 +157,12 @@ final class Tally {
   }
 
   private void add(ColumnSummary column) {
-    numbers.addTotal(column.count(), column.sum(), Math.max(0, column.places()));
+    BigDecimal longSum = column.longSum();
+    if (longSum != null) {
+      numbers.addTotal(column.count(), longSum);
+    } else {
+      numbers.addTotal(column.count(), column.sum(), Math.max(0, column.places()));
+    }
     if (measure.extremes) {
       numbers.addExtremes(Numbers.widened(column.least()), Numbers.widened(column.greatest()));
     }

@@ -3,7 +3,10 @@ package io.cistern.segment;
 import io.cistern.column.Batch;
 import io.cistern.column.ColumnType;
 import io.cistern.column.Vector;
+import java.math.BigDecimal;
+import java.math.BigInteger;
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What one column of a segment holds, without its nulls. Of a column that is not numeric, only the
@@ -11,6 +14,11 @@ import java.util.Arrays;
  */
 public final class ColumnSummary {
   private static final int NO_SUM = -1;
+
+  /** In place of the decimal places: the sum is of doubles with more digits than a long holds. */
+  private static final int LONG_SUM = DoubleCodec.SHORT_DIGITS + 1;
+
+  private static final int MOST_LONG_PLACES = 26;
   private static final int LEAST = 0;
   private static final int GREATEST = 1;
   private static final int FIRST = 2;
@@ -26,9 +34,10 @@ public final class ColumnSummary {
   private long lastTime;
   private int places = NO_SUM;
   private long sum;
+  private @Nullable BigDecimal longSum;
 
-  /** Sums up a column of readings that has at least one value. */
-  ColumnSummary(Batch readings, Vector column) {
+  /** Sums up a column of readings that has at least one value, if asked also long doubles. */
+  ColumnSummary(Batch readings, Vector column, boolean longSums) {
     type = column.type();
     count = readings.size() - column.nullCount();
     if (!type.isNumeric()) {
@@ -49,6 +58,9 @@ public final class ColumnSummary {
     words[LAST] = values[count - 1];
     if (type == ColumnType.FLOAT || !addUp(values)) {
       findExtremes(ColumnCodec.present(column));
+      if (longSums && type == ColumnType.DOUBLE) {
+        addUpLong(values);
+      }
     }
   }
 
@@ -61,8 +73,14 @@ public final class ColumnSummary {
     }
     firstTime = count < rows ? start + in.getUnsigned() : start;
     lastTime = count < rows ? end - in.getUnsigned() : end;
-    places = in.getCount(DoubleCodec.SHORT_DIGITS + 1) - 1;
-    sum = hasSum() ? in.getSigned() : 0;
+    places = in.getCount(LONG_SUM + 1) - 1;
+    if (places == LONG_SUM) {
+      int scale = in.getCount(MOST_LONG_PLACES);
+      longSum = new BigDecimal(new BigInteger(1, in.getBytes(in.getUnsigned())), scale);
+      longSum = in.getByte() == 0 ? longSum : longSum.negate();
+    } else if (hasSum()) {
+      sum = in.getSigned();
+    }
     for (int i = 0; i < words.length; i++) {
       words[i] = wordOf(in.getSigned());
     }
@@ -78,7 +96,12 @@ public final class ColumnSummary {
       out.putUnsigned(end - lastTime);
     }
     out.putUnsigned(places + 1L);
-    if (hasSum()) {
+    if (longSum != null) {
+      byte[] digits = longSum.unscaledValue().abs().toByteArray();
+      out.putUnsigned(longSum.scale());
+      out.putBlock(digits, digits.length);
+      out.putByte(longSum.signum() < 0 ? 1 : 0);
+    } else if (hasSum()) {
       out.putSigned(sum);
     }
     for (long word : words) {
@@ -95,9 +118,14 @@ public final class ColumnSummary {
     return count;
   }
 
-  /** Returns whether the sum is known: it is for whole numbers and decimals of up to 15 digits. */
+  /** Returns whether the sum is known, as {@link #longSum} or else as {@link #sum}. */
   public boolean hasSum() {
     return places != NO_SUM;
+  }
+
+  /** Returns the exact sum, if some of the values have over 15 digits. */
+  public @Nullable BigDecimal longSum() {
+    return longSum;
   }
 
   /** Returns the exact sum, in units of the last of {@link #places()} decimal places. */
@@ -148,7 +176,7 @@ public final class ColumnSummary {
   }
 
   private boolean isDecimal() {
-    return type == ColumnType.DOUBLE && hasSum();
+    return type == ColumnType.DOUBLE && hasSum() && places != LONG_SUM;
   }
 
   private long wordOf(long units) {
@@ -190,6 +218,18 @@ public final class ColumnSummary {
     words[LEAST] = wordOf(least);
     words[GREATEST] = wordOf(greatest);
     return true;
+  }
+
+  private void addUpLong(long[] bits) {
+    LongDecimalSum total = new LongDecimalSum();
+    for (int i = 0; i < count; i++) {
+      if (!total.add(Double.longBitsToDouble(bits[i]))) {
+        return;
+      }
+    }
+    BigDecimal exact = total.total();
+    places = LONG_SUM;
+    longSum = exact.setScale(Math.max(0, exact.scale()));
   }
 
   private void findExtremes(Vector values) {

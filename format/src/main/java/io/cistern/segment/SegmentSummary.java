@@ -5,7 +5,9 @@ import io.cistern.column.CorruptDataException;
 import io.cistern.column.Vector;
 import java.util.ArrayList;
 import java.util.Base64;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,6 +20,9 @@ public final class SegmentSummary {
   public static final int LEAST_ROWS = 64;
 
   private static final int VERSION = 1;
+
+  /** The version of a summary with a {@link ColumnSummary#longSum}. */
+  private static final int VERSION_WITH_LONG_SUMS = 2;
 
   /** HBase copies a cell's key as it scans, so over a hundred columns go without a summary. */
   private static final int MOST_BYTES = 3072;
@@ -40,28 +45,39 @@ public final class SegmentSummary {
 
   /** Returns the summary of a segment of these readings as text, which is empty if it gets none. */
   public static String encode(Batch readings) {
+    return encode(readings, true);
+  }
+
+  private static String encode(Batch readings, boolean longSums) {
     int rows = readings.size();
     if (rows < LEAST_ROWS || !readings.isRising()) {
       return "";
     }
     long first = readings.time(0);
     long last = readings.time(rows - 1);
+    Map<Vector, ColumnSummary> columns = new LinkedHashMap<>();
+    int version = VERSION;
+    for (Vector column : readings.columns()) {
+      if (column.nullCount() < rows) {
+        ColumnSummary summary = new ColumnSummary(readings, column, longSums);
+        columns.put(column, summary);
+        version = summary.longSum() == null ? version : VERSION_WITH_LONG_SUMS;
+      }
+    }
     ByteSink out = new ByteSink(128);
-    out.putByte(VERSION);
+    out.putByte(version);
     out.putUnsigned(rows);
     out.putSigned(first);
     out.putUnsigned(last - first);
-    for (Vector column : readings.columns()) {
-      if (column.nullCount() < rows) {
-        out.putText(column.name());
-        out.putType(column.type());
-        new ColumnSummary(readings, column).write(out, rows, first, last);
-      }
-      if (out.size() > MOST_BYTES) {
-        return "";
-      }
-    }
-    return Base64.getUrlEncoder().withoutPadding().encodeToString(Checksum.append(out));
+    columns.forEach(
+        (column, summary) -> {
+          out.putText(column.name());
+          out.putType(column.type());
+          summary.write(out, rows, first, last);
+        });
+    return out.size() > MOST_BYTES
+        ? ""
+        : Base64.getUrlEncoder().withoutPadding().encodeToString(Checksum.append(out));
   }
 
   /**
@@ -71,7 +87,7 @@ public final class SegmentSummary {
   public static @Nullable SegmentSummary of(SegmentKey key) {
     byte[] bytes = checked(key);
     try {
-      return bytes == null || bytes[0] != VERSION
+      return bytes == null || !isKnown(bytes[0])
           ? null
           : new SegmentSummary(new ByteSource(bytes, 1, bytes.length - Checksum.BYTES));
     } catch (CorruptDataException e) {
@@ -88,8 +104,13 @@ public final class SegmentSummary {
     byte[] bytes = checked(stored.key());
     Segment segment = stored.segment();
     return bytes == null
-        || (bytes[0] == VERSION
-            && (segment.hasReverts() || !text.equals(encode(segment.decode()))));
+        || (isKnown(bytes[0])
+            && (segment.hasReverts()
+                || !text.equals(encode(segment.decode(), bytes[0] != VERSION))));
+  }
+
+  private static boolean isKnown(int version) {
+    return version == VERSION || version == VERSION_WITH_LONG_SUMS;
   }
 
   private static byte @Nullable [] checked(SegmentKey key) {

@@ -39,14 +39,28 @@ class SegmentSummaryTest {
     return batch;
   }
 
-  /** The fixture must open for ever, so never write it again. */
-  @Test
-  void versionOneStillOpensAndIsStillWritten() throws IOException {
-    String qualifier;
-    try (InputStream in = getClass().getResourceAsStream("/golden/summary-1.qualifier")) {
-      qualifier = new Scanner(in, "UTF-8").nextLine();
+  /** The fixtures must open for ever, so never write them again. */
+  private static SegmentKey golden(int version) throws IOException {
+    String name = "/golden/summary-" + version + ".qualifier";
+    try (InputStream in = SegmentSummaryTest.class.getResourceAsStream(name)) {
+      return SegmentKey.parse(new Scanner(in, "UTF-8").nextLine().getBytes(UTF_8));
     }
-    SegmentKey key = SegmentKey.parse(qualifier.getBytes(UTF_8));
+  }
+
+  @Test
+  void versionTwoHasTheSumOfLongDoubles() throws IOException {
+    SegmentSummary summary = Objects.requireNonNull(SegmentSummary.of(golden(2)));
+
+    // The thirds from 0 to 33, each as its shortest decimal.
+    assertThat(Objects.requireNonNull(summary.column("noisy")).longSum())
+        .isEqualByComparingTo("1649.9999999999999999");
+    assertThat(facts(summary, "liters")).isEqualTo("100 sum 965e-2 -0.25..0.1 0.1@0 0.1@99");
+    assertThat(SegmentSummary.encode(readings())).isEqualTo(golden(2).summary());
+  }
+
+  @Test
+  void versionOneStillOpens() throws IOException {
+    SegmentKey key = golden(1);
     SegmentSummary summary = Objects.requireNonNull(SegmentSummary.of(key));
 
     assertThat(key.writer()).isEqualTo("writer");
@@ -59,9 +73,7 @@ class SegmentSummaryTest {
     assertThat(facts(summary, "volts")).isEqualTo("100 no sum -97.5..1.5 1.5@0 -97.5@99");
     assertThat(Objects.requireNonNull(summary.column("a note")).count()).isEqualTo(25);
     assertThat(summary.column("empty")).isNull();
-    assertThat(KEY.withSummary(SegmentSummary.encode(readings())).toQualifier(0))
-        .asString(UTF_8)
-        .isEqualTo(qualifier);
+    assertThat(contradicts(key.summary(), Segment.encode(readings()))).isFalse();
   }
 
   @Test

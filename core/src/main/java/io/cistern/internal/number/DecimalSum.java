@@ -1,6 +1,7 @@
 package io.cistern.internal.number;
 
 import com.google.common.math.LongMath;
+import io.cistern.segment.LongDecimalSum;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import org.jspecify.annotations.Nullable;
@@ -25,11 +26,16 @@ public final class DecimalSum {
 
   /** Adds a finite value. */
   public void add(double value) {
-    if ((Decimals.isWholeAt(value, scale) && Math.abs(units) < SPILL_LIMIT) || makeRoomFor(value)) {
+    // Where one value is long most are, and the search for a scale would cost more than it saves.
+    if (longer == null
+        && ((Decimals.isWholeAt(value, scale) && Math.abs(units) < SPILL_LIMIT)
+            || makeRoomFor(value))) {
       units += (long) Math.rint(value * scale);
-    } else {
-      longer = longer != null ? longer : new LongDecimalSum();
-      longer.add(value);
+      return;
+    }
+    longer = longer != null ? longer : new LongDecimalSum();
+    if (!longer.add(value)) {
+      add(Decimals.shortest(value));
     }
   }
 
