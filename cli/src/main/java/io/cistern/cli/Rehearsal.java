@@ -2,8 +2,10 @@ package io.cistern.cli;
 
 import io.cistern.cli.frame.Console;
 import io.cistern.cli.frame.LogFile;
+import io.cistern.cli.warm.WarmClient;
 import io.cistern.container.Store;
 import io.cistern.hbase.Cistern;
+import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Path;
@@ -31,7 +33,14 @@ public final class Rehearsal {
   public static void main(String[] args) {
     OutputStream nowhere = OutputStream.nullOutputStream();
     Map<String, String> environment = Map.of("HOME", args[0]);
-    LogFile.configure(new Console(System.in, nowhere, nowhere, environment, false));
+    Console silent = new Console(System.in, nowhere, nowhere, environment, false);
+    System.setProperty("cistern.warm", "true");
+    try {
+      WarmClient.rehearse(silent, Path.of(args[0]));
+    } catch (IOException e) {
+      // The folder's path is too long for a socket. The other classes are still worth having.
+    }
+    LogFile.configure(silent);
     Path data = Path.of(args[0], "store");
     // Holding the store open spares each command a start of its own.
     try (Store held = Cistern.builder().data(data).open()) {

@@ -16,7 +16,7 @@ public final class DetachedJvm {
    */
   private static final Pattern NOT_INHERITED =
       Pattern.compile(
-          "^(-Dcistern\\.terminal|-XX:(ArchiveClasses|TieredStop)|-agent)"
+          "^(-Dcistern\\.terminal|-XX:(Archive|TieredStop)|-agent)"
               + "|(?i)^-D.*(passw|secret|token)");
 
   private DetachedJvm() {}

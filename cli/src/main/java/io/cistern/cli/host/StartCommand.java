@@ -17,7 +17,9 @@ import org.apache.hadoop.conf.Configuration;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
-@Command(name = "start", description = "Keep the embedded store running, so commands are quick.")
+@Command(
+    name = "start",
+    description = "Keep the embedded store and a warm process running, so commands are quick.")
 public final class StartCommand extends CisternCommand {
   @Option(
       names = "--foreground",

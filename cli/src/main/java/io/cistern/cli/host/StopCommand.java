@@ -8,7 +8,7 @@ import java.time.Duration;
 import java.util.Optional;
 import picocli.CommandLine.Command;
 
-@Command(name = "stop", description = "Stop the embedded store that 'start' keeps running.")
+@Command(name = "stop", description = "Stop what 'start' keeps running.")
 public final class StopCommand extends CisternCommand {
   private static final Duration TIMEOUT = Duration.ofMinutes(3);
   private static final Duration POLL = Duration.ofMillis(25);

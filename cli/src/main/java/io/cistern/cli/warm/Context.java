@@ -71,8 +71,9 @@ record Context(String text, List<String> storeOptions, Path socket) {
     List<String> code =
         new ArrayList<>(
             Arrays.asList(System.getProperty("java.class.path").split(File.pathSeparator, -1)));
-    code.add(System.getProperty("cistern.home") + "/conf/jvm.options");
-    code.add(System.getProperty("cistern.home") + "/conf/command.options");
+    File conf = new File(System.getProperty("cistern.home"), "conf");
+    code.add(new File(conf, "jvm.options").getPath());
+    code.add(new File(conf, "command.options").getPath());
     // Hadoop keeps some of what it has read from a cluster's site files for as long as it runs.
     for (String folder : siteFolders(storeOptions)) {
       for (File file :
@@ -118,7 +119,8 @@ record Context(String text, List<String> storeOptions, Path socket) {
    */
   private static boolean hasOwnWays() {
     String options =
-        (System.getenv("JAVA_OPTS") + " " + System.getenv("CISTERN_OPTS")).toLowerCase(Locale.ROOT);
+        String.join(" ", System.getenv("JAVA_OPTS"), System.getenv("CISTERN_OPTS"))
+            .toLowerCase(Locale.ROOT);
     for (String word : List.of("passw", "secret", "token", "-agent")) {
       if (options.contains(word)) {
         return true;

@@ -7,19 +7,24 @@ import io.cistern.cli.frame.ExitStatus;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.PrintStream;
+import java.net.StandardProtocolFamily;
 import java.net.UnixDomainSocketAddress;
+import java.nio.channels.ServerSocketChannel;
 import java.nio.channels.SocketChannel;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
 
 /**
  * Hands a command to a warm process, and passes its streams on. This runs before anything else in
- * every command, so it loads few classes.
+ * every command, so it loads few classes, and joins no strings with a plus, which takes 20 ms to
+ * link.
  */
 public final class WarmClient {
   /** These need the terminal, stay for long, or manage processes. */
@@ -79,6 +84,22 @@ public final class WarmClient {
     } catch (IOException | InvalidPathException e) {
       // There is none, or it is busy.
       return OptionalInt.empty();
+    }
+  }
+
+  /** Plays a call through a socket in a folder, so that its classes are loaded. */
+  public static void rehearse(Console console, Path folder) throws IOException {
+    Optional<Context> context = Context.of(List.of());
+    UnixDomainSocketAddress address = UnixDomainSocketAddress.of(folder.resolve("call"));
+    try (ServerSocketChannel server =
+            ServerSocketChannel.open(StandardProtocolFamily.UNIX).bind(address);
+        Frames client = new Frames(SocketChannel.open(address));
+        Frames process = new Frames(server.accept())) {
+      Call call = new Call(context.map(Context::text).orElse(""), false, List.of(), Map.of());
+      client.send(Frames.Kind.CALL, call.toBytes());
+      process.send(Frames.Kind.OUT, Files.getOwner(folder).getName().getBytes(UTF_8));
+      process.send(Frames.Kind.EXIT, new byte[1]);
+      int unused = new WarmClient(client, console).relay();
     }
   }
 
