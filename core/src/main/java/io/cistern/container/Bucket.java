@@ -4,7 +4,6 @@ import io.cistern.column.Batch;
 import io.cistern.column.Nanos;
 import java.time.Duration;
 import java.util.Arrays;
-import java.util.stream.IntStream;
 
 /**
  * How much of a time series one HBase row holds, in UTC. A series whose rows grow large changes to
@@ -26,13 +25,14 @@ public enum Bucket {
   public static Bucket suiting(Batch readings) {
     long[] times = Arrays.copyOf(readings.times(), Math.min(readings.size(), 256));
     Arrays.sort(times);
-    long[] gaps =
-        IntStream.range(1, times.length)
-            .mapToLong(i -> times[i] - times[i - 1])
-            .filter(gap -> gap > 0)
-            .sorted()
-            .toArray();
-    long seconds = gaps.length < 8 ? Long.MAX_VALUE : gaps[gaps.length / 2] / Nanos.PER_SECOND;
+    long[] gaps = new long[times.length];
+    int count = 0;
+    for (int i = 1; i < times.length; i++) {
+      gaps[count] = times[i] - times[i - 1];
+      count += gaps[count] > 0 ? 1 : 0;
+    }
+    Arrays.sort(gaps, 0, count);
+    long seconds = count < 8 ? Long.MAX_VALUE : gaps[count / 2] / Nanos.PER_SECOND;
     return seconds >= 30 || comesInBursts(readings) ? MONTH : seconds >= 1 ? DAY : HOUR;
   }
 

@@ -9,8 +9,11 @@ import java.util.Arrays;
 public final class ByteSearch {
   private static final VarHandle WORDS =
       MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
-  private static final long ONES = 0x0101010101010101L;
-  static final long HIGH_BITS = 0x8080808080808080L;
+
+  /** A byte times this is a word of eight such bytes. */
+  public static final long ONES = 0x0101010101010101L;
+
+  public static final long HIGH_BITS = 0x8080808080808080L;
 
   private ByteSearch() {}
 
@@ -30,8 +33,7 @@ public final class ByteSearch {
   public static int cellEnd(byte[] text, int from, int to, byte delimiter) {
     int at = from;
     while (at + Long.BYTES <= to) {
-      long word = word(text, at);
-      long hits = below(word ^ (delimiter * ONES), 1) | below(word, '\r' + 1);
+      long hits = cellEnds(word(text, at), delimiter * ONES);
       if (hits != 0) {
         at += Long.numberOfTrailingZeros(hits) >>> 3;
         break;
@@ -42,6 +44,13 @@ public final class ByteSearch {
       at++;
     }
     return at;
+  }
+
+  /**
+   * Marks a word's first byte that is a delimiter or may be a line break, and perhaps later ones.
+   */
+  static long cellEnds(long word, long delimiters) {
+    return (((word ^ delimiters) - ONES) | (word - ('\r' + 1) * ONES)) & ~word & HIGH_BITS;
   }
 
   static boolean isAscii(byte[] text, int from, int to) {
@@ -72,12 +81,12 @@ public final class ByteSearch {
   }
 
   /** Returns eight bytes, the first one lowest. */
-  static long word(byte[] text, int at) {
+  public static long word(byte[] text, int at) {
     return (long) WORDS.get(text, at);
   }
 
   /** Marks the bytes of a word that are less than a bound. Only the lowest mark is reliable. */
-  private static long below(long word, int bound) {
+  public static long below(long word, int bound) {
     return (word - bound * ONES) & ~word & HIGH_BITS;
   }
 }

@@ -110,7 +110,10 @@ public final class Cells {
 
   /** Starts a row whose cells are spans of the given text. */
   void startOver(byte[] text, long newLine) {
-    bytes = text;
+    // Storing a reference marks a table of the collector's, which the cores would fight over.
+    if (bytes != text) {
+      bytes = text;
+    }
     line = newLine;
     size = 0;
     fault = null;
@@ -124,17 +127,23 @@ public final class Cells {
   }
 
   void addSpan(int from, int to) {
-    if (size == starts.length) {
-      if (size >= FileLimits.COLUMNS) {
-        fail("it has more than the limit of " + FileLimits.COLUMNS + " columns");
-        return;
-      }
-      starts = Arrays.copyOf(starts, size * 2);
-      ends = Arrays.copyOf(ends, size * 2);
-      kinds = Arrays.copyOf(kinds, size * 2);
+    int cell = size;
+    if (cell < starts.length || widen()) {
+      starts[cell] = from;
+      ends[cell] = to;
+      size = cell + 1;
     }
-    starts[size] = from;
-    ends[size++] = to;
+  }
+
+  private boolean widen() {
+    if (size >= FileLimits.COLUMNS) {
+      fail("it has more than the limit of " + FileLimits.COLUMNS + " columns");
+      return false;
+    }
+    starts = Arrays.copyOf(starts, size * 2);
+    ends = Arrays.copyOf(ends, size * 2);
+    kinds = Arrays.copyOf(kinds, size * 2);
+    return true;
   }
 
   /** Starts a row whose cells are copied in with {@link #set}. */
@@ -191,7 +200,9 @@ public final class Cells {
   }
 
   void setSource(byte[] text, int from, int to) {
-    source = text;
+    if (source != text) {
+      source = text;
+    }
     sourceFrom = from;
     sourceTo = to;
   }

@@ -30,6 +30,21 @@ final class DelimitedRows implements RowReader {
 
   /** Returns the end of the last row that cannot change when more text follows. */
   int afterLastRow() {
+    int sure = lastSureRow();
+    return sure > 0 ? sure : afterLastRowFromStart();
+  }
+
+  /**
+   * Returns the start of the last line if no quoted cell can reach into it, or else 0. None can if
+   * the line's first quote could not close one.
+   */
+  private int lastSureRow() {
+    int start = length < 2 ? 0 : LineSyntax.afterLastLine(text, length - 1);
+    int next = ByteSearch.indexOf(text, start, length, QUOTE) + 1;
+    return next < length && text[next] > QUOTE && text[next] != delimiter ? start : 0;
+  }
+
+  private int afterLastRowFromStart() {
     Cells row = new Cells();
     int end = 0;
     while (next(row) && !ranOut) {
@@ -47,10 +62,7 @@ final class DelimitedRows implements RowReader {
     row.startOver(text, ++lines);
     row.quoted().clear();
     doubledQuotes = false;
-    int at = addCell(row, start, start);
-    while (at < length && text[at] == delimiter) {
-      at = addCell(row, at + 1, start);
-    }
+    int at = addCells(row, start);
     position = LineSyntax.afterBreak(text, at, length);
     if (doubledQuotes && row.fault() == null) {
       undouble(row);
@@ -65,6 +77,40 @@ final class DelimitedRows implements RowReader {
   @Override
   public long lines() {
     return lines;
+  }
+
+  /** Adds the cells of a row, and returns where it ends. */
+  private int addCells(Cells row, int start) {
+    byte[] text = this.text;
+    long delimiters = delimiter * ByteSearch.ONES;
+    int lastWord = length - Long.BYTES;
+    for (int from = start, end; ; from = end + 1) {
+      long hits = 0;
+      for (end = from; end <= lastWord; end += Long.BYTES) {
+        hits = ByteSearch.cellEnds(ByteSearch.word(text, end), delimiters);
+        if (hits != 0) {
+          break;
+        }
+      }
+      end += Long.numberOfTrailingZeros(hits) >>> 3;
+      // Most cells are bare: they have neither quotes nor padding.
+      if (hits != 0
+          && text[from] > QUOTE
+          && end > from
+          && text[end - 1] > ' '
+          && endsCell(text[end])) {
+        row.addSpan(from, end);
+      } else {
+        end = addCell(row, from, start);
+      }
+      if (end >= length || text[end] != delimiter) {
+        return end;
+      }
+    }
+  }
+
+  private boolean endsCell(byte next) {
+    return next == delimiter || next == '\n' || next == '\r';
   }
 
   /** Adds the cell at a position, and returns the position of what ends it. */
@@ -99,7 +145,7 @@ final class DelimitedRows implements RowReader {
     int firstBreak = LineSyntax.lineEnd(text, open, close);
     if (close < limit) {
       int end = delimiter == ' ' ? close + 1 : skipPadding(close + 1);
-      if (end == length || text[end] == delimiter || text[end] == '\n' || text[end] == '\r') {
+      if (end == length || endsCell(text[end])) {
         for (int at = firstBreak; at < close; lines++) {
           at = LineSyntax.lineEnd(text, LineSyntax.afterBreak(text, at, close), close);
         }

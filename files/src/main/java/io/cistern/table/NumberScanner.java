@@ -1,5 +1,6 @@
 package io.cistern.table;
 
+import static io.cistern.table.ByteSearch.ONES;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import ch.randelshofer.fastdoubleparser.JavaDoubleParser;
@@ -81,6 +82,49 @@ public final class NumberScanner {
 
   /** Returns whether the bytes are a number with this decimal mark, and if so keeps it. */
   public boolean scan(byte[] text, int from, int to, char mark) {
+    return scanShort(text, from, to, mark) || scanAny(text, from, to, mark);
+  }
+
+  /** Reads up to eight digits and a mark as one word, with no branch on how many there are. */
+  private boolean scanShort(byte[] text, int from, int to, char mark) {
+    int length = to - from;
+    if (length < 1 || length > Long.BYTES || from > text.length - Long.BYTES) {
+      return false;
+    }
+    // The last character is the highest byte, and zeros come in below the first.
+    long digits = (ByteSearch.word(text, from) ^ ('0' * ONES)) << (Long.SIZE - Byte.SIZE * length);
+    long others = (digits | (digits + (0x7f - 9) * ONES)) & ByteSearch.HIGH_BITS;
+    int decimals = 0;
+    if (others != 0) {
+      int markAt = Long.numberOfTrailingZeros(others) - 7;
+      digits ^= (long) (mark ^ '0') << markAt;
+      if ((others & (others - 1)) != 0 || (byte) (digits >>> markAt) != 0 || length == 1) {
+        return false;
+      }
+      long before = digits & ((1L << markAt) - 1);
+      digits += (before << Byte.SIZE) - before;
+      decimals = 7 - (markAt >>> 3);
+    }
+    digits = (digits * 10 + (digits >>> 8)) & 0x00ff00ff00ff00ffL;
+    digits = (digits * 100 + (digits >>> 16)) & 0x0000ffff0000ffffL;
+    int number = (int) (digits * 10_000 + (digits >>> 32));
+    thousandths = thousandthsOf(number, decimals);
+    if (thousandths == NO_THOUSANDTHS) {
+      value = number / POWERS[decimals];
+    }
+    whole = others == 0;
+    rounded = false;
+    grouped = false;
+    return true;
+  }
+
+  private static int thousandthsOf(long digits, int decimals) {
+    return decimals < TO_THOUSANDTHS.length && digits < MOST_SHORT_DIGITS
+        ? (int) digits * TO_THOUSANDTHS[decimals]
+        : NO_THOUSANDTHS;
+  }
+
+  private boolean scanAny(byte[] text, int from, int to, char mark) {
     thousandths = NO_THOUSANDTHS;
     boolean negative = from < to && text[from] == '-';
     int first = negative ? from + 1 : from;
@@ -107,9 +151,7 @@ public final class NumberScanner {
     }
     int decimals = markAt < 0 ? 0 : to - markAt - 1;
     double scale = POWERS[decimals];
-    if (!negative && decimals < TO_THOUSANDTHS.length && digits < MOST_SHORT_DIGITS) {
-      thousandths = (int) digits * TO_THOUSANDTHS[decimals];
-    }
+    thousandths = negative ? NO_THOUSANDTHS : thousandthsOf(digits, decimals);
     double magnitude;
     if (digits < SAFE_DIGITS || (markAt < 0 && digits <= EXACT_WHOLES)) {
       // Both operands are exact, so the quotient is the nearest double.
@@ -197,7 +239,7 @@ public final class NumberScanner {
   }
 
   public double value() {
-    return value;
+    return thousandths == NO_THOUSANDTHS ? value : thousandths / 1000.0;
   }
 
   /** Returns the whole number that gives {@link #value} when divided by 1000.0, if it is short. */

@@ -40,6 +40,13 @@ public final class TimeScanner {
   private boolean hasClock;
 
   /**
+   * The text of the time that is kept, if its length is not 0. A file sorted by time repeats it.
+   */
+  private final long[] last = new long[4];
+
+  private int lastLength;
+
+  /**
    * Creates a scanner.
    *
    * @param precision the unit of epoch times; if empty, the one that puts them in 1973 to 2286
@@ -54,6 +61,29 @@ public final class TimeScanner {
 
   /** Returns whether the bytes are a time, and if so keeps it. */
   public boolean scan(byte[] text, int from, int to) {
+    int length = to - from;
+    if (length < Long.BYTES || length > 4 * Long.BYTES) {
+      lastLength = 0;
+      return scanAnew(text, from, to);
+    }
+    int end = to - Long.BYTES;
+    long first = ByteSearch.word(text, from);
+    long second = ByteSearch.word(text, Math.min(from + Long.BYTES, end));
+    long third = ByteSearch.word(text, Math.min(from + 2 * Long.BYTES, end));
+    long fourth = ByteSearch.word(text, end);
+    if (length == lastLength
+        && ((first ^ last[0]) | (second ^ last[1]) | (third ^ last[2]) | (fourth ^ last[3])) == 0) {
+      return true;
+    }
+    last[0] = first;
+    last[1] = second;
+    last[2] = third;
+    last[3] = fourth;
+    lastLength = scanAnew(text, from, to) ? length : 0;
+    return lastLength > 0;
+  }
+
+  private boolean scanAnew(byte[] text, int from, int to) {
     if (style == TimeStyle.EPOCH) {
       return scanEpoch(text, from, to);
     } else if (style == TimeStyle.SERIAL) {
@@ -63,7 +93,7 @@ public final class TimeScanner {
     if (at < 0) {
       return false;
     }
-    while (at < to && (text[at] == 'T' || text[at] == ' ' || "t,_-".indexOf(text[at]) >= 0)) {
+    while (at < to && !isDigit(text[at]) && (text[at] == 'T' || " t,_-".indexOf(text[at]) >= 0)) {
       at++;
     }
     seconds = date.epochDay() * DAY;
@@ -75,6 +105,7 @@ public final class TimeScanner {
 
   /** Adds a time of day from a cell of its own to the date that was just read. */
   public boolean scanClock(byte[] text, int from, int to) {
+    lastLength = 0;
     return isMidnight() && addClock(text, from, to, true);
   }
 

@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.io.StringWriter;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.Random;
@@ -62,5 +63,38 @@ class DelimitedRowsTest {
       }
       assertThat(rows.next(row)).isFalse();
     }
+  }
+
+  @ParameterizedTest
+  @ValueSource(chars = {',', '\t', ' '})
+  void dirtyTextReadsTheSameWhereverItIsCut(char delimiter) {
+    Random random = new Random(delimiter);
+    int cuts = 0;
+    for (int i = 0; i < 10_000; i++) {
+      byte[] text =
+          random
+              .ints(25, 0, PIECES.length)
+              .mapToObj(piece -> PIECES[piece])
+              .collect(Collectors.joining())
+              .getBytes(StandardCharsets.UTF_8);
+      int seen = LineSyntax.afterLastLine(text, random.nextInt(text.length));
+      int cut = new DelimitedRows(text, seen, (byte) delimiter).afterLastRow();
+      cuts += cut > 0 ? 1 : 0;
+
+      List<String> inParts = rowsOf(Arrays.copyOf(text, cut), delimiter);
+      inParts.addAll(rowsOf(Arrays.copyOfRange(text, cut, text.length), delimiter));
+
+      assertThat(inParts).isEqualTo(rowsOf(text, delimiter));
+    }
+    assertThat(cuts).isGreaterThan(3_000);
+  }
+
+  private static List<String> rowsOf(byte[] text, char delimiter) {
+    DelimitedRows reader = new DelimitedRows(text, text.length, (byte) delimiter);
+    List<String> rows = new ArrayList<>();
+    for (Cells row = new Cells(); reader.next(row); ) {
+      rows.add(row.texts() + " " + row.fault());
+    }
+    return rows;
   }
 }

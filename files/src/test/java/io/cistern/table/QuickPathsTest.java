@@ -4,8 +4,10 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.Arrays;
+import java.util.List;
 import java.util.Optional;
 import java.util.Random;
+import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 
 /** The shortcuts for usual cells give what the general ways give. */
@@ -56,6 +58,77 @@ class QuickPathsTest {
       assertThat(ByteSearch.same(one, from, other, from, to - from))
           .isEqualTo(Arrays.equals(one, from, to, other, from, to));
     }
+  }
+
+  private String text(String letters, int most) {
+    return random
+        .ints(random.nextInt(most + 1), 0, letters.length())
+        .mapToObj(i -> letters.substring(i, i + 1))
+        .collect(Collectors.joining());
+  }
+
+  /** Only a number that has a word's room after its start is read as one. */
+  @Test
+  void aShortNumberReadsTheSameAtTheEndOfTheText() {
+    NumberScanner quick = new NumberScanner();
+    NumberScanner general = new NumberScanner();
+    int valid = 0;
+    for (int i = 0; i < 50_000; i++) {
+      String cell = text(i % 4 == 0 ? "019.,-+e/: \u00b0\u00ff" : "00123456789.,", 7);
+      char mark = random.nextBoolean() ? '.' : ',';
+      byte[] alone = cell.getBytes(ISO_8859_1);
+      byte[] followed = (cell + text("1.,\u00ff", 3) + "12345678").getBytes(ISO_8859_1);
+
+      boolean read = quick.scan(followed, 0, alone.length, mark);
+
+      assertThat(read).as(cell).isEqualTo(general.scan(alone, 0, alone.length, mark));
+      if (read) {
+        valid++;
+        assertThat(factsOf(quick)).as(cell).isEqualTo(factsOf(general));
+      }
+    }
+    assertThat(valid).isGreaterThan(20_000);
+  }
+
+  private static List<Object> factsOf(NumberScanner number) {
+    return List.of(
+        number.value(),
+        number.thousandths(),
+        number.isWhole(),
+        number.isRounded(),
+        number.isGrouped());
+  }
+
+  @Test
+  void aTimeReadsTheSameWhateverCameBefore() {
+    TimeScanner used = new TimeScanner(TimeStyle.YMD, Optional.empty(), Optional.empty());
+    char[] time = "2026-01-01T01:01:01.010101010+01:01".toCharArray();
+    int[] lengths = {10, 16, 19, 24, 29, 35};
+    int length = lengths[0];
+    int valid = 0;
+    for (int i = 0; i < 20_000; i++) {
+      int place = 2 + random.nextInt(time.length - 2);
+      if (random.nextBoolean() && Character.isDigit(time[place])) {
+        time[place] = (char) ('0' + random.nextInt(2));
+      }
+      length = random.nextInt(8) == 0 ? lengths[random.nextInt(lengths.length)] : length;
+      String text = new String(time, 0, length);
+      TimeScanner fresh = new TimeScanner(TimeStyle.YMD, Optional.empty(), Optional.empty());
+
+      boolean read = used.scan(text);
+
+      assertThat(read).as(text).isEqualTo(fresh.scan(text));
+      if (read) {
+        valid++;
+        assertThat(List.<Object>of(used.seconds(), used.nanos(), used.isLocal()))
+            .as(text)
+            .isEqualTo(List.<Object>of(fresh.seconds(), fresh.nanos(), fresh.isLocal()));
+        if (i % 3 == 0) {
+          used.scanClock("08:30".getBytes(ISO_8859_1), 0, 5);
+        }
+      }
+    }
+    assertThat(valid).isGreaterThan(5_000);
   }
 
   @Test

@@ -37,18 +37,30 @@ final class DoubleCodec {
     int digits = chooseDigits(sample(bits));
     double power = POWERS[digits];
     long[] units = new long[bits.length];
-    long[] corrections = new long[bits.length];
-    long corrected = 0;
+    boolean exact = toUnits(bits, power, units);
+    out.putByte((digits << 1) | (exact ? 0 : 1));
+    LongEncoder.encode(units, out);
+    if (!exact) {
+      LongEncoder.encode(corrections(bits, power, units), out);
+    }
+  }
+
+  /** Fills in the units, and returns whether they give every value back. */
+  private static boolean toUnits(long[] bits, double power, long[] units) {
+    long differences = 0;
     for (int i = 0; i < bits.length; i++) {
       units[i] = unitsOf(bits[i], power);
+      differences |= bits[i] ^ bitsOf(units[i], power);
+    }
+    return differences == 0;
+  }
+
+  private static long[] corrections(long[] bits, double power, long[] units) {
+    long[] corrections = new long[bits.length];
+    for (int i = 0; i < bits.length; i++) {
       corrections[i] = bits[i] - bitsOf(units[i], power);
-      corrected |= corrections[i];
     }
-    out.putByte((digits << 1) | (corrected == 0 ? 0 : 1));
-    LongEncoder.encode(units, out);
-    if (corrected != 0) {
-      LongEncoder.encode(corrections, out);
-    }
+    return corrections;
   }
 
   static long[] decode(ByteSource in, int count) {

@@ -10,6 +10,10 @@ import java.util.stream.IntStream;
 final class RiceCodec {
   private static final int BLOCK = 128;
   private static final int WIDTH_BITS = 6;
+
+  /** The most that a sink takes at once. */
+  private static final int MOST_BITS = 63;
+
   private static final long WINDOW_MASK = (1L << ByteSource.WINDOW) - 1;
 
   /**
@@ -25,19 +29,43 @@ final class RiceCodec {
       int to = Math.min(from + BLOCK, values.length);
       int width = lowWidth(values, from, to);
       out.putBits(width, WIDTH_BITS);
-      for (int i = from; i < to; i++) {
-        long zeros = values[i] >>> width;
-        for (; zeros >= Integer.SIZE; zeros -= Integer.SIZE) {
-          out.putBits(0, Integer.SIZE);
-        }
-        out.putBits(1L << zeros, (int) zeros + 1);
-      }
-      long mask = (1L << width) - 1;
-      for (int i = from; width > 0 && i < to; i++) {
-        out.putBits(values[i] & mask, width);
+      encodeHigh(values, from, to, width, out);
+      if (width > 0) {
+        encodeLow(values, from, to, width, out);
       }
     }
     out.alignBits();
+  }
+
+  /** Writes unary numbers, as many at a time as fit in a word. */
+  private static void encodeHigh(long[] values, int from, int to, int width, ByteSink out) {
+    long ones = 0;
+    long count = 0;
+    for (int i = from; i < to; i++) {
+      count += values[i] >>> width;
+      for (; count >= MOST_BITS; count -= MOST_BITS) {
+        out.putBits(ones, MOST_BITS);
+        ones = 0;
+      }
+      ones |= 1L << count++;
+    }
+    out.putBits(ones, (int) count);
+  }
+
+  private static void encodeLow(long[] values, int from, int to, int width, ByteSink out) {
+    long mask = (1L << width) - 1;
+    long bits = 0;
+    int count = 0;
+    for (int i = from; i < to; i++) {
+      if (count + width > MOST_BITS) {
+        out.putBits(bits, count);
+        bits = 0;
+        count = 0;
+      }
+      bits |= (values[i] & mask) << count;
+      count += width;
+    }
+    out.putBits(bits, count);
   }
 
   /** Returns {@code count} values, followed by {@code spare} unused places. */

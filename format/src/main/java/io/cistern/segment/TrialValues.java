@@ -5,6 +5,7 @@ import java.util.Arrays;
 /** What a few evenly spread values say about how small a sequence can be made. */
 final class TrialValues {
   private static final int SIZE = 64;
+  private static final int COUNTED_RANGE = 2048;
 
   /** What it costs to start the two sequences of a sparse one, and the gain that is worth it. */
   private static final double SPARSE_MARGIN_BITS = 0.3;
@@ -16,7 +17,7 @@ final class TrialValues {
 
   private TrialValues(long[] values) {
     sorted = values;
-    Arrays.sort(sorted);
+    sort(sorted);
     for (int start = 0, end = 0; start < sorted.length; start = end, distinct++) {
       while (end < sorted.length && sorted[end] == sorted[start]) {
         end++;
@@ -24,6 +25,35 @@ final class TrialValues {
       if (end - start > commonCount) {
         commonStart = start;
         commonCount = end - start;
+      }
+    }
+  }
+
+  /** Counts values that lie close together, as readings do: comparing them takes far longer. */
+  private static void sort(long[] values) {
+    long least = values[0];
+    long greatest = least;
+    for (long value : values) {
+      least = Math.min(least, value);
+      greatest = Math.max(greatest, value);
+    }
+    if (Long.compareUnsigned(greatest - least, COUNTED_RANGE) >= 0) {
+      Arrays.sort(values);
+      return;
+    }
+    byte[] counts = new byte[(int) (greatest - least) + 1];
+    long[] present = new long[counts.length / Long.SIZE + 1];
+    for (long value : values) {
+      int distance = (int) (value - least);
+      counts[distance]++;
+      present[distance / Long.SIZE] |= 1L << distance;
+    }
+    for (int word = 0, at = 0; word < present.length; word++) {
+      for (long rest = present[word]; rest != 0; rest &= rest - 1) {
+        int distance = word * Long.SIZE + Long.numberOfTrailingZeros(rest);
+        for (int end = at + counts[distance]; at < end; at++) {
+          values[at] = least + distance;
+        }
       }
     }
   }

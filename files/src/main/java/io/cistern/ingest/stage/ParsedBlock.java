@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.cistern.table.ByteSearch;
 import io.cistern.table.NumberScanner;
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -27,27 +28,34 @@ public final class ParsedBlock {
   static final int BYTES = 3;
   static final int FORM_BITS = 2;
 
+  /** Room for a row's start without its sensor, or for a value, and for the row's end. */
   private static final int ROW_ROOM = 5 * StageOutput.MAX_VARINT;
 
   /** A partition's bytes, and what its next row counts from. */
-  private static final class Partition {
-    final StageOutput out = new StageOutput();
+  private static final class Partition extends StageOutput {
     int hash;
     int sensorAt;
     int sensorEnd;
     long line;
     long seconds;
+
+    boolean endsWith(byte[] sensor, int from, int to) {
+      return sensorEnd - sensorAt == to - from
+          && ByteSearch.same(bytes(), sensorAt, sensor, from, to - from);
+    }
   }
 
-  private final @Nullable Partition[] partitions;
+  private final Partition[] partitions;
   private final StageOutput rejections = new StageOutput();
-  private Partition partition = new Partition();
-  private boolean repeating;
-  private int rowStart;
+
+  // The row that has been begun. It joins its partition when it ends.
+  private int index;
+  private int position;
   private int sensorAt;
   private int sensorEnd;
   private long line;
   private long seconds;
+
   private long rows;
   private long lastLine;
   private long size;
@@ -55,50 +63,41 @@ public final class ParsedBlock {
   /** Creates a block. The number of partitions is a power of two. */
   public ParsedBlock(int partitionCount) {
     partitions = new Partition[partitionCount];
+    Arrays.setAll(partitions, i -> new Partition());
   }
 
   /** Starts a reading of a sensor whose id has been checked, at the time that was just placed. */
   public void begin(byte[] sensor, int from, int to, UtcResolver time, long newLine) {
-    // Only a file that is sorted by sensor repays a look at the row before.
-    boolean same = repeating && isLast(partition, sensor, from, to);
-    if (!same) {
-      int hash = SensorIds.foldedHash(sensor, from, to);
-      int index = hash & (partitions.length - 1);
-      Partition before = partition;
-      Partition known = partitions[index];
-      partition = known == null ? new Partition() : known;
-      partitions[index] = partition;
-      same = partition.hash == hash && isLast(partition, sensor, from, to);
-      partition.hash = hash;
-      repeating = same && partition == before;
-    }
-    StageOutput out = partition.out;
-    out.reserve(ROW_ROOM + to - from);
-    rowStart = out.length();
-    line = newLine;
-    seconds = time.seconds();
+    int hash = SensorIds.foldedHash(sensor, from, to);
+    index = hash & (partitions.length - 1);
+    Partition partition = partitions[index];
+    boolean same = partition.hash == hash && partition.endsWith(sensor, from, to);
+    partition.hash = hash;
+    int at = partition.length();
+    byte[] bytes = partition.roomAt(at, ROW_ROOM + to - from);
     int flags =
         (same ? 0 : NEW_SENSOR)
             | (time.isRepeated() ? REPEATED_HOUR : 0)
             | (time.nanos() == 0 ? 0 : FRACTION);
-    out.varint((line - partition.line) << FLAG_BITS | flags);
-    sensorAt = partition.sensorAt;
-    sensorEnd = partition.sensorEnd;
-    if (!same) {
-      out.varint(to - from);
-      sensorAt = out.length();
-      out.append(sensor, from, to);
-      sensorEnd = out.length();
+    at = StageOutput.varint(bytes, at, (newLine - partition.line) << FLAG_BITS | flags);
+    if (same) {
+      sensorAt = partition.sensorAt;
+      sensorEnd = partition.sensorEnd;
+    } else {
+      at = StageOutput.varint(bytes, at, to - from);
+      sensorAt = at;
+      at = StageOutput.copy(sensor, from, to, bytes, at);
+      sensorEnd = at;
     }
-    out.signed(seconds - partition.seconds);
+    long step = time.seconds() - partition.seconds;
+    at = StageOutput.varint(bytes, at, (step << 1) ^ (step >> 63));
     if (time.nanos() != 0) {
-      out.varint(time.nanos());
+      StageOutput.INTS.set(bytes, at, time.nanos());
+      at += Integer.BYTES;
     }
-  }
-
-  private static boolean isLast(Partition partition, byte[] sensor, int from, int to) {
-    return partition.sensorEnd - partition.sensorAt == to - from
-        && ByteSearch.same(partition.out.bytes(), partition.sensorAt, sensor, from, to - from);
+    position = at;
+    line = newLine;
+    seconds = time.seconds();
   }
 
   /** Adds the number that a scanner has just read. */
@@ -106,20 +105,27 @@ public final class ParsedBlock {
     if (number.thousandths() == NumberScanner.NO_THOUSANDTHS) {
       addWord(column, Double.doubleToRawLongBits(number.value()));
     } else {
-      tag(column, THOUSANDTHS).halfWord(number.thousandths());
+      add(column << FORM_BITS | THOUSANDTHS, number.thousandths(), Integer.BYTES);
     }
   }
 
   /** Adds a value in the form that a {@code Vector} holds it in. */
   public void addWord(int column, long word) {
-    tag(column, WORD).word(word);
+    add(column << FORM_BITS | WORD, word, Long.BYTES);
+  }
+
+  private void add(int tag, long word, int width) {
+    byte[] bytes = partitions[index].roomAt(position, ROW_ROOM);
+    int at = StageOutput.varint(bytes, position, tag);
+    StageOutput.WORDS.set(bytes, at, word);
+    position = at + width;
   }
 
   /** Adds a value in the form that a {@code Vector} holds it in. */
   public void addBytes(int column, byte[] value, int from, int to) {
-    StageOutput out = tag(column, BYTES);
-    out.sized(value, from, to);
-    out.reserve(1);
+    byte[] bytes = partitions[index].roomAt(position, ROW_ROOM + to - from);
+    int at = StageOutput.varint(bytes, position, column << FORM_BITS | BYTES);
+    position = StageOutput.copy(value, from, to, bytes, StageOutput.varint(bytes, at, to - from));
   }
 
   public void addText(int column, String text) {
@@ -127,26 +133,22 @@ public final class ParsedBlock {
     addBytes(column, value, 0, value.length);
   }
 
-  private StageOutput tag(int column, int form) {
-    partition.out.reserve(ROW_ROOM);
-    partition.out.varint((long) column << FORM_BITS | form);
-    return partition.out;
-  }
-
   /** Finishes the reading. */
   public void end() {
-    partition.out.varint(END);
+    Partition partition = partitions[index];
+    partition.bytes()[position] = END;
+    size += position + 1 - partition.length();
+    partition.setLength(position + 1);
     partition.sensorAt = sensorAt;
     partition.sensorEnd = sensorEnd;
     partition.line = line;
     partition.seconds = seconds;
     lastLine = line;
-    size += partition.out.length() - rowStart;
   }
 
   /** Takes back the reading that was begun. */
   public void abandon() {
-    partition.out.truncate(rowStart);
+    position = partitions[index].length();
   }
 
   /** Counts a row of the file's data, whatever becomes of it. */
@@ -171,8 +173,7 @@ public final class ParsedBlock {
   }
 
   public @Nullable StageOutput partition(int index) {
-    Partition known = partitions[index];
-    return known == null || known.out.length() == 0 ? null : known.out;
+    return partitions[index].length() == 0 ? null : partitions[index];
   }
 
   public StageOutput rejections() {
@@ -194,14 +195,12 @@ public final class ParsedBlock {
   }
 
   void clear() {
-    for (Partition known : partitions) {
-      if (known != null) {
-        known.out.clear(1 << 16);
-        known.sensorAt = 0;
-        known.sensorEnd = 0;
-        known.line = 0;
-        known.seconds = 0;
-      }
+    for (Partition partition : partitions) {
+      partition.clear(1 << 16);
+      partition.sensorAt = 0;
+      partition.sensorEnd = 0;
+      partition.line = 0;
+      partition.seconds = 0;
     }
     rejections.clear(1 << 16);
     rows = 0;

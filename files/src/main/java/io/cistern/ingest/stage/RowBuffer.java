@@ -23,6 +23,9 @@ public final class RowBuffer {
   /** Bounds the room that is lost if a wide sensor has fewer rows than were expected. */
   private static final int RESERVED_COLUMNS = 8;
 
+  /** The most words that an expected row takes up: its line, its time and those columns. */
+  static final int RESERVED_WORDS = 2 + RESERVED_COLUMNS;
+
   private final List<Column> allColumns;
   private final Batch batch = new Batch();
   private int[] ids = {};
@@ -70,6 +73,16 @@ public final class RowBuffer {
   /** Returns a column, ready for the value of the row that was begun. */
   Vector vector(int id) {
     // Values come in much the same order in each row, though some may be missing.
+    int at = hint < ids.length && ids[hint] == id ? hint : find(id);
+    hint = at + 1;
+    Vector vector = vectors[at];
+    if (vector.size() < batch.size() - 1) {
+      vector.padTo(batch.size() - 1);
+    }
+    return vector;
+  }
+
+  private int find(int id) {
     int at = hint;
     while (at < ids.length && ids[at] != id) {
       at++;
@@ -83,9 +96,7 @@ public final class RowBuffer {
       vectors[at] = new Vector(allColumns.get(id).name(), allColumns.get(id).type());
       vectors[at].reserve(at < RESERVED_COLUMNS ? lines.length : 0);
     }
-    hint = at + 1;
-    vectors[at].padTo(batch.size() - 1);
-    return vectors[at];
+    return at;
   }
 
   /** Adds another buffer's row at a time. */

@@ -209,17 +209,12 @@ public final class SchemaFitter {
     sensors.forEach(
         (sensor, rows) -> {
           ContainerInfo known = stored.get(naming.container(sensor));
-          if (known != null) {
-            fitOrReject(sensor, rows, known).ifPresent(writes::add);
-            return;
+          Optional<SeriesWrite> write =
+              fitOrReject(sensor, rows, known == null ? created.get(Names.fold(sensor)) : known);
+          write.ifPresent(writes::add);
+          if (known == null && write.isPresent()) {
+            created.put(Names.fold(sensor), write.get().container());
           }
-          String folded = Names.fold(sensor);
-          fitOrReject(sensor, rows, created.get(folded))
-              .ifPresent(
-                  write -> {
-                    created.put(folded, write.container());
-                    writes.add(write);
-                  });
         });
     return writes;
   }

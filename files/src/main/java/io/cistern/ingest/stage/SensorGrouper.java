@@ -47,10 +47,24 @@ public final class SensorGrouper {
   private @Nullable SensorRows newest;
   private @Nullable Seen last;
   private long words;
+  private int expectedRows;
+  private long expectedSensors;
 
   public SensorGrouper(List<Column> columns, Optional<ZoneId> zone) {
     this.columns = columns;
     this.zone = zone;
+  }
+
+  /** Makes room for so many rows in each new sensor, until that room takes up so many words. */
+  void expect(int rows, long budget) {
+    expectedRows = rows;
+    expectedSensors = rows == 0 ? 0 : budget / RowBuffer.RESERVED_WORDS / rows;
+  }
+
+  /** Returns the median of the sensors' rows. */
+  int usualRows() {
+    int[] sizes = sensors().stream().mapToInt(SensorRows::size).sorted().toArray();
+    return sizes.length == 0 ? 0 : sizes[sizes.length / 2];
   }
 
   /** Returns the sensors in the order of their first rows. */
@@ -73,19 +87,19 @@ public final class SensorGrouper {
    * @param whenFull runs between rows, whenever more than {@code budget} words are held
    */
   public void read(StageInput in, int end, long baseLine, long budget, Runnable whenFull) {
-    SensorRows sensor = null;
+    Seen seen = last;
     long line = baseLine;
     long seconds = 0;
     while (in.position() < end) {
       long head = in.varint();
       line += head >>> ParsedBlock.FLAG_BITS;
-      if ((head & ParsedBlock.NEW_SENSOR) != 0 || sensor == null) {
-        sensor = readSensor(in);
+      if ((head & ParsedBlock.NEW_SENSOR) != 0 || seen == null) {
+        seen = readSensor(in, seen);
       }
       seconds += in.signed();
       long time =
-          seconds * Nanos.PER_SECOND + ((head & ParsedBlock.FRACTION) == 0 ? 0 : in.varint());
-      RowBuffer rows = sensor.begin(time, (head & ParsedBlock.REPEATED_HOUR) != 0, line);
+          seconds * Nanos.PER_SECOND + ((head & ParsedBlock.FRACTION) == 0 ? 0 : in.halfWord());
+      RowBuffer rows = seen.rows.begin(time, (head & ParsedBlock.REPEATED_HOUR) != 0, line);
       int width = rows.width();
       readValues(in, rows);
       words += 2 + width + (long) (rows.width() - width) * rows.size();
@@ -93,21 +107,21 @@ public final class SensorGrouper {
         whenFull.run();
       }
     }
+    last = seen;
   }
 
-  private SensorRows readSensor(StageInput in) {
+  private Seen readSensor(StageInput in, @Nullable Seen before) {
     int length = (int) in.varint();
     int from = in.position();
     in.skip(length);
-    Seen seen = last == null ? null : last.next;
+    Seen seen = before == null ? null : before.next;
     if (seen == null || !seen.is(in.bytes(), from, length)) {
       seen = find(in.bytes(), from, length);
-      if (last != null) {
-        last.next = seen;
+      if (before != null) {
+        before.next = seen;
       }
     }
-    last = seen;
-    return seen.rows;
+    return seen;
   }
 
   private Seen find(byte[] text, int from, int length) {
@@ -115,8 +129,12 @@ public final class SensorGrouper {
     if (known == null) {
       byte[] id = Arrays.copyOfRange(text, from, from + length);
       known = new Seen(id, new SensorRows(new String(id, StandardCharsets.UTF_8), columns, zone));
-      if (newest != null) {
-        known.rows.expectLike(newest);
+      if (expectedSensors > 0) {
+        expectedSensors--;
+        known.rows.expect(expectedRows);
+      } else if (newest != null) {
+        // In a file sorted by sensor, the one before is whole.
+        known.rows.expect(newest.size());
       }
       newest = known.rows;
       sensors.put(ByteBuffer.wrap(id), known);

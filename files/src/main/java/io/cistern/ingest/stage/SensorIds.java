@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.cistern.CisternException;
 import io.cistern.container.Names;
 import io.cistern.container.Sensors;
+import io.cistern.table.ByteSearch;
 import io.cistern.table.FileFault;
 import io.cistern.table.Labels;
 import org.jspecify.annotations.Nullable;
@@ -42,6 +43,14 @@ public final class SensorIds {
 
   /** Returns whether bytes are certainly an id as they stand, with nothing to clean or refuse. */
   public static boolean isPlain(byte[] text, int from, int to) {
+    if (isOneWord(text, from, to)) {
+      long word = ByteSearch.word(text, from);
+      // Letters, digits, dashes and dots all lie after the apostrophe and before 0x7f.
+      long odd = word | (word + ByteSearch.ONES) | ByteSearch.below(word, '\'' + 1);
+      if ((odd & ByteSearch.HIGH_BITS) << unusedBits(from, to) == 0) {
+        return true;
+      }
+    }
     for (int at = from; at < to; at++) {
       if (text[at] < ' ' || text[at] == '#' || text[at] == 0x7f) {
         return false;
@@ -56,6 +65,31 @@ public final class SensorIds {
 
   /** Returns a hash that is the same for ids that differ only in case. */
   static int foldedHash(byte[] id, int from, int to) {
+    long word =
+        isOneWord(id, from, to)
+            ? (ByteSearch.word(id, from) | (0x20 * ByteSearch.ONES)) << unusedBits(from, to)
+            : ByteSearch.HIGH_BITS;
+    int hash = (word & ByteSearch.HIGH_BITS) == 0 ? hashOfWord(word) : hashOfAny(id, from, to);
+    return (hash * 0x9e3779b9) >>> 16;
+  }
+
+  private static boolean isOneWord(byte[] text, int from, int to) {
+    return to > from && to - from <= Long.BYTES && from <= text.length - Long.BYTES;
+  }
+
+  private static int unusedBits(int from, int to) {
+    return Long.SIZE - Byte.SIZE * (to - from);
+  }
+
+  /** Gives what {@link #hashOfAny} does, by joining neighbours: bytes, then pairs, then halves. */
+  private static int hashOfWord(long word) {
+    long pairs = (word & 0x00ff00ff00ff00ffL) * 31 + ((word >>> 8) & 0x00ff00ff00ff00ffL);
+    long halves =
+        (pairs & 0x0000ffff0000ffffL) * (31 * 31) + ((pairs >>> 16) & 0x0000ffff0000ffffL);
+    return (int) halves * (31 * 31 * 31 * 31) + (int) (halves >>> 32);
+  }
+
+  private static int hashOfAny(byte[] id, int from, int to) {
     int hash = 0;
     int all = 0;
     for (int at = from; at < to; at++) {
@@ -68,6 +102,6 @@ public final class SensorIds {
         hash = 31 * hash + (next | 0x20);
       }
     }
-    return (hash * 0x9e3779b9) >>> 16;
+    return hash;
   }
 }

@@ -34,9 +34,13 @@ public final class SensorRows {
     return sensor;
   }
 
-  /** Expects as many rows as another sensor has so far, which holds in a file sorted by sensor. */
-  void expectLike(SensorRows other) {
-    rows.expect(other.rows.size());
+  int size() {
+    return rows.size();
+  }
+
+  /** Makes room for this many rows, before the first comes. */
+  void expect(int count) {
+    rows.expect(count);
   }
 
   /** Starts the file's next row for this sensor, and returns the buffer for its values. */

@@ -30,14 +30,15 @@ public final class StageInput {
   }
 
   long varint() {
-    long value = 0;
-    for (int shift = 0; ; shift += 7) {
-      byte next = bytes[position++];
-      value |= (long) (next & 0x7f) << shift;
-      if (next >= 0) {
-        return value;
-      }
+    int at = position;
+    long next = bytes[at++];
+    long value = next & 0x7f;
+    for (int shift = 7; next < 0; shift += 7) {
+      next = bytes[at++];
+      value |= (next & 0x7f) << shift;
     }
+    position = at;
+    return value;
   }
 
   long signed() {

@@ -6,7 +6,7 @@ import java.nio.ByteOrder;
 import java.util.Arrays;
 
 /** A growing array of staged bytes. A caller {@link #reserve reserves} room before it writes. */
-public final class StageOutput {
+public class StageOutput {
   static final VarHandle WORDS =
       MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
   static final VarHandle INTS =
@@ -24,7 +24,7 @@ public final class StageOutput {
     return length;
   }
 
-  void truncate(int newLength) {
+  void setLength(int newLength) {
     length = newLength;
   }
 
@@ -37,45 +37,46 @@ public final class StageOutput {
   }
 
   void reserve(int more) {
-    if (bytes.length - length < more) {
-      bytes = Arrays.copyOf(bytes, Math.max(length + more, 2 * bytes.length));
+    roomAt(length, more);
+  }
+
+  /** Returns the array, with room for so many bytes at a position. */
+  final byte[] roomAt(int position, int more) {
+    if (bytes.length - position < more) {
+      bytes = Arrays.copyOf(bytes, Math.max(position + more, 2 * bytes.length));
     }
+    return bytes;
   }
 
   void varint(long value) {
-    int at = length;
+    length = varint(bytes, length, value);
+  }
+
+  /** Writes a number at a position, and returns the position after it. */
+  static int varint(byte[] bytes, int position, long value) {
+    int at = position;
     long rest = value;
     while ((rest & ~0x7fL) != 0) {
       bytes[at++] = (byte) (rest | 0x80);
       rest >>>= 7;
     }
     bytes[at] = (byte) rest;
-    length = at + 1;
+    return at + 1;
   }
 
-  void signed(long value) {
-    varint((value << 1) ^ (value >> 63));
-  }
-
-  void halfWord(int value) {
-    INTS.set(bytes, length, value);
-    length += Integer.BYTES;
-  }
-
-  void word(long value) {
-    WORDS.set(bytes, length, value);
-    length += Long.BYTES;
-  }
-
-  void append(byte[] source, int from, int to) {
-    System.arraycopy(source, from, bytes, length, to - from);
-    length += to - from;
+  /** Copies bytes to a position with a word to spare, and returns the position after them. */
+  static int copy(byte[] source, int from, int to, byte[] bytes, int position) {
+    if (to - from <= Long.BYTES && from <= source.length - Long.BYTES) {
+      WORDS.set(bytes, position, (long) WORDS.get(source, from));
+    } else {
+      System.arraycopy(source, from, bytes, position, to - from);
+    }
+    return position + to - from;
   }
 
   /** Writes bytes after their length. It reserves its own room. */
   void sized(byte[] source, int from, int to) {
-    reserve(MAX_VARINT + to - from);
-    varint(to - from);
-    append(source, from, to);
+    reserve(MAX_VARINT + Long.BYTES + to - from);
+    length = copy(source, from, to, bytes, varint(bytes, length, to - from));
   }
 }

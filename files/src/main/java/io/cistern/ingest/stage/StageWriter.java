@@ -17,8 +17,11 @@ import java.util.concurrent.atomic.AtomicInteger;
  * ordered.
  */
 public final class StageWriter {
-  /** Rows are sent to the store once they take up this many 8-byte words. */
+  /** Rows are sent to the store once they take up at least this many 8-byte words. */
   private static final long ROUND_WORDS = 1 << 20;
+
+  private static final int ROUNDS_PER_THREAD = 4;
+  private static final int STAGED_BYTES_PER_WORD = 5;
 
   /** Threads beyond those that parse, which keep the cores busy while others wait for the store. */
   private static final int WAITING_THREADS = 2;
@@ -52,14 +55,22 @@ public final class StageWriter {
 
   private void writePartitions() {
     long budget = budget(threads);
+    // Each round costs the store some dozen requests, but every thread should get several.
+    long round =
+        Math.min(
+            budget / 4,
+            Math.max(
+                ROUND_WORDS, stage.size() / STAGED_BYTES_PER_WORD / ROUNDS_PER_THREAD / threads));
     List<Column> columns = stage.columns().all();
     SchemaFitter fitter =
         new SchemaFitter(destination.sensors(), timeName, report::reject, report::note);
+    int usualRows = 0;
     while (nextPartition.get() < Stage.PARTITIONS && !workers.isStopped()) {
       SensorGrouper grouper = new SensorGrouper(columns, options.zone());
+      grouper.expect(usualRows, budget);
       Runnable flush = () -> flush(grouper, fitter);
       int partition;
-      while (grouper.words() < Math.min(ROUND_WORDS, budget / 4)
+      while (grouper.words() < round
           && (partition = nextPartition.getAndIncrement()) < Stage.PARTITIONS) {
         stage.read(
             partition, (rows, end, baseLine) -> grouper.read(rows, end, baseLine, budget, flush));
@@ -67,6 +78,7 @@ public final class StageWriter {
       for (SensorRows sensor : grouper.sensors()) {
         report.count(1, 0, sensor.settle(stage.hasChannels(), report::reject));
       }
+      usualRows = grouper.usualRows();
       flush.run();
       report.progress(
           0.5 + 0.5 * Math.min(nextPartition.get(), Stage.PARTITIONS) / Stage.PARTITIONS);
@@ -97,6 +109,6 @@ public final class StageWriter {
   /** Returns how many words one of some threads may gather. */
   static long budget(int threads) {
     // Growing arrays and the loader's own copies take several times what is gathered.
-    return Math.min(8 * ROUND_WORDS, Runtime.getRuntime().maxMemory() / Long.BYTES / 16 / threads);
+    return Math.min(16 * ROUND_WORDS, Runtime.getRuntime().maxMemory() / Long.BYTES / 16 / threads);
   }
 }
