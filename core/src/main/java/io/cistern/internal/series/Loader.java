@@ -17,6 +17,7 @@ import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.IntPredicate;
@@ -136,6 +137,11 @@ final class Loader implements SeriesLoader {
     }
     Map<String, ColumnType> columns = new LinkedHashMap<>();
     readings.columns().forEach(column -> columns.put(column.name(), column.type()));
+    Optional<Batch> unstored =
+        readings.isRising() ? overlapping.unstored(readings, columns) : Optional.empty();
+    if (unstored.isPresent()) {
+      return new Fresh(unstored.get(), unstored.get().size());
+    }
     VersionLog.Builder writes =
         overlapping.replay(columns).add(readings, NOT_YET_ARRIVED, id(), writer.alwaysWins());
     VersionLog log = writes.build();
