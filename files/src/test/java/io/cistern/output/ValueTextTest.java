@@ -32,7 +32,7 @@ class ValueTextTest {
       int step = steps[i % steps.length];
       Instant time =
           Instant.ofEpochSecond(
-              random.nextLong(-(1L << 36), 1L << 38), random.nextInt(1_000_000_000) / step * step);
+              random.nextLong(-(1L << 36), 1L << 38), random.nextLong(1_000_000_000) / step * step);
 
       assertThat(ValueText.of(time)).isEqualTo(time.toString());
     }
