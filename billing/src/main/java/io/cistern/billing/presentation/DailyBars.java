@@ -2,6 +2,7 @@ package io.cistern.billing.presentation;
 
 import com.google.errorprone.annotations.FormatMethod;
 import io.cistern.internal.number.Decimals;
+import java.math.BigDecimal;
 import java.time.format.DateTimeFormatter;
 import java.util.List;
 import java.util.Locale;
@@ -73,15 +74,17 @@ final class DailyBars {
   private static void bar(
       StringBuilder svg, double x, double slot, double y, double height, String fill) {
     if (height > 0) {
-      add(
-          svg,
-          "<rect x='%.2f' y='%.2f' width='%.2f' height='%.2f' fill='%s'/>",
-          x + slot * 0.12,
-          y,
-          slot * 0.76,
-          height,
-          fill);
+      svg.append("<rect x='").append(hundredths(x + slot * 0.12));
+      svg.append("' y='").append(hundredths(y));
+      svg.append("' width='").append(hundredths(slot * 0.76));
+      svg.append("' height='").append(hundredths(height));
+      svg.append("' fill='").append(fill).append("'/>");
     }
+  }
+
+  /** A format string for each bar would take a third of an invoice's time. */
+  private static BigDecimal hundredths(double length) {
+    return BigDecimal.valueOf(Math.round(100 * length), 2);
   }
 
   /** Returns a round number, with a whole half, that is at least the value. */
@@ -92,6 +95,7 @@ final class DailyBars {
 
   @FormatMethod
   private static void add(StringBuilder svg, String format, Object... values) {
-    svg.append(String.format(Locale.ROOT, format, values));
+    // With a locale, even the root one, each number looks up that locale's symbols anew.
+    svg.append(String.format((Locale) null, format, values));
   }
 }
