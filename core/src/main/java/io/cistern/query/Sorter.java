@@ -60,6 +60,9 @@ final class Sorter {
     source.forEach(
         rows -> {
           for (int row = 0; row < rows.size(); row++) {
+            if (isPlainlyLate(rows, row)) {
+              continue;
+            }
             add(rows, row, projection, keep, held);
             if (entries.size() >= twiceWanted
                 && (entries.size() > SMALLEST_BUFFER || held.isLarge())) {
@@ -69,6 +72,16 @@ final class Sorter {
         });
     keepFirst(entries.size(), held);
     return Cursor.<Entry>of(entries).map(Entry::row);
+  }
+
+  /** Most rows lose to the last one kept by their first number, which needs no key to be made. */
+  private boolean isPlainlyLate(Rows rows, int row) {
+    Term first = terms.get(0);
+    return cutoff != null
+        && cutoff.key()[0] instanceof Double limit
+        && first.isNumber()
+        && first.evaluate(rows, row)
+        && (sorts.get(0).descending() ? first.real() < limit : first.real() > limit);
   }
 
   private void add(

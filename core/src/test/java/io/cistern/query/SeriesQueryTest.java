@@ -189,6 +189,11 @@ class SeriesQueryTest extends QueryFixture {
                 .toList());
     assertThat(ask("SELECT psi FROM many ORDER BY psi DESC LIMIT 2 OFFSET 1"))
         .isEqualTo("4998 | 4997");
+    // Doubles that tie with the last one kept are still compared by the next column.
+    assertThat(ask("SELECT psi FROM many ORDER BY (psi % 7) * 0.5 DESC, psi DESC LIMIT 2"))
+        .isEqualTo("4997 | 4990");
+    assertThat(ask("SELECT psi FROM many ORDER BY (psi % 7) * 0.5, psi DESC LIMIT 2"))
+        .isEqualTo("4998 | 4991");
     assertThat(ask("SELECT COUNT(*) FROM many GROUP BY MINUTE IN 'UTC' LIMIT 9 OFFSET 4999"))
         .endsWith("Z 1");
     assertThatThrownBy(() -> ask("SELECT * FROM many ORDER BY psi"))
