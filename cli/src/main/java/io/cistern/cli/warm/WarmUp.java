@@ -41,7 +41,7 @@ import org.slf4j.LoggerFactory;
  */
 final class WarmUp {
   /** After this many, a run is about as quick as it gets. */
-  private static final int RUNS = 4;
+  private static final int RUNS = 8;
 
   /** A store that is too large for that many still gets no more than this. */
   private static final Duration MOST_TIME = Duration.ofSeconds(20);
