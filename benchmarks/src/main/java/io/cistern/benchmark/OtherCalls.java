@@ -1,5 +1,6 @@
 package io.cistern.benchmark;
 
+import com.google.common.base.Splitter;
 import com.google.common.collect.ObjectArrays;
 import io.cistern.benchmark.report.Work;
 import io.cistern.benchmark.system.CisternStore;
@@ -10,7 +11,9 @@ import io.cistern.town.Town;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.YearMonth;
 import java.util.List;
+import java.util.UUID;
 import java.util.stream.IntStream;
 
 /**
@@ -33,6 +36,9 @@ record OtherCalls(Bench bench, Workload town, CisternStore own) {
         calls.load();
         calls.readings();
         calls.indexes();
+        calls.billing();
+        calls.upkeep();
+        calls.routes();
       }
     }
   }
@@ -40,7 +46,7 @@ record OtherCalls(Bench bench, Workload town, CisternStore own) {
   private void load() throws Exception {
     town.files();
     own.reset(List.of());
-    own.load(town);
+    once("`import`", "import", town.files().readings().toString());
   }
 
   private void readings() throws Exception {
@@ -51,6 +57,8 @@ record OtherCalls(Bench bench, Workload town, CisternStore own) {
     query(
         "TQL, hourly windows of one meter",
         "SELECT SUM(liters) FROM READING_m1 GROUP BY HOUR IN 'UTC'");
+    query("TQL, the ten largest readings", "SELECT * FROM READING_* ORDER BY liters DESC LIMIT 10");
+    query("TQL, a median and a spread of all", "SELECT MEDIAN(psi), STDDEV(psi) FROM READING_*");
     Path stream =
         Files.writeString(
             bench.scratch().resolve("stream.yaml"),
@@ -75,14 +83,69 @@ record OtherCalls(Bench bench, Workload town, CisternStore own) {
         "TQL, a thousandth of them by that index", "SELECT * FROM SITES WHERE street = 'Street 7'");
   }
 
+  private void billing() throws Exception {
+    String month = "--period=" + month();
+    String account = Town.accountId(0);
+    Path invoices = bench.scratch().resolve("invoices-" + UUID.randomUUID() + ".html");
+    own.prepareTotals();
+    once("`bill`, the first", "bill", month, "--out=bills/" + UUID.randomUUID());
+    time("`what-if`", "what-if", town.files().tariff().toString(), month);
+    time("`bills`", "bills", month);
+    time("`month-end`", "month-end", month);
+    time("`postings`", "postings");
+    time("`ledger`", "ledger");
+    time("`accounts list`", "accounts", "list");
+    once("`invoice` of every account", "invoice", month, "--out=" + invoices);
+    Files.delete(invoices);
+    once("`adjust`", "adjust", account, month, "--amount=5", "--line=fee", "--reason=benchmark");
+    once("`usage --by hour`", "usage", month, "--by=hour");
+  }
+
+  private void upkeep() throws Exception {
+    time("`containers`", "containers");
+    time("`status`", "status");
+    once("`verify`", "verify");
+  }
+
+  /** The routes behind the console's pages are timed with those. */
+  private void routes() throws Exception {
+    own.prepareQueries();
+    String bill = "accounts/" + Town.accountId(1) + "/bills/" + month();
+    for (String route :
+        List.of(
+            "containers/READING_m1/datapoints?column=psi",
+            "datastreams/bar/datapoints",
+            bill + "/explanation",
+            bill + "/invoice",
+            "periods/" + month() + "/bills?format=csv",
+            "postings?format=csv",
+            "leaks?zone=UTC&from=" + month().atDay(1) + "&to=" + month().plusMonths(1).atDay(1))) {
+      String label = "`GET /api/" + Splitter.on('?').split(route).iterator().next() + "`";
+      record(label, bench.trials().seconds(() -> own.get("/api/" + route)));
+    }
+  }
+
+  private YearMonth month() {
+    return YearMonth.from(town.town().firstDay());
+  }
+
   private void query(String label, String tql) throws Exception {
     time(label, "query", tql);
   }
 
   private void time(String label, String... arguments) throws Exception {
+    time(bench.trials(), label, arguments);
+  }
+
+  /** Times a command that changes the store, or takes long. */
+  private void once(String label, String... arguments) throws Exception {
+    time(Trials.ONCE, label, arguments);
+  }
+
+  private void time(Trials trials, String label, String... arguments) throws Exception {
     String[] all =
         ObjectArrays.concat(arguments, new String[] {"--zone=UTC", "--format=csv"}, String.class);
-    record(label, bench.trials().seconds(() -> own.run(all)));
+    record(label, trials.seconds(() -> own.run(all)));
   }
 
   private void record(String label, List<Double> runs) throws IOException {

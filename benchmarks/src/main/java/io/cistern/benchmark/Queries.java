@@ -13,7 +13,7 @@ import java.util.List;
 /** Queries of the whole town, from the request to the answer's last byte. */
 record Queries(Bench bench, Workload town, Queryable system) {
   /** How long each query is repeated after its cold run, for the sake of the servers' compilers. */
-  private static final Duration WARM_UP = Duration.ofSeconds(2);
+  private static final Duration WARM_UP = Duration.ofSeconds(5);
 
   static void measure(Bench bench, Product product) throws Exception {
     Workload town = bench.workload();

@@ -2,6 +2,7 @@ package io.cistern.benchmark;
 
 import io.cistern.benchmark.report.Measurement;
 import io.cistern.benchmark.report.Work;
+import io.cistern.benchmark.system.Answer;
 import io.cistern.benchmark.system.CisternStore;
 import io.cistern.benchmark.system.Workload;
 import io.cistern.billing.Signature;
@@ -10,6 +11,7 @@ import io.cistern.billing.office.BillingOffice;
 import io.cistern.billing.office.Standing;
 import io.cistern.town.Town;
 import io.cistern.town.TownFiles;
+import java.nio.file.Files;
 import java.time.Duration;
 import java.time.LocalDate;
 import java.time.YearMonth;
@@ -64,12 +66,26 @@ final class Variations {
             for (int slot = 0; slot < month.town().slots(); slot++) {
               store.feed(month.inMemory(), slot);
             }
+            timeSums(bench, month, store, "not yet packed");
             List<Double> pack = Trials.ONCE.seconds(() -> store.run("pack"));
             String call = "`pack` of a live-fed month, " + month.label();
             bench.results().add(Work.CALL, call, Measurement.CISTERN, pack);
+            timeSums(bench, month, store, "packed");
           }
         });
     compareBills(bench, Work.PACKED, month, name, "imported");
+  }
+
+  private static void timeSums(Bench bench, Workload month, CisternStore store, String state)
+      throws Exception {
+    String query = "SELECT container, SUM(liters) FROM READING_* GROUP BY container";
+    List<Double> runs =
+        TWICE.checked(
+            () -> {},
+            () -> store.run("query", query, "--format=csv"),
+            csv -> month.checkTotals(Answer.ofCsv(Files.readAllBytes(csv)).numbers()));
+    String call = "`query`, each meter's sum of a live-fed month, " + state + ", " + month.label();
+    bench.results().add(Work.CALL, call, Measurement.CISTERN, runs);
   }
 
   private static void compareBills(

@@ -230,6 +230,11 @@ public final class CisternStore implements Contender, Queryable, Receiver {
     return Answer.ofCsv(requireNonNull(server).query(QUERY, question.tql));
   }
 
+  /** Gets a path from the server that {@link #prepareQueries} started. */
+  public void get(String path) throws IOException {
+    Preconditions.checkState(requireNonNull(server).call(path, new byte[0]).length > 0, path);
+  }
+
   @Override
   public Endpoint listen() throws IOException, InterruptedException {
     if (command.embedded()) {
