@@ -4,7 +4,6 @@ import com.google.common.base.Enums;
 import io.cistern.column.ColumnType;
 import io.cistern.container.Column;
 import io.cistern.internal.catalog.AvroSchemas;
-import io.cistern.output.ValueText;
 import java.io.IOException;
 import java.io.InputStream;
 import java.time.DateTimeException;
@@ -74,10 +73,7 @@ final class AvroGrid implements Grid {
           for (int i = 0; i < fields.size(); i++) {
             Object value = values.read(fields.get(i).schema(), 0);
             if (value != null) {
-              row.set(
-                  i,
-                  ValueText.of(value),
-                  value instanceof Number ? Cells.Kind.NUMBER : Cells.Kind.TEXT);
+              row.set(i, value);
             }
           }
         } catch (AvroRuntimeException

@@ -3,6 +3,8 @@ package io.cistern.table;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.cistern.output.SpreadsheetText;
+import io.cistern.output.UsualText;
+import io.cistern.output.ValueText;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
@@ -27,6 +29,7 @@ public final class Cells {
   private byte[] bytes = {};
   private byte[] own = new byte[256];
   private int ownLength;
+  private final byte[] usual = new byte[UsualText.MOST_BYTES];
   private int[] starts = new int[16];
   private int[] ends = new int[16];
   private Kind[] kinds = new Kind[16];
@@ -153,10 +156,25 @@ public final class Cells {
     hasKinds = true;
   }
 
+  /** Sets a cell to the text of a value from a format that has types. */
+  void set(int cell, Object value) {
+    Kind kind = value instanceof Number ? Kind.NUMBER : Kind.TEXT;
+    int length = UsualText.put(value, usual, 0);
+    if (length < 0) {
+      set(cell, ValueText.of(value), kind);
+    } else {
+      set(cell, usual, length, kind);
+    }
+  }
+
   void set(int cell, String text, Kind kind) {
     byte[] encoded = text.getBytes(UTF_8);
-    if (open(cell, encoded.length, kind)) {
-      System.arraycopy(encoded, 0, own, starts[cell], encoded.length);
+    set(cell, encoded, encoded.length, kind);
+  }
+
+  private void set(int cell, byte[] text, int length, Kind kind) {
+    if (open(cell, length, kind)) {
+      System.arraycopy(text, 0, own, starts[cell], length);
     }
   }
 

@@ -3,7 +3,6 @@ package io.cistern.table;
 import com.google.common.base.Throwables;
 import com.google.common.collect.Lists;
 import io.cistern.container.Column;
-import io.cistern.output.ValueText;
 import java.io.IOException;
 import java.util.Iterator;
 import java.util.List;
@@ -98,10 +97,7 @@ final class ParquetGrid implements Grid {
         for (int i = 0; i < columns.size(); i++) {
           Object value = columns.get(i).nextValue();
           if (value != null) {
-            row.set(
-                i,
-                ValueText.of(value),
-                value instanceof Number ? Cells.Kind.NUMBER : Cells.Kind.TEXT);
+            row.set(i, value);
           }
         }
         return true;
