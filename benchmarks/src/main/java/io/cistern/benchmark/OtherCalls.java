@@ -95,7 +95,9 @@ record OtherCalls(Bench bench, Workload town, CisternStore own) {
     time("`postings`", "postings");
     time("`ledger`", "ledger");
     time("`accounts list`", "accounts", "list");
-    once("`invoice` of every account", "invoice", month, "--out=" + invoices);
+    record(
+        "`invoice` of every account",
+        Trials.ONCE.seconds(() -> own.run("invoice", month, "--zone=UTC", "--out=" + invoices)));
     Files.delete(invoices);
     once("`adjust`", "adjust", account, month, "--amount=5", "--line=fee", "--reason=benchmark");
     once("`usage --by hour`", "usage", month, "--by=hour");
