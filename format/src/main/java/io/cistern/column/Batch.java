@@ -65,6 +65,20 @@ public final class Batch {
     return null;
   }
 
+  /** Returns whether its columns have the names and types of these, in their order. */
+  public boolean hasColumnsLike(List<Vector> others) {
+    if (columns.size() != others.size()) {
+      return false;
+    }
+    for (int c = 0; c < columns.size(); c++) {
+      if (columns.get(c).type() != others.get(c).type()
+          || !columns.get(c).name().equals(others.get(c).name())) {
+        return false;
+      }
+    }
+    return true;
+  }
+
   /** Adds a column, which is null in the rows so far, and returns it. */
   public Vector addColumn(String name, ColumnType type) {
     Vector column = Vector.ofNulls(name, type, size);

@@ -52,13 +52,25 @@ public final class LiveSegments {
       byte[] segment = Segment.encode(stamped);
       if (segment.length <= Segment.TARGET_BYTES || rows == 1) {
         long arrival = lastArrival(stamped);
-        SegmentKey key = new SegmentKey(SegmentKey.Origin.LIVE, WRITER, arrival);
+        SegmentKey key =
+            new SegmentKey(SegmentKey.Origin.LIVE, WRITER, arrival).withSummary(summary(stamped));
         cells.accept(key.toQualifier(stamped.time(0)), arrival, segment);
         return;
       }
     }
     encode(stamped.slice(0, rows / 2), cells);
     encode(stamped.slice(rows / 2, rows), cells);
+  }
+
+  /**
+   * Returns the summary of stamped readings. Even a few get one: they are the latest of their row,
+   * and would otherwise make a query fetch all the rest.
+   */
+  private static String summary(Batch stamped) {
+    List<Vector> columns = stamped.columns();
+    return SegmentSummary.encode(
+        stamped.withColumns(columns.subList(VersionLog.OWN_COLUMNS, columns.size())),
+        /* longSums= */ true);
   }
 
   /** Decodes stamped readings with the given columns. */

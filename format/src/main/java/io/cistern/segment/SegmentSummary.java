@@ -45,12 +45,13 @@ public final class SegmentSummary {
 
   /** Returns the summary of a segment of these readings as text, which is empty if it gets none. */
   public static String encode(Batch readings) {
-    return encode(readings, true);
+    return readings.size() < LEAST_ROWS ? "" : encode(readings, true);
   }
 
-  private static String encode(Batch readings, boolean longSums) {
+  /** Does the same however few they are. */
+  static String encode(Batch readings, boolean longSums) {
     int rows = readings.size();
-    if (rows < LEAST_ROWS || !readings.isRising()) {
+    if (!readings.isRising()) {
       return "";
     }
     long first = readings.time(0);
@@ -106,7 +107,7 @@ public final class SegmentSummary {
     return bytes == null
         || (isKnown(bytes[0])
             && (segment.hasReverts()
-                || !text.equals(encode(segment.decode(), bytes[0] != VERSION))));
+                || !text.equals(encode(segment.decode(stored.columns()), bytes[0] != VERSION))));
   }
 
   private static boolean isKnown(int version) {

@@ -10,6 +10,10 @@ import com.google.common.util.concurrent.Uninterruptibles;
 import io.cistern.OutcomeUnknownException;
 import io.cistern.Settings;
 import io.cistern.container.Store;
+import io.cistern.internal.series.SeriesTable;
+import io.cistern.internal.storage.ForwardingStorage;
+import io.cistern.internal.storage.MemoryStorage;
+import io.cistern.internal.storage.RowChange;
 import io.cistern.internal.store.MemoryStores;
 import io.cistern.server.http.AccessTokens;
 import io.cistern.server.http.Route;
@@ -54,7 +58,17 @@ class SafetyTest {
 
   @BeforeAll
   static void start() {
-    Store real = MemoryStores.newStore();
+    Store real =
+        MemoryStores.on(
+            new ForwardingStorage(new MemoryStorage()) {
+              @Override
+              public void write(String table, List<RowChange> changes) {
+                if (table.equals(SeriesTable.NAME)) {
+                  beforeWrite.run();
+                }
+                super.write(table, changes);
+              }
+            });
     Settings small =
         new Settings(
             Map.of(
@@ -66,7 +80,7 @@ class SafetyTest {
         Reflection.newProxy(
             Store.class,
             (proxy, method, arguments) -> {
-              if (Set.of("write", "checkHealth").contains(method.getName())) {
+              if (method.getName().equals("checkHealth")) {
                 beforeWrite.run();
               }
               try {

@@ -4,6 +4,8 @@ import io.cistern.billing.office.BillLists;
 import io.cistern.billing.office.Directory;
 import io.cistern.container.Store;
 import io.cistern.datastream.Datastreams;
+import io.cistern.internal.engine.Engine;
+import io.cistern.internal.series.FeedWrite;
 import io.cistern.server.api.AccountRoutes;
 import io.cistern.server.api.BillRoutes;
 import io.cistern.server.api.Biller;
@@ -41,6 +43,13 @@ final class Api implements AutoCloseable {
             writes -> {
               store.write(writes);
               metrics.committed(writes.stream().mapToLong(write -> write.readings().size()).sum());
+            },
+            writes -> {
+              List<FeedWrite> stored = store.unwrap(Engine.class).series().feed(writes);
+              if (!stored.isEmpty()) {
+                metrics.committed(stored.stream().mapToLong(FeedWrite::size).sum());
+              }
+              return stored;
             });
     streams = Datastreams.open(store);
     BillLists lists = new BillLists(store);

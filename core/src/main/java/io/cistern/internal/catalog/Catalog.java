@@ -58,6 +58,14 @@ public final class Catalog {
     return findAll(List.of(name)).get(0);
   }
 
+  /**
+   * Returns an object that stands for what this client has cached. A definition, or the sensors'
+   * prefix, that is looked up after this call may be kept for as long as it returns the same one.
+   */
+  public Object edition() {
+    return cache.edition();
+  }
+
   /** Looks many names up in at most one round of requests: one answer for each name. */
   public List<Optional<Definition>> findAll(List<String> names) {
     Map<String, Definition> cached = cache.current();

@@ -43,6 +43,7 @@ final class DefinitionCache {
       boolean hasJournal,
       long startNanos,
       long oldestNanos,
+      Object edition,
       Map<String, Definition> definitions) {}
 
   private final Storage storage;
@@ -58,6 +59,10 @@ final class DefinitionCache {
   /** Returns the definitions by folded name. Take this before reading what will go into it. */
   Map<String, Definition> current() {
     return held().definitions();
+  }
+
+  Object edition() {
+    return held().edition();
   }
 
   Optional<String> sensorPrefix() {
@@ -117,9 +122,14 @@ final class DefinitionCache {
     Optional<String> prefix = text(row, SENSOR_PREFIX);
     boolean journal = text(row, JOURNAL).isPresent();
     Lease renewed =
-        old != null && old.epoch().equals(epoch) && start - old.oldestNanos() < MOST_AGE.toNanos()
-            ? new Lease(epoch, prefix, journal, start, old.oldestNanos(), old.definitions())
-            : new Lease(epoch, prefix, journal, start, start, new ConcurrentHashMap<>());
+        old != null
+                && old.epoch().equals(epoch)
+                && old.sensorPrefix().equals(prefix)
+                && start - old.oldestNanos() < MOST_AGE.toNanos()
+            ? new Lease(
+                epoch, prefix, journal, start, old.oldestNanos(), old.edition(), old.definitions())
+            : new Lease(
+                epoch, prefix, journal, start, start, new Object(), new ConcurrentHashMap<>());
     lease = renewed;
     return renewed;
   }

@@ -7,6 +7,7 @@ import io.cistern.internal.catalog.Definition;
 import io.cistern.internal.catalog.Definition.Journal;
 import io.cistern.internal.storage.Storage;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -34,6 +35,7 @@ final class JournalGate {
   private boolean wasFast;
   private Set<String> unmarked = new HashSet<>();
   private long rowsKeptOut;
+  private long rowsUnmarked;
 
   JournalGate(Storage storage, Catalog catalog, long rowsPerSecond) {
     this.storage = storage;
@@ -41,20 +43,26 @@ final class JournalGate {
     this.rowsPerWindow = (double) rowsPerSecond * (double) WINDOW.toSeconds();
   }
 
-  boolean admits(List<RowWrite> writes) {
-    if (refused || !isFast(writes.size())) {
+  /**
+   * Decides on a write.
+   *
+   * @param series those that it goes to, perhaps with repeats
+   * @param written to how many rows
+   */
+  boolean admits(List<Definition> series, int written) {
+    if (refused || !isFast(written)) {
       return false;
     }
-    List<String> names =
-        writes.stream()
-            .map(RowWrite::series)
-            .filter(series -> series.journal() != Journal.USED)
-            .map(Definition::name)
-            .toList();
+    List<String> names = new ArrayList<>();
+    for (Definition each : series) {
+      if (each.journal() != Journal.USED) {
+        names.add(each.name());
+      }
+    }
     if (names.isEmpty() && catalog.hasJournal()) {
       return true;
     }
-    Set<String> due = dueForMarking(names, writes.size());
+    Set<String> due = dueForMarking(names, written);
     return due != null && announce() && mark(List.copyOf(due));
   }
 
@@ -73,17 +81,25 @@ final class JournalGate {
 
   /**
    * Marking waits for a lease and empties every client's cache of definitions, so series are marked
-   * together, once they have kept enough rows out of the journal to make up for that.
+   * together, once they have kept enough rows out of the journal to make up for that. A fleet that
+   * is new as a whole need not wait so long: only until its series have come round again.
    */
   private synchronized @Nullable Set<String> dueForMarking(List<String> names, int keptOut) {
     unmarked.addAll(names);
     rowsKeptOut += keptOut;
-    if ((double) rowsKeptOut < rowsPerWindow && unmarked.size() < MOST_MARKED_AT_ONCE) {
+    rowsUnmarked += Math.min(keptOut, names.size());
+    boolean cameRound =
+        (double) rowsUnmarked
+            >= Math.max(2.0 * unmarked.size(), rowsPerWindow / (double) WINDOW.toSeconds());
+    if (!cameRound
+        && (double) rowsKeptOut < rowsPerWindow
+        && unmarked.size() < MOST_MARKED_AT_ONCE) {
       return null;
     }
     Set<String> due = unmarked;
     unmarked = new HashSet<>();
     rowsKeptOut = 0;
+    rowsUnmarked = 0;
     return due;
   }
 

@@ -56,7 +56,7 @@ final class JournalMover {
   synchronized void moveThrough(long last) {
     for (State state = table.state(); state.first() <= last; state = table.state()) {
       if (state.isSealed(state.first())) {
-        move(reader.pages(state).get(0));
+        move(reader.page(state, state.first()));
       } else {
         table.seal(state);
       }

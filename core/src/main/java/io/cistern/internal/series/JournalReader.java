@@ -5,10 +5,10 @@ import io.cistern.internal.catalog.Catalog;
 import io.cistern.internal.series.JournalTable.State;
 import io.cistern.internal.storage.Cell;
 import io.cistern.internal.storage.RowRange;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.NavigableMap;
 import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.stream.LongStream;
 
 /** Keeps this process's copy of the journal, of which it fetches only what is new. Thread-safe. */
 final class JournalReader {
@@ -52,16 +52,23 @@ final class JournalReader {
     return found;
   }
 
-  /** Does the same for a state that was just read. A page that was moved since may lack batches. */
-  List<JournalPage> pages(State state) {
+  private List<JournalPage> pages(State state) {
+    forgetAllBut(state);
+    return LongStream.range(state.first(), state.next())
+        .mapToObj(number -> page(state, number))
+        .toList();
+  }
+
+  /** Returns a page of a state that was just read. One that was moved since may lack batches. */
+  JournalPage page(State state, long number) {
+    forgetAllBut(state);
+    JournalPage page = pages.computeIfAbsent(number, JournalPage::new);
+    boolean sealed = state.isSealed(number);
+    return sealed && page.isWhole() && page.damage().isEmpty() ? page : refresh(page, sealed);
+  }
+
+  private void forgetAllBut(State state) {
     pages.keySet().removeIf(number -> number < state.first() || number >= state.next());
-    List<JournalPage> found = new ArrayList<>();
-    for (long number = state.first(); number < state.next(); number++) {
-      JournalPage page = pages.computeIfAbsent(number, JournalPage::new);
-      boolean sealed = state.isSealed(number);
-      found.add(sealed && page.isWhole() && page.damage().isEmpty() ? page : refresh(page, sealed));
-    }
-    return found;
   }
 
   private JournalPage refresh(JournalPage cached, boolean sealed) {

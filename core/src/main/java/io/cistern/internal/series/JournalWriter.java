@@ -3,11 +3,13 @@ package io.cistern.internal.series;
 import io.cistern.CorruptStoreException;
 import io.cistern.Settings;
 import io.cistern.internal.catalog.Catalog;
+import io.cistern.internal.catalog.Definition;
 import io.cistern.internal.series.JournalTable.State;
 import io.cistern.internal.storage.Storage;
 import io.cistern.segment.JournalBatch;
 import java.util.List;
 import java.util.OptionalLong;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class JournalWriter {
   private static final long DEFAULT_MIN_RATE = 3000;
-  private static final long DEFAULT_PAGE_VALUES = 4_000_000;
+  private static final long DEFAULT_PAGE_VALUES = 6_000_000;
 
   /** Readers list a page's batches, so each counts for at least this share of it. */
   private static final int MOST_BATCHES_PER_PAGE = 2000;
@@ -70,11 +72,17 @@ final class JournalWriter {
             settings.get(SeriesStore.JOURNAL_MIN_RATE, Long::valueOf).orElse(DEFAULT_MIN_RATE));
   }
 
-  /** Writes all the rows durably if the journal suits them, and otherwise none. */
-  boolean offer(List<RowWrite> writes) {
+  /**
+   * Stores a whole write durably if the journal suits it, and otherwise nothing.
+   *
+   * @param series those that it goes to, perhaps with repeats
+   * @param batches gives its readings by their sets of columns
+   */
+  boolean offer(
+      List<Definition> series, int rows, long readings, Supplier<List<JournalBatch>> batches) {
     List<byte[]> cells =
-        JournalBatches.isWide(writes) && gate.admits(writes)
-            ? JournalBatches.encode(writes).orElse(null)
+        JournalBatches.isWide(rows, readings) && gate.admits(series, rows)
+            ? JournalBatches.encode(batches.get(), rows).orElse(null)
             : null;
     if (cells == null) {
       return false;
@@ -134,8 +142,7 @@ final class JournalWriter {
   private State learn() {
     State state = table.state();
     if (state.open()) {
-      List<JournalPage> pages = reader.pages(state);
-      JournalPage page = pages.get(pages.size() - 1);
+      JournalPage page = reader.page(state, state.next() - 1);
       weight = page.weight();
       batchCount = page.batchCount();
       shareWhenRead = share();

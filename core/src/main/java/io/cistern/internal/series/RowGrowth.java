@@ -71,11 +71,25 @@ final class RowGrowth {
         chosen.add(write);
       }
     }
-    for (List<RowWrite> some : Lists.partition(chosen, Packer.ROWS_AT_A_TIME)) {
-      List<StoredRow> rows =
-          storage.get(SeriesTable.NAME, Lists.transform(some, RowWrite::key), RowSize.SEGMENTS);
-      for (int i = 0; i < rows.size(); i++) {
-        check(some.get(i).series(), rows.get(i));
+    look(Lists.transform(chosen, RowWrite::series), Lists.transform(chosen, RowWrite::key));
+  }
+
+  /** Does the same, given the series and the row of each reading. */
+  void sample(List<Definition> series, List<byte[]> keys) {
+    long seen = readings.getAndAdd(keys.size());
+    long first = READINGS_PER_LOOK - 1 - seen % READINGS_PER_LOOK;
+    for (int at = (int) first; at < keys.size(); at += READINGS_PER_LOOK) {
+      if (canShorten(series.get(at))) {
+        look(List.of(series.get(at)), List.of(keys.get(at)));
+      }
+    }
+  }
+
+  private void look(List<Definition> series, List<byte[]> keys) {
+    int at = 0;
+    for (List<byte[]> some : Lists.partition(keys, Packer.ROWS_AT_A_TIME)) {
+      for (StoredRow row : storage.get(SeriesTable.NAME, some, RowSize.SEGMENTS)) {
+        check(series.get(at++), row);
       }
     }
   }

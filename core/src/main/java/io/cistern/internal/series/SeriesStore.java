@@ -91,6 +91,31 @@ public final class SeriesStore {
     store(planner.plan(writes));
   }
 
+  /**
+   * Stores the writes together, except those whose targets the catalog has outdated.
+   *
+   * @return those that it stored
+   */
+  public List<FeedWrite> feed(List<FeedWrite> writes) {
+    Object edition = catalog.edition();
+    List<FeedWrite> current = new ArrayList<>(writes.size());
+    List<Definition> series = new ArrayList<>();
+    List<byte[]> keys = new ArrayList<>();
+    for (FeedWrite write : writes) {
+      if (write.isOf(edition)) {
+        current.add(write);
+        series.addAll(write.series());
+        keys.addAll(write.keys());
+      }
+    }
+    growth.sample(series, keys);
+    int rows = JournalBatches.countRows(keys);
+    if (!journal.offer(series, rows, keys.size(), () -> FeedWrite.byColumns(current))) {
+      storeInRows(growth.fit(FeedWrite.byRow(current)));
+    }
+    return current;
+  }
+
   /** Checks rows for many series, and returns the step that writes them. */
   public Runnable prepare(Map<Definition, ? extends Iterable<Row>> rowsBySeries) {
     List<RowWrite> writes = new ArrayList<>();
@@ -220,9 +245,16 @@ public final class SeriesStore {
   private void store(List<RowWrite> planned) {
     List<RowWrite> writes = growth.fit(planned);
     growth.sample(writes);
-    if (journal.offer(writes)) {
-      return;
+    if (!journal.offer(
+        Lists.transform(writes, RowWrite::series),
+        writes.size(),
+        writes.stream().mapToLong(write -> write.readings().size()).sum(),
+        () -> JournalBatches.byColumns(writes))) {
+      storeInRows(writes);
     }
+  }
+
+  private void storeInRows(List<RowWrite> writes) {
     // Changes to one row may arrive in any order, so all its cells go into one.
     Map<ByteBuffer, List<RowWrite>> byRow = Maps.newLinkedHashMapWithExpectedSize(writes.size());
     for (RowWrite write : writes) {

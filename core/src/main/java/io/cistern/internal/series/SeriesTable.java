@@ -133,15 +133,29 @@ public final class SeriesTable {
     return new RowRange(rowKey(series, from), RowRange.after(rowKey(series, to - 1)));
   }
 
+  /** Returns the first time of the bucket that holds the given one. */
+  static long bucketStart(Bucket bucket, long nanos) {
+    return Nanos.of(startOf(bucket, nanos).toInstant(ZoneOffset.UTC));
+  }
+
   /** Returns the first time after the bucket that holds the given one. */
   static long bucketEnd(Bucket bucket, long nanos) {
-    LocalDateTime time = Nanos.toUtc(nanos);
+    LocalDateTime start = startOf(bucket, nanos);
     LocalDateTime end =
         switch (bucket) {
-          case MONTH -> time.truncatedTo(ChronoUnit.DAYS).withDayOfMonth(1).plusMonths(1);
-          case DAY -> time.truncatedTo(ChronoUnit.DAYS).plusDays(1);
-          case HOUR -> time.truncatedTo(ChronoUnit.HOURS).plusHours(1);
+          case MONTH -> start.plusMonths(1);
+          case DAY -> start.plusDays(1);
+          case HOUR -> start.plusHours(1);
         };
     return Nanos.of(end.toInstant(ZoneOffset.UTC));
+  }
+
+  private static LocalDateTime startOf(Bucket bucket, long nanos) {
+    LocalDateTime time = Nanos.toUtc(nanos);
+    return switch (bucket) {
+      case MONTH -> time.truncatedTo(ChronoUnit.DAYS).withDayOfMonth(1);
+      case DAY -> time.truncatedTo(ChronoUnit.DAYS);
+      case HOUR -> time.truncatedTo(ChronoUnit.HOURS);
+    };
   }
 }

@@ -41,6 +41,11 @@ final class LineParser implements BlockParser {
     String family = "";
     long point;
 
+    /** How it was spelt last, and the field that came next. Lines repeat their order of fields. */
+    byte[] spelling = {};
+
+    @Nullable Field next;
+
     Field(String name) {
       this.name = name;
     }
@@ -57,6 +62,7 @@ final class LineParser implements BlockParser {
   private byte[] text = {};
   private ByteBuffer span = ByteBuffer.wrap(text);
   private long points;
+  private Field last = new Field("");
 
   /**
    * Creates a parser.
@@ -79,6 +85,11 @@ final class LineParser implements BlockParser {
 
   @Override
   public long parse(byte[] block, int length, boolean first, ParsedBlock out) {
+    return parse(block, length, new StagedLines(keys, out));
+  }
+
+  /** Parses whole lines, which count from 1, and returns how many it went through. */
+  long parse(byte[] block, int length, LineSink out) {
     text = block;
     span = ByteBuffer.wrap(block);
     long line = 0;
@@ -96,7 +107,9 @@ final class LineParser implements BlockParser {
           || (text[from] == 'C' && string(from, to).startsWith("CREATE DATABASE "))) {
         continue;
       }
-      out.countRow();
+      if (!out.nextLine()) {
+        break;
+      }
       String fault = tryPoint(from, to, line, out);
       // A line that ends within quoted text is never a point, so only a bad line can go on.
       int end = fault == null ? to : QuotedBreaks.pointEnd(text, from, length);
@@ -111,8 +124,7 @@ final class LineParser implements BlockParser {
         fault = tryPoint(from, to, firstLine, out);
       }
       if (fault != null) {
-        out.reject(
-            firstLine, fault, string(from, Math.min(to, from + FileLimits.ROW_BYTES)), false);
+        out.reject(firstLine, fault, string(from, Math.min(to, from + FileLimits.ROW_BYTES)));
       }
     }
     return line;
@@ -127,7 +139,7 @@ final class LineParser implements BlockParser {
   }
 
   /** Adds a point, or returns why it cannot. */
-  private @Nullable String tryPoint(int from, int to, long line, ParsedBlock out) {
+  private @Nullable String tryPoint(int from, int to, long line, LineSink out) {
     try {
       parsePoint(from, to, line, out);
       return null;
@@ -136,7 +148,7 @@ final class LineParser implements BlockParser {
     }
   }
 
-  private void parsePoint(int from, int to, long line, ParsedBlock out) {
+  private void parsePoint(int from, int to, long line, LineSink out) {
     if (to - from > FileLimits.ROW_BYTES) {
       throw new CisternException(LineSyntax.TOO_LONG);
     }
@@ -144,13 +156,13 @@ final class LineParser implements BlockParser {
     if (keyEnd == to) {
       throw new CisternException("it has no fields");
     }
-    SeriesKeys.Series series = keys.find(span.limit(keyEnd).position(from));
+    SeriesKeys.Series series = out.series(span.limit(keyEnd).position(from));
     int at = keyEnd;
     while (text[at] == ' ') {
       at++;
     }
     int fieldsEnd = placeTime(at, to);
-    out.begin(series.sensor(), 0, series.sensor().length, utc, line);
+    out.begin(series, utc, line);
     try {
       points++;
       at = parseField(at, fieldsEnd, series, out);
@@ -161,11 +173,7 @@ final class LineParser implements BlockParser {
       out.abandon();
       throw e;
     }
-    for (int i = 0; i < series.tagIds().length; i++) {
-      byte[] value = series.tagValues().get(i);
-      out.addBytes(series.tagIds()[i], value, 0, value.length);
-    }
-    out.end();
+    out.end(series);
   }
 
   /** Places the time at the end of a line, and returns where the fields end. */
@@ -199,7 +207,7 @@ final class LineParser implements BlockParser {
   }
 
   /** Adds one field, and returns the position of the comma after it, or the end. */
-  private int parseField(int from, int to, SeriesKeys.Series series, ParsedBlock out) {
+  private int parseField(int from, int to, SeriesKeys.Series series, LineSink out) {
     int equals = find(text, from, to, '=', ',');
     if (equals == from || equals >= to - 1 || text[equals] != '=') {
       throw new CisternException(
@@ -231,7 +239,7 @@ final class LineParser implements BlockParser {
     return close + 1;
   }
 
-  private void parseScalar(Field field, int from, int to, ParsedBlock out) {
+  private void parseScalar(Field field, int from, int to, LineSink out) {
     if (number.scan(text, from, to, '.')
         && !number.isGrouped()
         && Double.isFinite(number.value())) {
@@ -258,6 +266,20 @@ final class LineParser implements BlockParser {
   }
 
   private Field field(int from, int to) {
+    Field field = last.next;
+    if (field == null || !Arrays.equals(field.spelling, 0, field.spelling.length, text, from, to)) {
+      field = findField(from, to);
+      last.next = field;
+    }
+    last = field;
+    if (field.point == points) {
+      throw new CisternException("it has the field " + FileFault.quote(field.name) + " twice");
+    }
+    field.point = points;
+    return field;
+  }
+
+  private Field findField(int from, int to) {
     Field field = fields.get(span.limit(to).position(from));
     if (field == null) {
       if (find(text, from, to, ' ', ' ') < to) {
@@ -270,14 +292,12 @@ final class LineParser implements BlockParser {
           fields.computeIfAbsent(
               ByteBuffer.wrap(("=" + name).getBytes(UTF_8)), key -> new Field(name));
       if (fields.size() > 2 * ColumnIds.LIMIT) {
+        fields.values().forEach(forgotten -> forgotten.next = null);
         fields.clear();
       }
-      fields.put(ByteBuffer.wrap(Arrays.copyOfRange(text, from, to)), field);
+      field.spelling = Arrays.copyOfRange(text, from, to);
+      fields.put(ByteBuffer.wrap(field.spelling), field);
     }
-    if (field.point == points) {
-      throw new CisternException("it has the field " + FileFault.quote(field.name) + " twice");
-    }
-    field.point = points;
     return field;
   }
 

@@ -139,7 +139,8 @@ final class SeriesKeys {
       throw new CisternException("it has no measurement");
     }
     String sensor = tags.remove(sensorTag);
-    String family = sensor == null ? FieldColumns.WHOLE_SERIES : measurement;
+    // Shared by all its series, a measurement is quick to compare for each field.
+    String family = sensor == null ? FieldColumns.WHOLE_SERIES : measurement.intern();
     if (sensor == null) {
       StringJoiner name = new StringJoiner(",").add(escape(measurement));
       tags.forEach((tag, value) -> name.add(escape(tag) + "=" + escape(value)));

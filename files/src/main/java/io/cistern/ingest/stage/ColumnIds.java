@@ -31,6 +31,10 @@ public final class ColumnIds {
     return columns.size() - 1;
   }
 
+  public synchronized int count() {
+    return columns.size();
+  }
+
   public synchronized List<Column> all() {
     return List.copyOf(columns);
   }

@@ -85,6 +85,46 @@ public final class FieldColumns {
         : new Placed(given, readings);
   }
 
+  /**
+   * The stored columns of one line.
+   *
+   * @param columns the names of those of its fields, and then of its tags that have one
+   * @param tags the values of those tags
+   */
+  public record Owned(List<String> columns, List<byte[]> tags) {}
+
+  /** Places one line, unless that takes a new column or owner, or a value of another type. */
+  public static Optional<Owned> ownedByLine(
+      List<Column> fields, List<Column> tags, List<byte[]> tagValues, Schema stored) {
+    Batch line = new Batch();
+    tags.forEach(tag -> line.addColumn(tag.name(), tag.type()));
+    line.addTime(0);
+    for (int i = 0; i < tags.size(); i++) {
+      line.column(i).addBytes(tagValues.get(i));
+    }
+    FieldColumns placer = new FieldColumns(stored, tags, line);
+    TagSet series = tagSet(tagsOf(tags, line), 0);
+    Owned owned = new Owned(new ArrayList<>(), new ArrayList<>());
+    for (Column field : fields) {
+      Column target = placer.placeField(field, series);
+      if (target.type() != field.type()) {
+        return Optional.empty();
+      }
+      owned.columns().add(target.name());
+    }
+    for (int i = 0; i < tags.size(); i++) {
+      Column target = placer.placeTag(tags.get(i), series);
+      if (target != null) {
+        if (target.type() != ColumnType.STRING) {
+          return Optional.empty();
+        }
+        owned.columns().add(target.name());
+        owned.tags().add(tagValues.get(i));
+      }
+    }
+    return placer.claimed.isEmpty() ? Optional.of(owned) : Optional.empty();
+  }
+
   private static boolean areFields(List<Column> given) {
     return !given.isEmpty() && !given.get(0).family().isEmpty();
   }

@@ -106,7 +106,7 @@ public final class UtcResolver {
     return seconds;
   }
 
-  int nanos() {
+  public int nanos() {
     return nanos;
   }
 

@@ -5,7 +5,9 @@ import io.cistern.CisternException;
 import io.cistern.container.Names;
 import io.cistern.container.SeriesWrite;
 import io.cistern.container.Store;
+import io.cistern.ingest.readings.KnownLines;
 import io.cistern.ingest.readings.LineProtocol;
+import io.cistern.internal.series.FeedWrite;
 import io.cistern.server.http.Access;
 import io.cistern.server.http.Metrics;
 import io.cistern.server.http.Reply;
@@ -18,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
@@ -27,6 +30,9 @@ import java.util.stream.Stream;
 /** Line protocol, on the routes and with the answers that InfluxDB's clients expect. */
 public final class WriteRoutes {
   private static final int CAUSES_SHOWN = 10;
+
+  /** About 2,000 lines, which keep an I/O thread from its other connections for a millisecond. */
+  private static final int MOST_BYTES_ON_IO_THREAD = 128 << 10;
 
   /** Of the series that race for one column's name, each round settles at least one. */
   private static final int REFITS = 64;
@@ -48,17 +54,23 @@ public final class WriteRoutes {
   private final GroupCommit commits;
   private final Metrics metrics;
   private final LineProtocol lines = new LineProtocol();
+  private final KnownLines known;
 
   public WriteRoutes(Store store, GroupCommit commits, Metrics metrics) {
     this.store = store;
     this.commits = commits;
     this.metrics = metrics;
+    this.known = new KnownLines(store);
   }
 
   public List<Route> routes() {
     return List.of(
-        Route.of("POST", "/write", this::write).withAccess(Access.INGEST).taking("precision", "p"),
+        Route.of("POST", "/write", this::write)
+            .withShortcut(this::writeKnown)
+            .withAccess(Access.INGEST)
+            .taking("precision", "p"),
         Route.of("POST", "/api/v2/write", this::write)
+            .withShortcut(this::writeKnown)
             .withAccess(Access.INGEST)
             .taking("precision"),
         Route.of("POST", "/query", WriteRoutes::createDatabase)
@@ -68,10 +80,29 @@ public final class WriteRoutes {
         Route.of("HEAD", "/ping", WriteRoutes::ping).withAccess(Access.OPEN));
   }
 
-  private void write(Request request, Reply reply) throws IOException {
-    TimeUnit precision = request.choice("precision", PRECISIONS).orElse(TimeUnit.NANOSECONDS);
+  private CompletableFuture<Boolean> writeKnown(Request request) {
+    Optional<FeedWrite> write =
+        request.hasPlainBody(MOST_BYTES_ON_IO_THREAD)
+            ? known.parse(request.body(), precisionOf(request), Instant.now())
+            : Optional.empty();
+    return write.map(commits::feed).orElseGet(() -> CompletableFuture.completedFuture(false));
+  }
+
+  private void write(Request request, Reply reply) {
+    TimeUnit precision = precisionOf(request);
     byte[] body = request.body();
     Instant now = Instant.now();
+    Optional<FeedWrite> write = known.lookUpAndParse(body, precision, now);
+    if (write.isEmpty() || !GroupCommit.await(commits.feed(write.get()))) {
+      fitAndWrite(body, precision, now);
+    }
+  }
+
+  private static TimeUnit precisionOf(Request request) {
+    return request.choice("precision", PRECISIONS).orElse(TimeUnit.NANOSECONDS);
+  }
+
+  private void fitAndWrite(byte[] body, TimeUnit precision, Instant now) {
     Supplier<LineProtocol.Parsed> fit =
         () ->
             lines.parse(

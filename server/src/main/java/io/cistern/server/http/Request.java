@@ -162,6 +162,11 @@ public final class Request {
     return range();
   }
 
+  /** Returns whether the body came unpacked, and has at most this many bytes. */
+  public boolean hasPlainBody(int mostBytes) {
+    return sent.length <= mostBytes && header("Content-Encoding").isEmpty();
+  }
+
   /** Returns a body of readings, unpacked. */
   public byte[] body() {
     String encoding = header("Content-Encoding").orElse("identity");

@@ -6,6 +6,7 @@ import io.cistern.CisternException;
 import io.undertow.server.HttpHandler;
 import io.undertow.server.HttpServerExchange;
 import io.undertow.server.RoutingHandler;
+import io.undertow.util.SameThreadExecutor;
 import java.io.IOException;
 import java.time.ZoneId;
 import java.util.EnumSet;
@@ -14,6 +15,8 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.Semaphore;
+import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
 
 /** Takes each request past the token check and the limits, and with its whole body to its route. */
 public final class Router {
@@ -149,20 +152,62 @@ public final class Router {
             return;
           }
           request.setBody(body);
-          exchange.startBlocking();
-          exchange.dispatch(
-              (HttpServerExchange dispatched) -> {
-                try (memory) {
-                  work(
-                      route,
-                      exchange,
-                      request,
-                      new Reply(exchange, request, limits, memory),
-                      deadline);
-                } finally {
-                  capacity.places().release();
-                }
-              });
+          Runnable release =
+              () -> {
+                memory.close();
+                capacity.places().release();
+              };
+          Runnable toWorker =
+              () -> {
+                exchange.startBlocking();
+                exchange.dispatch(
+                    (HttpServerExchange dispatched) -> {
+                      try {
+                        Reply reply = new Reply(exchange, request, limits, memory);
+                        work(route, exchange, request, reply, deadline);
+                      } finally {
+                        release.run();
+                      }
+                    });
+              };
+          route
+              .shortcut()
+              .ifPresentOrElse(
+                  shortcut -> tryFirst(shortcut, exchange, request, release, toWorker), toWorker);
+        });
+  }
+
+  /** Runs on an I/O thread, and goes on there when the shortcut has ended. */
+  private static void tryFirst(
+      Route.Shortcut shortcut,
+      HttpServerExchange exchange,
+      Request request,
+      Runnable release,
+      Runnable toWorker) {
+    BiConsumer<Boolean, @Nullable Throwable> goOn =
+        (done, failure) ->
+            exchange.dispatch(
+                exchange.getIoThread(),
+                (HttpServerExchange dispatched) -> {
+                  if (failure != null) {
+                    release.run();
+                    ErrorReplies.send(exchange, failure);
+                  } else if (done) {
+                    release.run();
+                    exchange.setStatusCode(204);
+                  } else {
+                    toWorker.run();
+                  }
+                });
+    // An exchange that is not dispatched ends as soon as its handler returns.
+    exchange.dispatch(
+        SameThreadExecutor.INSTANCE,
+        () -> {
+          try {
+            var unused = shortcut.start(request).whenComplete(goOn);
+          } catch (RuntimeException | Error e) {
+            goOn.accept(false, e);
+          }
         });
   }
 

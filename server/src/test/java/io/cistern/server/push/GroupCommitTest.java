@@ -7,9 +7,11 @@ import com.google.common.util.concurrent.Uninterruptibles;
 import io.cistern.CisternException;
 import io.cistern.UnavailableException;
 import io.cistern.container.SeriesWrite;
+import io.cistern.internal.series.FeedWrite;
 import io.cistern.town.Town;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -18,6 +20,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.Semaphore;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -34,7 +37,7 @@ class GroupCommitTest {
     ExecutorService writers = Executors.newCachedThreadPool();
     List<Future<?>> acknowledged = new ArrayList<>();
     try (GroupCommit commits =
-        new GroupCommit(
+        committingTo(
             writes -> {
               sizes.add(writes.size());
               begun.release();
@@ -47,7 +50,7 @@ class GroupCommitTest {
           begun.acquire();
         }
       }
-      while (commits.waiting() < 19) {
+      while (sizes.stream().mapToInt(size -> size).sum() + commits.waiting() < 20) {
         Thread.sleep(5);
       }
       assertThat(acknowledged).noneMatch(Future::isDone);
@@ -59,16 +62,18 @@ class GroupCommitTest {
       writers.shutdown();
     }
 
-    assertThat(sizes).containsExactly(1, 19);
+    // Once the first is slow, a second begins with those that have come by then.
+    assertThat(sizes).startsWith(1).hasSizeBetween(2, 3);
+    assertThat(sizes.stream().mapToInt(size -> size).sum()).isEqualTo(20);
   }
 
   @Test
   @Timeout(60)
-  void aLargeWriteDoesNotWaitForTheCommitUnderWay() throws Exception {
+  void aWriteDoesNotWaitForTheEndOfASlowCommit() throws Exception {
     CountDownLatch begun = new CountDownLatch(1);
     CountDownLatch disk = new CountDownLatch(1);
     try (GroupCommit commits =
-        new GroupCommit(
+        committingTo(
             writes -> {
               if (writes.size() == 1) {
                 begun.countDown();
@@ -91,7 +96,7 @@ class GroupCommitTest {
     List<SeriesWrite> all = IntStream.range(0, 9).mapToObj(GroupCommitTest::write).toList();
     List<SeriesWrite> stored = new ArrayList<>();
     try (GroupCommit commits =
-        new GroupCommit(
+        committingTo(
             writes -> {
               if (writes.contains(all.get(5))) {
                 throw new CisternException("Cannot store text");
@@ -109,12 +114,56 @@ class GroupCommitTest {
   void aStoreThatIsDownFailsTheWriteInsteadOfRefusingIt() {
     UnavailableException down = new UnavailableException("Cannot reach it", new IOException());
     try (GroupCommit commits =
-        new GroupCommit(
+        committingTo(
             writes -> {
               throw down;
             })) {
       assertThatThrownBy(() -> commits.write(List.of(write(0), write(1)))).isSameAs(down);
     }
+  }
+
+  @Test
+  @Timeout(60)
+  void aFedWriteHoldsNoThreadAndIsAnsweredOnlyOnceItIsStored() {
+    CountDownLatch disk = new CountDownLatch(1);
+    FeedWrite outdated = new FeedWrite();
+    try (GroupCommit commits =
+        new GroupCommit(
+            writes -> {},
+            writes -> {
+              Uninterruptibles.awaitUninterruptibly(disk);
+              return writes.stream().filter(write -> !write.equals(outdated)).toList();
+            })) {
+      CompletableFuture<Boolean> stored = commits.feed(new FeedWrite());
+      CompletableFuture<Boolean> leftOut = commits.feed(outdated);
+      assertThat(stored).isNotDone();
+
+      disk.countDown();
+
+      assertThat(stored.join()).isTrue();
+      assertThat(leftOut.join()).isFalse();
+    }
+  }
+
+  @Test
+  @Timeout(60)
+  void aFedWriteFailsWithTheStoreButNotWithARefusal() {
+    UnavailableException down = new UnavailableException("Cannot reach it", new IOException());
+    Iterator<CisternException> failures =
+        List.of(down, new CisternException("Cannot store text")).iterator();
+    try (GroupCommit commits =
+        new GroupCommit(
+            writes -> {},
+            writes -> {
+              throw failures.next();
+            })) {
+      assertThatThrownBy(() -> GroupCommit.await(commits.feed(new FeedWrite()))).isSameAs(down);
+      assertThat(commits.feed(new FeedWrite()).join()).isFalse();
+    }
+  }
+
+  private static GroupCommit committingTo(Consumer<List<SeriesWrite>> store) {
+    return new GroupCommit(store, writes -> writes);
   }
 
   private static SeriesWrite write(int meter) {
