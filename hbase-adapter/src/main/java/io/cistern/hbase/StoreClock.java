@@ -87,6 +87,9 @@ final class StoreClock implements AutoCloseable {
       new ScheduledThreadPoolExecutor(
           1, new ThreadFactoryBuilder().setDaemon(true).setNameFormat("cistern-clock").build());
 
+  /** When, by {@link System#nanoTime}, the last tick was sent that published the writes. */
+  private volatile long lastPublishingTick = System.nanoTime() - HEARTBEAT.toNanos();
+
   /** Guards the fields below, and is held while a request changes the clock's table. */
   private final ReentrantLock lock = new ReentrantLock();
 
@@ -186,6 +189,7 @@ final class StoreClock implements AutoCloseable {
       }
       long asked = System.nanoTime();
       Tick tick = table.tick(writer);
+      lastPublishingTick = writer.isPresent() ? asked : lastPublishingTick;
       pause(tick);
       last = tick;
       grant = new Grant(tick.stamp(), use, asked);
@@ -219,7 +223,7 @@ final class StoreClock implements AutoCloseable {
    */
   private Writer nextEdition(long limit, Use use) {
     if (published == null) {
-      scheduleBeat();
+      scheduleBeat(HEARTBEAT.toNanos());
     }
     published =
         new Writer(
@@ -231,8 +235,19 @@ final class StoreClock implements AutoCloseable {
   }
 
   @SuppressWarnings("FutureReturnValueIgnored") // a beat handles its own failures
-  private void scheduleBeat() {
-    heart.schedule(this::beat, HEARTBEAT.toNanos(), TimeUnit.NANOSECONDS);
+  private void scheduleBeat(long nanos) {
+    heart.schedule(this::beatIfSilent, nanos, TimeUnit.NANOSECONDS);
+  }
+
+  /** A tick publishes as much as a beat, so a busy writer is spared that request and its sync. */
+  private void beatIfSilent() {
+    long left = lastPublishingTick + HEARTBEAT.toNanos() - System.nanoTime();
+    // Only beats count down the writes that were given up.
+    if (left > 0 && inFlight.stream().allMatch(write -> write.nanosLeft < 0)) {
+      scheduleBeat(left);
+    } else {
+      beat();
+    }
   }
 
   /** Shows others that this client is alive and how far it has come, or that it is done. */
@@ -254,7 +269,7 @@ final class StoreClock implements AutoCloseable {
       LOG.debug("Cannot publish the writes in flight; the next heartbeat tries again", e);
     } finally {
       if (published != null) {
-        scheduleBeat();
+        scheduleBeat(HEARTBEAT.toNanos());
       }
       lock.unlock();
     }
