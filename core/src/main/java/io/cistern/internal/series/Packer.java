@@ -19,15 +19,20 @@ import io.cistern.internal.storage.RowRange;
 import io.cistern.internal.storage.RowScan;
 import io.cistern.internal.storage.Storage;
 import io.cistern.internal.storage.StoredRow;
+import io.cistern.segment.Segment;
 import io.cistern.segment.SegmentKey;
 import io.cistern.segment.SegmentSummary;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.LongSupplier;
+import java.util.function.Predicate;
+import java.util.function.ToLongFunction;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,9 +41,7 @@ import org.jspecify.annotations.Nullable;
  * readers and other packers, and when killed. Thread-safe.
  */
 public final class Packer {
-  /** How many rows to give {@link #pack} at once. */
-  public static final int ROWS_AT_A_TIME = 16;
-
+  private static final long BYTES_AT_A_TIME = RowSize.ROWS_AT_A_TIME * RowSize.MOST_BYTES;
   private static final int ROWS_PER_GROUP = 256;
   private static final int CELLS_PER_GROUP = 50_000;
   private static final CellQuery QUALIFIERS = RowSize.SEGMENTS.withoutValues();
@@ -86,9 +89,14 @@ public final class Packer {
    *
    * @param minSegments how many segments that were never packed make a row worth it. At 1, so does
    *     a segment without a summary, though it may turn out too small for one
+   * @return their keys, as many at a time as to give {@link #pack}
    */
-  public Cursor<byte[]> pending(List<RowRange> ranges, int minSegments) {
-    return pending(ranges, minSegments, /* forSummaries= */ minSegments == 1);
+  public Cursor<List<byte[]>> pending(List<RowRange> ranges, int minSegments) {
+    Predicate<StoredRow> worthIt =
+        row -> hasLooseSegments(row, minSegments) || (minSegments == 1 && lacksASummary(row));
+    Cursor<StoredRow> rows = find(ranges, worthIt);
+    return Cursor.of(groups(rows, Packer::mostBytes, BYTES_AT_A_TIME), rows::close)
+        .map(group -> group.stream().map(StoredRow::key).toList());
   }
 
   /**
@@ -96,14 +104,15 @@ public final class Packer {
    * whereas a row that is too small for a summary stays {@link #pending}.
    */
   public Cursor<byte[]> unpacked() {
-    return pending(List.of(RowRange.ALL), 1, /* forSummaries= */ false);
+    return find(List.of(RowRange.ALL), row -> hasLooseSegments(row, 1)).map(StoredRow::key);
   }
 
-  private Cursor<byte[]> pending(List<RowRange> ranges, int minSegments, boolean forSummaries) {
+  /** Finds the rows whose keys pass a test, and those with something to free or to report. */
+  private Cursor<StoredRow> find(List<RowRange> ranges, Predicate<StoredRow> worthIt) {
     LongSupplier now = Suppliers.memoize(storage::now)::get;
     RowDecoder decoder = new RowDecoder(storage, loads);
     Cursor<StoredRow> rows = storage.scan(SeriesTable.NAME, RowScan.of(ranges, QUALIFIERS));
-    return Cursor.of(groups(rows), rows::close)
+    return Cursor.of(groups(rows, row -> row.cells().size(), CELLS_PER_GROUP), rows::close)
         .flatMap(
             group -> {
               List<Optional<Definition>> series =
@@ -113,26 +122,22 @@ public final class Packer {
                   .filter(
                       i ->
                           isPending(
-                              series.get(i).orElseThrow(),
-                              group.get(i),
-                              minSegments,
-                              forSummaries,
-                              decoder,
-                              now))
-                  .map(i -> group.get(i).key());
+                              series.get(i).orElseThrow(), group.get(i), worthIt, decoder, now))
+                  .map(group::get);
             });
   }
 
-  /** Groups rows for the catalog's sake, but fewer of them the more cells they have. */
-  private static Iterator<List<StoredRow>> groups(Iterator<StoredRow> rows) {
+  /** Groups rows to share requests, but fewer of them the more they weigh. */
+  private static Iterator<List<StoredRow>> groups(
+      Iterator<StoredRow> rows, ToLongFunction<StoredRow> weigh, long fullWeight) {
     return new AbstractIterator<>() {
       @Override
       protected @Nullable List<StoredRow> computeNext() {
         List<StoredRow> group = new ArrayList<>();
-        int cells = 0;
-        while (group.size() < ROWS_PER_GROUP && cells < CELLS_PER_GROUP && rows.hasNext()) {
+        long weight = 0;
+        while (group.size() < ROWS_PER_GROUP && weight < fullWeight && rows.hasNext()) {
           group.add(rows.next());
-          cells += group.get(group.size() - 1).cells().size();
+          weight += weigh.applyAsLong(group.get(group.size() - 1));
         }
         return group.isEmpty() ? endOfData() : group;
       }
@@ -145,7 +150,7 @@ public final class Packer {
   public Outcome packAll(RowRange range) {
     Outcome total = Outcome.NONE;
     long settled = settle();
-    try (Cursor<List<byte[]>> groups = pending(List.of(range), 1).pages(ROWS_AT_A_TIME)) {
+    try (Cursor<List<byte[]>> groups = pending(List.of(range), 1)) {
       while (groups.hasNext()) {
         total = total.plus(pack(groups.next(), settled));
       }
@@ -154,7 +159,7 @@ public final class Packer {
   }
 
   /**
-   * Packs the given rows, of which up to 8 MB each are held in memory: give it a few at a time.
+   * Packs the given rows, which it holds in memory: give it a group from {@link #pending}.
    *
    * @param settled the last arrival to merge, from {@link #settle}
    */
@@ -301,31 +306,53 @@ public final class Packer {
   private static boolean isPending(
       Definition series,
       StoredRow row,
-      int minSegments,
-      boolean forSummaries,
+      Predicate<StoredRow> worthIt,
       RowDecoder decoder,
       LongSupplier now) {
     long expiredBefore = series.expiredBefore(now);
     try {
-      int loose = 0;
-      boolean lacksSummary = false;
       for (Cell cell : row.cells()) {
         if (isAborted(cell, decoder)
             || (expiredBefore != Long.MIN_VALUE
                 && SegmentKey.firstTime(cell.qualifier()) < expiredBefore)) {
           return true;
         }
-        SegmentKey key = SegmentKey.parse(cell.qualifier());
-        loose += key.origin() == SegmentKey.Origin.PACK ? 0 : 1;
-        lacksSummary |= SegmentSummary.of(key) == null;
       }
-      return row.cut()
-          || (loose >= minSegments && row.cells().size() > 1)
-          || (forSummaries && lacksSummary);
+      return row.cut() || worthIt.test(row);
     } catch (CorruptDataException e) {
       // Packing the row reports the damage.
       return true;
     }
+  }
+
+  private static boolean hasLooseSegments(StoredRow row, int least) {
+    return row.cells().size() > 1
+        && keysOf(row).filter(key -> key.origin() != SegmentKey.Origin.PACK).count() >= least;
+  }
+
+  private static boolean lacksASummary(StoredRow row) {
+    return keysOf(row).map(SegmentSummary::of).anyMatch(Objects::isNull);
+  }
+
+  /**
+   * Bounds what fetching a row takes. Writers cut a segment of several instants, and its history,
+   * to a size; one of a single reading may have any.
+   */
+  private static long mostBytes(StoredRow row) {
+    long ifAllAreCut = 2L * Segment.TARGET_BYTES * row.cells().size();
+    try {
+      return !row.cut()
+              && ifAllAreCut < RowSize.MOST_BYTES
+              && keysOf(row).map(SegmentSummary::of).allMatch(of -> of != null && of.rows() > 1)
+          ? ifAllAreCut
+          : RowSize.MOST_BYTES;
+    } catch (CorruptDataException e) {
+      return RowSize.MOST_BYTES;
+    }
+  }
+
+  private static Stream<SegmentKey> keysOf(StoredRow row) {
+    return row.cells().stream().map(cell -> SegmentKey.parse(cell.qualifier()));
   }
 
   private static boolean isAborted(Cell cell, RowDecoder decoder) {

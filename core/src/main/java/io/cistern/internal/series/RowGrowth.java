@@ -87,7 +87,7 @@ final class RowGrowth {
 
   private void look(List<Definition> series, List<byte[]> keys) {
     int at = 0;
-    for (List<byte[]> some : Lists.partition(keys, Packer.ROWS_AT_A_TIME)) {
+    for (List<byte[]> some : Lists.partition(keys, RowSize.ROWS_AT_A_TIME)) {
       for (StoredRow row : storage.get(SeriesTable.NAME, some, RowSize.SEGMENTS)) {
         check(series.get(at++), row);
       }

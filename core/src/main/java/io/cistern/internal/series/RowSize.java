@@ -11,7 +11,10 @@ final class RowSize {
   /** A month of a reading every 30 s is about 90,000, and so is a day of one a second. */
   static final int MOST_READINGS = 250_000;
 
-  private static final long MOST_BYTES = 8 << 20;
+  static final long MOST_BYTES = 8 << 20;
+
+  /** How many rows of unknown size to fetch at once. */
+  static final int ROWS_AT_A_TIME = 16;
 
   /** A row's segments, unless they are too many. */
   static final CellQuery SEGMENTS = SeriesTable.READINGS_ONLY.withMaxBytes(MOST_BYTES);

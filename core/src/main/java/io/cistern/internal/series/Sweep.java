@@ -98,8 +98,7 @@ public final class Sweep {
   }
 
   private void offer(List<RowRange> ranges, int minSegments, Consumer<List<byte[]>> found) {
-    Lists.partition(packer.pending(ranges, minSegments).toList(), Packer.ROWS_AT_A_TIME)
-        .forEach(found);
+    packer.pending(ranges, minSegments).toList().forEach(found);
   }
 
   private List<RowRange> expiredRanges() {

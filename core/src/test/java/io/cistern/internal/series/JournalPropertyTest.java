@@ -2,6 +2,7 @@ package io.cistern.internal.series;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.cistern.Cursor;
 import io.cistern.Order;
 import io.cistern.TimeRange;
 import io.cistern.column.Batch;
@@ -170,7 +171,7 @@ class JournalPropertyTest {
       case 3 -> packer.packAll(SeriesTable.rowsOf("s" + random.nextInt(SERIES)));
       case 4 -> {
         // A job's task packs up to a time that was settled long ago.
-        List<byte[]> rows = packer.pending(List.of(RowRange.ALL), 1).toList();
+        List<byte[]> rows = packer.pending(List.of(RowRange.ALL), 1).flatMap(Cursor::of).toList();
         packer.pack(rows, side.now - random.nextInt(8) * STEP_MILLIS - 1);
       }
       case 5 -> side.storage.compact();

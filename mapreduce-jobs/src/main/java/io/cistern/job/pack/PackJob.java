@@ -69,10 +69,7 @@ public final class PackJob {
       Engine store = store().unwrap(Engine.class);
       long settled = JobPlan.of(context.getConfiguration(), Plan.class).settled();
       Packer packer = store.series().packer();
-      packer
-          .pending(ranges, 1)
-          .pages(Packer.ROWS_AT_A_TIME)
-          .forEach(group -> count(packer.pack(group, settled), context));
+      packer.pending(ranges, 1).forEach(group -> count(packer.pack(group, settled), context));
       containers.stream()
           .filter(container -> !container.indexes().isEmpty())
           .flatMap(container -> store.catalog().find(container.name()).stream())
