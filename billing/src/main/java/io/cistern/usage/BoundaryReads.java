@@ -86,7 +86,32 @@ final class BoundaryReads {
     } else if (replaced && size > 0 && Math.abs(times[size - 1] - edge) <= Nanos.PER_HOUR) {
       return Optional.of(Cut.before(size - 1));
     }
-    return at(edge, rules.linkWindow(), 0, size - 1);
+    return !replaced && awaitsRead(edge)
+        ? Optional.of(Cut.before(size - 1))
+        : at(edge, rules.linkWindow(), 0, size - 1);
+  }
+
+  /**
+   * Returns whether a link starts or ends after the last read, which is too old for that but closes
+   * the period: the route was read, and then the tenant moved. It stands in until the next.
+   */
+  private boolean awaitsRead(long edge) {
+    long end = source.period().toNanos();
+    return size > 0
+        && times[size - 1] < edge
+        && edge <= end
+        && !isNear(size - 1, edge, rules.linkWindow())
+        && isNear(size - 1, end, rules.window(source.periodLength()));
+  }
+
+  /** Flags the time for which the last read stands in at the span's start or end. */
+  void flagAwaited(Findings findings) {
+    long to = source.span().toNanos();
+    if ((source.startsLink() && awaitsRead(source.span().fromNanos()))
+        || (source.endsLink() && awaitsRead(to))) {
+      findings.flag(Flag.Kind.MAYBE_LATE, times[size - 1], to, 0);
+      findings.wantLater(Reach.ALL);
+    }
   }
 
   /**

@@ -32,6 +32,9 @@ final class CatchUps {
   private final BitSet besideGap = new BitSet(0);
   private final NavigableMap<Long, Cover> found;
 
+  /** A meter that has lately lost readings for good may have lost part of the next gap too. */
+  private long losesUntil = Long.MIN_VALUE;
+
   private CatchUps(IntervalSteps steps) {
     this.steps = steps;
     this.reads = steps.reads();
@@ -62,8 +65,11 @@ final class CatchUps {
     Arrays.stream(afterGaps).forEach(next -> besideGap.set(next - 1, next + 1));
     for (int next : afterGaps) {
       // A meter that slows down and stamps the start has the water before the gap, not after it.
-      if (steps.endStamped() || !add(next - 1, next, steps.start(next - 1), steps.start(next))) {
-        add(next, next, steps.end(next - 1), steps.end(next));
+      boolean carried =
+          (!steps.endStamped() && add(next - 1, next, steps.start(next - 1), steps.start(next)))
+              || add(next, next, steps.end(next - 1), steps.end(next));
+      if (!carried) {
+        losesUntil = steps.start(next) + Reach.MONTH.length().toNanos();
       }
     }
     return new IntervalSteps(reads, steps.scale(), steps.pace(), steps.endStamped(), found);
@@ -91,6 +97,7 @@ final class CatchUps {
     }
     boolean certain =
         first < end
+            && from > losesUntil
             && (steady || ordinary.getCount() >= MANY || value > CERTAIN * ordinary.getMax());
     found.put(reads.times[step], new Cover(from, to, certain));
     return true;

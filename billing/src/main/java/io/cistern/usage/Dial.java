@@ -11,6 +11,12 @@ final class Dial {
   /** A dial this many times larger than reverse flow is not taken to go nearly round at once. */
   private static final int ROOMY = 100;
 
+  /** A step is far from the usual use if it is more or less by this factor. */
+  private static final double UNUSUAL = 1.5;
+
+  /** A busy time has this many times the usual use. */
+  private static final double BUSY = 1.25;
+
   final Reads reads;
 
   /** The largest fall that is reverse flow. */
@@ -50,13 +56,8 @@ final class Dial {
     double rise = plainRise(before, after);
     if (rise < -reverse) {
       double through = rise + wrap;
-      // A long step that ends on exactly 0 is more likely a read that could not be taken.
-      boolean blank =
-          reads.value(after) == 0
-              && Math.max(through, expected(before, after))
-                  > ROOMY * Math.max(factor, reverse / 10);
       return through > 0
-              && !blank
+              && !isBlank(before, after, through)
               && through <= wrap / 2
               && through <= mostLiters(before, after)
               && (isOrdinary(through, before, after) || through <= ofAnyHouse(before, after))
@@ -74,6 +75,20 @@ final class Dial {
         : 0;
   }
 
+  /**
+   * A long step that ends on exactly 0 is more likely a read that could not be taken. If it is the
+   * last, about the usual use, and the next read is days away, it serves for an estimate.
+   */
+  private boolean isBlank(int before, int after, double through) {
+    if (reads.value(after) != 0) {
+      return false;
+    }
+    double expected = expected(before, after);
+    boolean serves =
+        after + 1 == reads.size && isLong(before, after) && CatchUps.fits(through, expected);
+    return !serves && Math.max(through, expected) > ROOMY * Math.max(factor, reverse / 10);
+  }
+
   /** Returns whether no meter of this size could rise so between two reads. */
   boolean isImpossible(int before, int after) {
     return rise(before, after) > mostLiters(before, after)
@@ -83,8 +98,32 @@ final class Dial {
   /** Returns whether so much time passed that the dial has more likely gone round unseen. */
   boolean hidesTurn(int before, int after) {
     return wrap > 0
-        && reads.times[after] - reads.times[before] > 2 * Nanos.PER_DAY
+        && isLong(before, after)
         && expected(before, after) > rise(before, after) + wrap / 2;
+  }
+
+  /**
+   * Returns whether a new meter, put in between a read and the next, explains them better than the
+   * old one: the next is no more than the usual use, but the step is far from that.
+   */
+  boolean mayBeNewMeter(int before) {
+    int after = before + 1;
+    double rise = rise(before, after);
+    if (!isLong(before, after) || rise <= 0 || liters(before) <= reverse) {
+      return false;
+    }
+    double usual = expected(before, after);
+    double lately = rateOf(before - 1) * (double) (reads.times[after] - reads.times[before]);
+    double least = Math.min(usual, lately);
+    double most = Math.max(usual, lately);
+    boolean low = rise < least / UNUSUAL;
+    boolean high = rise > Math.max(UNUSUAL * most, most + rules.get(Rules.Threshold.EXCESS_LITERS));
+    return (low || high) && liters(after) <= BUSY * (low ? least : most);
+  }
+
+  /** Returns whether two reads are further apart than those of a radio. */
+  boolean isLong(int before, int after) {
+    return reads.times[after] - reads.times[before] > 2 * Nanos.PER_DAY;
   }
 
   /** Returns whether an amount is no more than this meter uses between two reads on a busy day. */

@@ -29,7 +29,10 @@ record Fall(Dial dial, int[] kept, int count, int low, double fall) {
       if (dial.rise(kept[base], low) >= 0) {
         if (below ? leap && isOffset(kept[base], kept[base + 1], largest) : leapt) {
           // A 0, then a dial that counts, then another that starts low: only the 0 may be wrong.
-          boolean counted = dial.rise(kept[base + 1], kept[count - 1]) > 0;
+          // After a first read of 0, one that comes days later counts as such a dial.
+          boolean counted =
+              dial.rise(kept[base + 1], kept[count - 1]) > 0
+                  || (base == 0 && dial.isLong(kept[0], kept[1]));
           return counted && dial.liters(kept[base]) <= 0 ? NONE : base;
         }
         below = true;

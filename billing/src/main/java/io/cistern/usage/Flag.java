@@ -22,6 +22,7 @@ public record Flag(Kind kind, Instant from, Instant to, int count) {
     IGNORED("off the register's track, so ignored"),
     REVERSE_FLOW("a little below the one before: reverse flow, netted off"),
     ROLLOVER("past the register's rollover"),
+    MAYBE_NEW_METER("low enough to be from a new meter, and gives an unusual use on the old one"),
     EXCHANGE("from a new meter, as the dated links say"),
     NETTED("negative, and netted against a rebound"),
     CATCH_UP("carrying the water of a gap, which is therefore not filled"),
@@ -30,6 +31,7 @@ public record Flag(Kind kind, Instant from, Instant to, int count) {
     FEW_READINGS("all that the meter has sent, which is too little to show a gap"),
     INTERPOLATED("No reading lies near the boundary, so the water is shared out evenly"),
     MAYBE_LATE("The meter may have reported late what flowed"),
+    IDLE("The house may be empty or its radio stuck, since no water at all is reported"),
     UNCONFIRMED("No later read confirms the leap of the register"),
     HIGH("Far more water than usual was used"),
     ZERO("No water at all was used");
@@ -50,7 +52,9 @@ public record Flag(Kind kind, Instant from, Instant to, int count) {
       return this == MISSING
           || this == INTERPOLATED
           || this == LIKELY_CATCH_UP
+          || this == MAYBE_NEW_METER
           || this == MAYBE_LATE
+          || this == IDLE
           || this == UNCONFIRMED
           || this == SOURCE_ESTIMATE;
     }

@@ -87,11 +87,16 @@ final class HistoryCheck {
   }
 
   /**
-   * Flags a register's leap that is too small to be an outlier, but so near the last read that no
-   * later one could have contradicted it. Whoever accepts an outlier accepts this too.
+   * Flags a register's leap that is too small to be an outlier, but so near the last read, or a
+   * break, that no later one could have contradicted it. Whoever accepts an outlier accepts this
+   * too.
+   *
+   * @param unknown the steps that cannot be believed
    */
-  void flagUnconfirmed(Cut open, Cut close, Usual usual) {
-    for (int step = Math.max(open.step(), steps.size() - LATEST); step < close.nextStep(); step++) {
+  void flagUnconfirmed(Cut open, Cut close, Usual usual, BitSet unknown) {
+    int broken = unknown.nextSetBit(close.step());
+    int end = broken < 0 ? steps.size() : broken;
+    for (int step = Math.max(open.step(), end - LATEST); step < close.nextStep(); step++) {
       double expected = believable(usual, step) * Usual.days(steps.duration(step, step + 1));
       double leap = 2.0 * rules.get(Rules.Threshold.OUTLIER_TIMES) * expected;
       if (steps.liters(step) > Math.max(excess, leap) && !isConfirmed(step)) {

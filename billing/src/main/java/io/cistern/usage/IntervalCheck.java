@@ -79,7 +79,8 @@ final class IntervalCheck {
         pace.isNone() || steps.size() == 0
             ? Gaps.NONE
             : Gaps.of(steps, opening, closing, source.span());
-    askForMore(raw, end, gaps, opening, closing);
+    boolean endsIdle = IdleDays.endsUnusually(raw, first, end, to);
+    askForMore(raw, end, gaps, opening, closing, endsIdle);
     if (count == 0 && opening.equals(closing) && !needsNoReading(steps, opening, gaps)) {
       findings.wantEarlier(Reach.YEAR);
       findings.wantLater(Reach.YEAR);
@@ -121,7 +122,11 @@ final class IntervalCheck {
       findings.flag(Flag.Kind.MAYBE_LATE, steps.end(head - 1), steps.start(head), 0);
     }
     if (!pace.isNone()) {
-      Stalls.flagCutOff(steps, closing, to, step -> steps.missingBefore(step) > 0, findings);
+      IdleDays idle =
+          new IdleDays(
+              source, rules, steps, step -> marked.get(step) || isOdd(steps, step), findings);
+      idle.flagOpening(opening, closing, 0);
+      idle.flagClosing(opening, closing, 0, endsIdle);
     }
     Gaps filled = findings.hold().isEmpty() ? gaps : Gaps.NONE;
     Water water = new Water(steps, source.span(), opening, closing, outliers, marked, filled);
@@ -142,6 +147,13 @@ final class IntervalCheck {
     return new Measurement(source, water, count, findings, List.of(), carried);
   }
 
+  /** Returns whether a reading follows a gap, is one too many, or is on another scale. */
+  private static boolean isOdd(IntervalSteps steps, int step) {
+    return (step > 0 && steps.missingBefore(step) > 0)
+        || 2 * (steps.end(step) - steps.start(step)) < steps.paceOf(step)
+        || ShrunkenValues.isFinerThanBefore(steps, step);
+  }
+
   private void checkSpacing(int first, int end) {
     Reads reads = evidence.reads();
     if (pace.isUnbroken() || meter.isIrregular()) {
@@ -153,6 +165,10 @@ final class IntervalCheck {
       check.holdForSilence(rules);
     } else if (pace.isNone()) {
       findings.flag(Flag.Kind.FEW_READINGS, reads.times[first], reads.times[end - 1], end - first);
+      if (source.start().exchange() != MeterSpan.Exchange.NONE) {
+        // The meter before it did report, so this one has more likely fallen silent.
+        findings.flag(Flag.Kind.MAYBE_LATE, reads.times[end - 1], to, 0);
+      }
     }
   }
 
@@ -261,14 +277,15 @@ final class IntervalCheck {
   }
 
   /** What lies beyond a boundary matters only if the readings beside it are not plain. */
-  private void askForMore(IntervalSteps raw, int end, Gaps gaps, Cut opening, Cut closing) {
+  private void askForMore(
+      IntervalSteps raw, int end, Gaps gaps, Cut opening, Cut closing, boolean endsIdle) {
     if (gaps.touches(from) || opening.dividesStep()) {
       findings.wantEarlier(Reach.YEAR);
     }
     Reads reads = raw.reads();
     int lastDays = Math.min(end, reads.countBefore(to - Rebounds.LATEST));
     int lastHours = Math.min(end, reads.countBefore(to - Nanos.PER_DAY));
-    if (gaps.touches(to) || closing.dividesStep() || reads.roughSum(lastHours, end) == 0) {
+    if (gaps.touches(to) || closing.dividesStep() || lastHours == end || endsIdle) {
       findings.wantLater(end < reads.size && gaps.isEmpty() ? Reach.MONTH : Reach.YEAR);
     } else if (!source.end().adjoining().isZero()
         || Rebounds.mayAwaitNegative(reads, end)

@@ -2,6 +2,7 @@ package io.cistern.usage;
 
 import com.google.common.primitives.Doubles;
 import io.cistern.column.Nanos;
+import java.util.BitSet;
 import java.util.stream.IntStream;
 
 /** Holds a supposed interval meter whose readings are those of a dial or a day counter. */
@@ -31,7 +32,8 @@ final class KindCheck {
       first = Math.max(0, first - 1);
       end = Math.min(reads.size, end + 1);
     }
-    RisesAndFalls shape = new RisesAndFalls(reads, first, end);
+    BitSet estimates = evidence.marks().estimates(reads);
+    RisesAndFalls shape = new RisesAndFalls(reads, first, end, estimates);
     // Any one reading may be a 0 that could not be taken.
     double perDay =
         Doubles.max(reads.value(first), reads.value((first + end) / 2), reads.value(end - 1))
@@ -57,7 +59,7 @@ final class KindCheck {
       findings.wantLater(shape.moves() > 0 ? Reach.MONTH : Reach.NONE);
     }
     RisesAndFalls wider =
-        shape.saysLittle(enough) ? new RisesAndFalls(reads, 0, reads.size) : shape;
+        shape.saysLittle(enough) ? new RisesAndFalls(reads, 0, reads.size, estimates) : shape;
     boolean large = perDay > LARGE * usual;
     boolean stillAndHigh =
         shape.saysLittle(enough) && perDay > rules.get(Rules.Threshold.HIGH_TIMES) * usual;
@@ -68,7 +70,7 @@ final class KindCheck {
     if (shape.isDial()
         || (shape.mostlyClimbs() && !shape.startsAgainOften())
         || ((stillAndHigh || shape.moves() > 0) && shape.saysLittle(enough) && wider.mostlyClimbs())
-        || (shape.saysLittle(enough) && wider.climbsAndStands())
+        || (shape.saysLittle(enough) && (shape.climbsBriefly() || wider.climbsBriefly()))
         || (stillAndHigh && wider.isDial())
         || (large && (shape.creeps() || wider.creeps()))) {
       findings.hold(dial(", or to interval if each is a volume"));

@@ -70,15 +70,7 @@ final class RegisterCheck {
       left = Reads.merge(left, contradicted);
       real = all.without(left);
     }
-    Reads believed = real;
-    BitSet stalled =
-        Stalls.find(
-            believed,
-            read ->
-                read == 0
-                    ? Double.NaN
-                    : Math.max(0, believed.value(read) - believed.value(read - 1)));
-    return Reads.merge(left, stalled);
+    return Reads.merge(left, Stalls.ofRegister(real));
   }
 
   private void classifySteps(SourceMarks marks) {
@@ -153,10 +145,11 @@ final class RegisterCheck {
       findings.wantEarlier(dial.liters(open.step()) == 0 ? Reach.ALL : Reach.YEAR);
     }
     flag(open, close, water);
+    boundaries.flagAwaited(findings);
     if (findings.hold().isEmpty()) {
       Usual usual = Usual.before(open.step(), steps, unknown, rules);
       history.flag(liters, usual);
-      history.flagUnconfirmed(open, close, usual);
+      history.flagUnconfirmed(open, close, usual, unknown);
     }
     List<Read> reads = List.of(read(open), read(close));
     return new Measurement(source, water, count, findings, reads, Carried.NONE);
@@ -185,17 +178,28 @@ final class RegisterCheck {
     IntStream rollovers =
         steps.turns().keySet().stream().mapToInt(step -> step).filter(step -> !reversed.get(step));
     flagSteps(Flag.Kind.ROLLOVER, rollovers, open, close);
+    // Only reads that are days apart leave time for a new meter to catch up with the old one.
+    int count = close.nextStep() - open.step();
+    if (count <= (last - first) / Nanos.PER_DAY / 2 || !steps.turns().isEmpty()) {
+      IntStream doubtful =
+          IntStream.range(open.step(), close.nextStep())
+              .filter(step -> !unknown.get(step) && dial.mayBeNewMeter(step));
+      flagSteps(Flag.Kind.MAYBE_NEW_METER, doubtful, open, close);
+    }
     flagSteps(Flag.Kind.SOURCE_ESTIMATE, marked.stream(), open, close);
     water.flagInterpolation(findings);
     // Among reads that are days apart, a 0 after the first may be one that could not be taken.
     IntStream.of(open.step(), close.step())
         .distinct()
         .filter(read -> read > 0 && dial.liters(read) == 0)
-        .filter(read -> steps.duration(read - 1, read) > 2 * Nanos.PER_DAY)
+        .filter(read -> dial.isLong(read - 1, read))
         .forEach(
             read ->
                 findings.flag(Flag.Kind.MAYBE_LATE, steps.start(read - 1), steps.start(read), 0));
-    Stalls.flagCutOff(steps, close, to - source.closingWindow(rules), unknown::get, findings);
+    IdleDays idle =
+        new IdleDays(source, rules, steps, step -> unknown.get(step) || marked.get(step), findings);
+    idle.flagOpening(open, close, source.openingWindow(rules));
+    idle.flagClosing(open, close, source.closingWindow(rules), true);
   }
 
   private void flagSteps(Flag.Kind kind, IntStream found, Cut open, Cut close) {

@@ -1,6 +1,7 @@
 package io.cistern.usage;
 
 import io.cistern.column.Nanos;
+import java.util.BitSet;
 import java.util.HashSet;
 import java.util.Set;
 import java.util.stream.IntStream;
@@ -50,8 +51,10 @@ final class RisesAndFalls {
 
   /**
    * Looks at the readings from one index up to another, or at enough to see that they are volumes.
+   *
+   * @param estimates the readings that their source estimated, from which even a dial may fall
    */
-  RisesAndFalls(Reads reads, int first, int end) {
+  RisesAndFalls(Reads reads, int first, int end, BitSet estimates) {
     this.reads = reads;
     this.first = first;
     this.end = end;
@@ -61,11 +64,16 @@ final class RisesAndFalls {
     long lastFall = Long.MIN_VALUE / 2;
     for (int i = first + 1; i < end && !arePlainlyVolumes(); i++) {
       double value = reads.value(i);
-      // Among reads that are taken by hand, a 0 is one that could not be taken.
-      if (Double.isNaN(value) || (seldom && value == 0)) {
+      // Among reads that are taken by hand, a 0 is one that could not be taken, or the fitter's.
+      if (Double.isNaN(value)
+          || (seldom && value == 0 && reads.times[i] - reads.times[i - 1] >= ABOUT_A_DAY)) {
         continue;
       }
       boolean slight = Math.abs(value - last) <= SLIGHT * last;
+      if (value < last && slight && estimates.get(i - 1)) {
+        last = value;
+        continue;
+      }
       if (value < last) {
         falls++;
         slightFalls += slight ? 1 : 0;
@@ -108,10 +116,11 @@ final class RisesAndFalls {
   }
 
   /**
-   * Returns whether they climbed and then stood, as a new dial does when its house is left empty.
+   * Returns whether they climbed as a new dial does in a house that is mostly empty: for longer
+   * than chance explains, or nearly so and then stood.
    */
-  boolean climbsAndStands() {
-    return falls == 0 && longestClimb >= DAYS && repeats >= DAYS;
+  boolean climbsBriefly() {
+    return falls == 0 && longestClimb >= (repeats >= DAYS ? DAYS : BEYOND_CHANCE / 2);
   }
 
   boolean isDial() {

@@ -36,7 +36,8 @@ public final class Rules {
     OUTLIER_TIMES(5),
     EXCESS_LITERS(10_000),
     SILENCE_TIMES(5),
-    MAX_FLOW_DAYS(3);
+    MAX_FLOW_DAYS(3),
+    IDLE_DAYS(3);
 
     private final int standard;
 

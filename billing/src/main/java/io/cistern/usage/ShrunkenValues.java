@@ -27,16 +27,22 @@ final class ShrunkenValues {
     if (!hasTinyDay(steps, opening, closing)) {
       return;
     }
-    double before = usual.known() ? usual.litersPerDay() : 0;
+    // A meter that replaced another has no history, but its house had some use.
+    boolean replaces = source.start().exchange() != MeterSpan.Exchange.NONE;
+    double before = usual.known() || replaces ? usual.litersPerDay() : 0;
     int since = -1;
     for (int first = opening.nextStep(), end; first < closing.step(); first = end) {
       end = endOfDay(steps, first, closing);
       double perDay = steps.roughSum(first, end) / Usual.days(steps.duration(first, end));
       int decimals = perDay > 0 && perDay < TINY ? decimals(steps, first, end) : 0;
-      if (decimals > 0 && (!usual.known() || usual.litersPerDay() < TINY)) {
+      // The change may lie in the month before, whose use is then no measure.
+      if ((decimals > 0 && (!usual.known() || usual.litersPerDay() < TINY))
+          || (decimals > 2 && first == opening.nextStep())) {
         findings.wantEarlier(Reach.YEAR);
       }
-      if (decimals > 2 && isFinerThanBefore(steps, first, decimals)) {
+      if (decimals > 2 && usesBefore(steps, first).length < FEWEST_COMPARED) {
+        findings.wantEarlier(Reach.YEAR);
+      } else if (isFinerThanBefore(steps, first, decimals)) {
         findings.hold(hold("readings have", source.show(steps.start(first))));
         return;
       }
@@ -59,19 +65,32 @@ final class ShrunkenValues {
     }
   }
 
+  /** Returns whether one reading has three more decimals than those before it. */
+  static boolean isFinerThanBefore(IntervalSteps steps, int step) {
+    return steps.liters(step) > 0
+        && isFinerThanBefore(steps, step, decimals(steps, step, step + 1));
+  }
+
   /**
    * However little a house uses, its meter's digits stay the same: 412 and 96 are not followed by
-   * 0.387. This looks at the last readings with use before a step.
+   * 0.387.
    */
   private static boolean isFinerThanBefore(IntervalSteps steps, int step, int decimals) {
-    int[] earlier =
-        IntStream.iterate(step - 1, i -> i >= 0, i -> i - 1)
-            .filter(i -> steps.liters(i) > 0)
-            .limit(MOST_COMPARED)
-            .toArray();
+    if (decimals <= 2) {
+      return false;
+    }
+    int[] earlier = usesBefore(steps, step);
     return earlier.length >= FEWEST_COMPARED
         && Arrays.stream(earlier)
             .allMatch(i -> Math.max(0, decimals(steps, i, i + 1)) <= decimals - 3);
+  }
+
+  /** Returns the last readings with use before a step. */
+  private static int[] usesBefore(IntervalSteps steps, int step) {
+    return IntStream.iterate(step - 1, i -> i >= 0, i -> i - 1)
+        .filter(i -> steps.liters(i) > 0)
+        .limit(MOST_COMPARED)
+        .toArray();
   }
 
   /** Most meters have none, which the first few readings of each day show. */

@@ -3,7 +3,6 @@ package io.cistern.usage;
 import io.cistern.column.Nanos;
 import java.util.BitSet;
 import java.util.DoubleSummaryStatistics;
-import java.util.function.IntPredicate;
 import java.util.function.IntToDoubleFunction;
 import java.util.stream.IntStream;
 
@@ -65,28 +64,22 @@ final class Stalls {
     return stalled;
   }
 
-  /**
-   * Flags the idle days at a span's end if a gap or a break ends them, which may hide a catch-up.
-   *
-   * @param since the time up to which they must have begun to change the bill
-   * @param doubted the steps that cannot be believed, or come after a gap
-   */
-  static void flagCutOff(
-      Steps steps, Cut closing, long since, IntPredicate doubted, Findings findings) {
-    int first = closing.nextStep();
-    while (first > 0 && steps.liters(first - 1) == 0) {
-      first--;
-    }
-    if (first == closing.nextStep() || steps.start(first) >= since) {
-      return;
-    }
-    int end = closing.nextStep();
-    while (end < steps.size() && steps.liters(end) == 0) {
-      end++;
-    }
-    if (end < steps.size() && doubted.test(end) && steps.duration(first, end) >= SHORTEST) {
-      findings.flag(Flag.Kind.MAYBE_LATE, steps.start(first), steps.end(end - 1), 0);
-    }
+  /** Returns the reads of a register that make up stalls. */
+  static BitSet ofRegister(Reads reads) {
+    IntToDoubleFunction rise =
+        read -> read == 0 ? Double.NaN : Math.max(0, reads.value(read) - reads.value(read - 1));
+    BitSet stalled = find(reads, rise);
+    // The radio may also have stalled during an outage, so that the read after it is an old one.
+    stalled.or(find(reads, read -> endsOutage(reads, read) ? 0 : rise.applyAsDouble(read)));
+    return stalled;
+  }
+
+  private static boolean endsOutage(Reads reads, int read) {
+    long[] times = reads.times;
+    return read > 0
+        && times[read] - times[read - 1] >= SHORTEST
+        && read + 1 < reads.size
+        && times[read + 1] - times[read] < SHORTEST / 2;
   }
 
   /**
@@ -140,7 +133,10 @@ final class Stalls {
     }
     double due = sum * (double) (times[end] - stalledAt) / (double) Math.max(1, seen);
     // A leak that began meanwhile goes on after it.
-    largest = end + 1 < reads.size ? Math.max(largest, amount.applyAsDouble(end + 1)) : largest;
+    if (end + 1 < reads.size) {
+      double share = Math.min(1, length / (double) (times[end + 1] - times[end]));
+      largest = Math.max(largest, amount.applyAsDouble(end + 1) * share);
+    }
     return seen >= Nanos.PER_DAY && reported > LONE * largest && CatchUps.fits(reported, due);
   }
 }

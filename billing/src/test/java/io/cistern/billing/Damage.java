@@ -35,7 +35,11 @@ final class Damage {
         case ZEROS -> (byHand ? List.of(any()) : stretch(1, 12)).forEach(one -> one.liters = 0);
         case OFFSET -> offset(stretch(1, 3));
         case NOT_A_NUMBER -> any().liters = Double.NaN;
-        case FIRST_READ_ZERO -> sent.get(0).liters = 0;
+        case FIRST_READ_ZERO -> {
+          if (!house.spared.contains(quirk)) {
+            sent.get(0).liters = 0;
+          }
+        }
         case NEGATIVE_PAIR -> negativePair();
         case SOURCE_ESTIMATES -> estimate(byHand ? List.of(any()) : stretch(1, 10));
         case SHRINKS_TO_CUBIC_METERS -> shrink();
@@ -92,7 +96,7 @@ final class Damage {
 
   /** The radio repeats "no change", and then reports all the water at once. */
   private void stall(List<House.Sent> some) {
-    if (some.size() < 2) {
+    if (some.size() < 2 || house.spared.contains(House.Quirk.STALL)) {
       return;
     }
     House.Sent last = some.get(some.size() - 1);
@@ -116,13 +120,10 @@ final class Damage {
   private void reset() {
     House.Sent first = any();
     int fitted = first.hour - (byHand ? random.nextInt(24 * 20) : 0);
-    // A dial that is nearly new, or about to roll over, shows small values in any case.
-    double months = 2.0 * house.water.between(first.hour - 24 * 31, first.hour + 24 * 31) + 30_000;
-    double near = byHand ? months : 3000;
-    house.resetUnseen =
-        first.liters < near
-            || (house.has(House.Quirk.FIRST_READ_ZERO) && sent.indexOf(first) <= 3)
-            || (house.has(House.Quirk.ROLLOVER) && house.dial - first.liters < near);
+    house.resetAt = first.hour;
+    if (house.spared.contains(House.Quirk.RESET)) {
+      return;
+    }
     sent.stream()
         .filter(one -> one.hour >= first.hour && one.sensor == first.sensor)
         .forEach(one -> one.liters = (double) house.water.between(fitted, one.hour));

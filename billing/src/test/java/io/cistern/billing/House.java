@@ -6,10 +6,12 @@ import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.SortedSet;
 import java.util.SplittableRandom;
 import java.util.TreeSet;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /**
@@ -131,17 +133,31 @@ final class House {
 
   int stalledTo;
 
-  /** Whether a new meter was put in whose first read the old one could have shown as well. */
-  boolean resetUnseen;
+  /** The hour of the first read of a new meter that nobody was told of. */
+  int resetAt;
 
+  /** The litres that its dial showed at first. */
+  long firstShown;
+
+  /** The faults that it is spared, as another house's twin. */
+  final Set<Quirk> spared;
+
+  private final long seed;
   private final int move;
   private final int exchange;
 
   House(long seed) {
+    this(seed, Set.of(), UnaryOperator.identity(), OptionalLong.empty());
+  }
+
+  private House(
+      long seed, Set<Quirk> spared, UnaryOperator<TrueWater> use, OptionalLong dialAtFirst) {
+    this.seed = seed;
+    this.spared = spared;
     this.name = "H" + seed;
     this.random = new SplittableRandom(seed);
     this.kind = Kind.values()[random.nextInt(Kind.values().length)];
-    this.water = new TrueWater(HOURS + 24, random);
+    this.water = use.apply(new TrueWater(HOURS + 24, random));
     for (int wanted = random.nextInt(4); quirks.size() < wanted; ) {
       Quirk quirk = Quirk.values()[random.nextInt(Quirk.values().length)];
       if (quirk.suits(kind)) {
@@ -156,11 +172,13 @@ final class House {
       tenancies.add(new Tenancy(name + "-next", move, HOURS));
     }
     if (kind.isDial()) {
-      readDial();
+      readDial(dialAtFirst);
     } else {
       readVolumes();
     }
-    new Damage(this).apply();
+    if (!spared.containsAll(EnumSet.allOf(Quirk.class))) {
+      new Damage(this).apply();
+    }
   }
 
   static int hourOf(LocalDate day) {
@@ -220,16 +238,14 @@ final class House {
     return Stream.of(move, exchange).filter(hour -> hour > 0).toList();
   }
 
-  /**
-   * Returns whether the readings that have arrived by an hour could come just so from a house with
-   * other water up to another hour, so that no rule could tell.
-   */
-  boolean deceives(int upTo, int now) {
-    boolean stallOpen =
-        stalledFrom < stalledTo
-            && stalledFrom < upTo
-            && sent.stream().noneMatch(one -> one.hour == stalledTo && one.arrival <= now);
-    return stallOpen || resetUnseen;
+  /** Returns this house with other water and without some faults. All else befalls it alike. */
+  House twin(Set<Quirk> without, TrueWater use, long dialAtFirst) {
+    return new House(seed, without, own -> use, OptionalLong.of(dialAtFirst));
+  }
+
+  /** Returns this house with its readings as its meter made them. */
+  House undamaged() {
+    return twin(EnumSet.allOf(Quirk.class), water, firstShown);
   }
 
   @Override
@@ -285,11 +301,12 @@ final class House {
   }
 
   /** At an exchange, the fitter reads the old meter, and a minute later the new one. */
-  private void readDial() {
+  private void readDial(OptionalLong dialAtFirst) {
     long first =
         has(Quirk.ROLLOVER)
             ? dial - water.upTo(random.nextInt(END)) - 1
             : random.nextLong(dial / 5, dial / 2);
+    firstShown = dialAtFirst.orElse(first);
     int fitted = exchange > 0 ? exchange + 10 : HOURS * 2;
     SortedSet<Integer> hours = hours();
     if (exchange > 0) {
@@ -297,7 +314,7 @@ final class House {
     }
     for (int hour : hours) {
       if (hour <= fitted) {
-        long shown = first + water.upTo(hour);
+        long shown = firstShown + water.upTo(hour);
         sent.add(new Sent(hour, 0, (double) (has(Quirk.ROLLOVER) ? shown % dial : shown)));
       }
       if (hour >= fitted) {

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.google.common.base.Strings;
 import io.cistern.column.Nanos;
 import java.time.Duration;
+import java.util.List;
 import java.util.Random;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.DoubleStream;
@@ -293,6 +294,79 @@ class IntervalFaultsTest {
     assertThat(town.briefs("2026-06")).containsExactly("A billed 12000 L 120.00");
     town.read("m", "2026-07-05", Double.NaN);
     assertThat(town.briefs("2026-06")).containsExactly("A estimated 12000 L 120.00 r2 +0.00");
+  }
+
+  @Test
+  void idleEndIsAnEstimateUntilItsCatchUpOrOrdinaryUse() {
+    town.account("B", "b");
+    for (String sensor : List.of("m", "b")) {
+      town.steady(sensor, "2026-06-01", "2026-06-30T16:00", HOUR, 25);
+      town.steady(sensor, "2026-06-30T16:00", "2026-07-05", HOUR, 0);
+    }
+    assertThat(town.bills("2026-06")).extracting(Bill::flags).containsOnly(List.of("idle"));
+
+    town.steady("m", "2026-07-05", "2026-07-20", HOUR, 25);
+    town.steady("b", "2026-07-05", "2026-07-20", HOUR, 25);
+    town.read("b", "2026-07-05", 105 * 25);
+    assertThat(town.briefs("2026-06"))
+        .containsExactly("A billed 17800 L 178.00 r2 +0.00", "B estimated 18000 L 180.00 r2 +2.00");
+  }
+
+  @Test
+  void officeThatIsIdleEveryEveningIsBilledWhateverFollows() {
+    town.hourly(
+        "m",
+        "2026-06-01",
+        hours(0, 40 * 24)
+            .mapToDouble(at -> at < 720 && at % 24 / 8 == 1 ? 20 + at % 2 : 0)
+            .toArray());
+    assertThat(town.briefs("2026-06")).containsExactly("A billed 4920 L 49.20");
+    town.run("2026-07");
+    assertThat(town.briefs("2026-06")).containsExactly("A billed 4920 L 49.20");
+  }
+
+  @Test
+  void monthWithoutAnyUseIsBilledAsItStands() {
+    town.steady("m", "2026-05-01", "2026-06-01", DAY, 600);
+    town.steady("m", "2026-06-01", "2026-07-05", DAY, 0);
+    Bill june = town.bill("2026-06");
+    assertThat(Utility.brief(june)).isEqualTo("A billed 0 L 0.00");
+    assertThat(june.flags()).containsExactly("zero");
+  }
+
+  @Test
+  void idleDaysThatEndInTheLargestReadingLeaveBothBillsEstimates() {
+    town.steady("m", "2026-06-01", "2026-08-01", DAY, 600);
+    town.steady("m", "2026-06-21", "2026-07-05", DAY, 0);
+    town.read("m", "2026-07-05", 1100);
+    assertThat(town.briefs("2026-06")).containsExactly("A estimated 12000 L 120.00");
+    assertThat(town.briefs("2026-07")).containsExactly("A estimated 16700 L 167.00");
+  }
+
+  @Test
+  void gapAmongIdleDaysMayHaveLostTheirCatchUp() {
+    town.steady("m", "2026-06-01", "2026-06-21", DAY, 600);
+    town.steady("m", "2026-06-21", "2026-07-05", DAY, 0);
+    town.daily("m", "2026-07-08", 0, 600, 600, 600);
+    assertThat(town.bill("2026-06").flags()).containsExactly("maybe_late");
+  }
+
+  @Test
+  void catchUpOfMeterThatLosesReadingsIsAnEstimate() {
+    town.steady("m", "2026-05-01", "2026-05-25", DAY, 600);
+    town.steady("m", "2026-05-26", "2026-06-10", DAY, 600);
+    town.read("m", "2026-06-19", 5400);
+    town.steady("m", "2026-06-20", "2026-07-01", DAY, 600);
+    assertThat(town.bill("2026-06").flags()).containsExactly("likely_catch_up");
+  }
+
+  @Test
+  void newMeterThatSendsCubicMetresIsHeld() {
+    town.account("A", "");
+    town.meters("old account_id=A to=2026-06-10", "m account_id=A from=2026-06-10");
+    town.steady("old", "2026-06-01", "2026-06-10", DAY, 600);
+    town.daily("m", "2026-06-10", hours(0, 21).mapToDouble(day -> (551 + day % 2) / 1e3).toArray());
+    assertThat(town.bill("2026-06").reasonCode()).isEqualTo("unit");
   }
 
   private String brief() {

@@ -50,14 +50,20 @@ class InvarianceTest {
     for (int month = 0; month < MONTHS - 1; month++) {
       BillingPeriod period = SimulatedTown.month(month);
       long truth = water.between(House.hourOf(period.from()), House.hourOf(period.to()));
+      // The readings stop with the last month, so nothing shows how a holiday at its end ends.
+      boolean away = month == MONTHS - 2 && water.between(hours - 48, hours) == 0;
       // 20 fixed; then 1, 2 and 4 for each cubic metre up to 10, up to 20, and beyond.
       long thousandths =
           20_000 + truth + Math.max(0, truth - 10_000) + 2 * Math.max(0, truth - 20_000);
       BigDecimal total = BigDecimal.valueOf(thousandths, 3).setScale(2, RoundingMode.HALF_UP);
-      assertThat(town.run(BillRequest.of(period)).bills().toList())
+      List<Bill> bills = town.run(BillRequest.of(period)).bills().toList();
+      assertThat(bills)
           .hasSize(accounts)
-          .extracting(bill -> bill.status() + " " + bill.liters() + " " + bill.total().orElse(null))
-          .containsOnly("billed " + truth + " " + total);
+          .extracting(bill -> bill.liters() + " " + bill.total().orElse(null))
+          .containsOnly(truth + " " + total);
+      assertThat(bills)
+          .extracting(bill -> bill.status() + " " + bill.flags())
+          .isSubsetOf("billed []", "billed [zero]", away ? "estimated [idle]" : "billed [high]");
     }
   }
 

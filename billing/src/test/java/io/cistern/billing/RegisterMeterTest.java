@@ -274,6 +274,84 @@ class RegisterMeterTest {
   }
 
   @Test
+  void idleEndIsAnEstimateUntilUseResumes() {
+    town.dial("m", "2026-06-01", "2026-06-21", 50_000, 600);
+    town.dial("m", "2026-06-22", "2026-07-04", 62_000, 0);
+    Bill june = town.bill("2026-06");
+    assertThat(Utility.brief(june)).isEqualTo("A estimated 12000 L 120.00");
+    assertThat(june.flags()).containsExactly("idle");
+
+    town.dial("m", "2026-07-05", "2026-07-20", 62_600, 600);
+    assertThat(town.briefs("2026-06")).containsExactly("A billed 12000 L 120.00 r2 +0.00");
+  }
+
+  @Test
+  void fewerIdleDaysThanTheSettingAreBilled() {
+    Map<String, String> settings = new HashMap<>(MemoryStores.NO_WAITING.asMap());
+    settings.put("cistern.validation.idle.days", "14");
+    Utility trusting = new Utility(new StorageStore(new MemoryStorage(), new Settings(settings)));
+    trusting.account("A", "m");
+    trusting.meters("m kind=register");
+    trusting.dial("m", "2026-06-01", "2026-06-21", 50_000, 600);
+    trusting.dial("m", "2026-06-22", "2026-07-04", 62_000, 0);
+    assertThat(trusting.briefs("2026-06")).containsExactly("A billed 12000 L 120.00");
+  }
+
+  @Test
+  void frozenDaysThatEndInAnOutageAreShared() {
+    town.dial("m", "2026-05-01", "2026-06-21", 19_400, 600);
+    town.dial("m", "2026-06-22", "2026-07-04", 50_000, 0);
+    town.dial("m", "2026-07-11", "2026-08-01", 62_000, 600);
+    assertThat(town.briefs("2026-06")).containsExactly("A estimated 18000 L 180.00");
+  }
+
+  @Test
+  void leapJustBeforeBreakIsUnconfirmed() {
+    town.dial("m", "2026-05-01", "2026-06-27", 50_000, 600);
+    town.dial("m", "2026-06-28", "2026-06-30", 114_800, 600);
+    town.dial("m", "2026-07-01", "2026-07-20", 300, 600);
+    assertThat(town.bill("2026-06").flags()).contains("unconfirmed");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "991000, 9000, billed 18000",
+    "950000, 2000, estimated 52000",
+    "999000, 4000, estimated 5000"
+  })
+  void rolloverFarFromTheUsualUseMayBeNewMeter(int before, int after, String expected) {
+    town.meters("m wraps_at=1000000");
+    town.monthly("m", "2026-04-01", before - 36_000, before - 18_000, before, after);
+    Bill june = town.bill("2026-06");
+    assertThat(june.status() + " " + june.liters()).isEqualTo(expected);
+    assertThat(june.flags().contains("maybe_new_meter")).isEqualTo(expected.startsWith("e"));
+  }
+
+  @Test
+  void lastReadOfZeroAfterUsualUseIsAnEstimateUntilTheNext() {
+    town.meters("m wraps_at=1000000");
+    town.monthly("m", "2026-04-01", 946_000, 964_000, 982_000, 0);
+    assertThat(town.briefs("2026-06")).containsExactly("A estimated 18000 L 180.00");
+  }
+
+  @Test
+  void moveAfterTheRoutesReadIsAnEstimateUntilTheNext() {
+    town.account("A", "");
+    town.account("B", "");
+    town.meters(
+        "m kind=register account_id=A to=2026-06-30",
+        "m kind=register account_id=B from=2026-06-30");
+    town.readsAt("m", "2026-06-01", 50_000, "2026-06-28T12:00", 66_500);
+    assertThat(town.briefs("2026-06"))
+        .containsExactly("A estimated 16500 L 165.00", "B estimated 0 L 0.00");
+
+    town.read("m", "2026-07-28T12:00", 84_500);
+    assertThat(town.bills("2026-06"))
+        .extracting(bill -> bill.liters().intValueExact())
+        .containsExactly(17_400, 600);
+  }
+
+  @Test
   void oneBusyHourAfterLongHolidayIsNoCatchUp() {
     town.hourly(
         "m",
@@ -281,7 +359,9 @@ class RegisterMeterTest {
         IntStream.range(0, 2000)
             .mapToDouble(hour -> 5000 + 25 * Math.min(hour, 1000) + (hour > 1700 ? 400 : 0))
             .toArray());
-    assertThat(town.briefs("2026-06")).containsExactly("A billed 6400 L 64.00");
+    Bill june = town.bill("2026-06");
+    assertThat(Utility.brief(june)).isEqualTo("A estimated 6400 L 64.00");
+    assertThat(june.flags()).containsExactly("maybe_late");
   }
 
   @Test

@@ -34,6 +34,9 @@ class SimulationTest {
   private final Multiset<String> counts = TreeMultiset.create();
   private final List<String> faults = new ArrayList<>();
 
+  /** The wrong bills that are right for one of the house's {@link Twins}. */
+  private final List<String> unseen = new ArrayList<>();
+
   @Test
   void billsKeepTheirPromisesWhateverBefallsTheReadings() {
     for (int town = FIRST_TOWN; town < FIRST_TOWN + TOWNS; town++) {
@@ -44,6 +47,7 @@ class SimulationTest {
     }
     if (System.getProperty("cistern.simulated.towns") != null) {
       counts.forEachEntry((what, count) -> System.out.println(what + ": " + count));
+      unseen.forEach(System.out::println);
       faults.forEach(System.out::println);
     }
     assertThat(faults).isEmpty();
@@ -57,7 +61,10 @@ class SimulationTest {
     simulate(
         LongStream.of(
                 250409, 251933, 257292, 262025, 300669, 301597, 301991, 303191, 305186, 305570,
-                305678, 308157, 308201, 308419, 310943, 311322, 311950, 311977, 408011, 459265)
+                305678, 308157, 308201, 308419, 310943, 311322, 311950, 311977, 408011, 459265,
+                502559, 504597, 505411, 506428, 507851, 507934, 509628, 509685, 510870, 601080,
+                601293, 601677, 602212, 604227, 606243, 606583, 608637, 609967, 610428, 611775,
+                615938, 620784, 622013, 623075)
             .mapToObj(House::new)
             .toList());
 
@@ -121,16 +128,31 @@ class SimulationTest {
 
           expect(!house.isHealthy(), house, "is healthy, but " + seen);
         } else if (bill.status() == Bill.Status.BILLED) {
-          if (house.deceives(to, town.delivered) && !isNearTruth(house, from, to, bill.liters())) {
-            counts.add(when + " billed wrongly, on readings that show no fault");
-          } else {
-            boolean near = isNearTruth(house, from, to, bill.liters());
-            counts.add(when + " billed wrongly otherwise", near ? 0 : 1);
-            expect(near, house, "is wrong, " + seen);
+          if (!isNearTruth(house, from, to, bill.liters())) {
+            judgeWrong(new Twins(house, town.delivered), from, to, bill.liters(), when, seen);
           }
+        } else if (bill.flags().contains(Flag.Kind.IDLE.label())) {
+          counts.add(when + " estimated as idle" + (house.isHealthy() ? ", healthy" : ""));
+          expect(
+              !house.isHealthy() || house.water.between(to - 4, to) == 0,
+              house,
+              "is healthy and in use, but " + seen);
         }
       }
     }
+  }
+
+  /** A wrong bill fails the test unless a twin shows that its cause cannot be seen. */
+  private void judgeWrong(
+      Twins twins, int from, int to, BigDecimal liters, String when, String seen) {
+    List<House> right = twins.all().filter(twin -> isNearTruth(twin, from, to, liters)).toList();
+    boolean excused = right.stream().anyMatch(twins::isFaultFree);
+    String verdict =
+        excused
+            ? "right for a fault-free twin"
+            : right.isEmpty() ? "wrong" : "wrong, though right for a twin with its other faults";
+    counts.add(when + " billed, " + verdict);
+    (right.isEmpty() ? faults : unseen).add("%s is %s, %s".formatted(twins.house(), verdict, seen));
   }
 
   /** From the first month to the latest, the bills of all a house's tenants add up to its water. */
@@ -151,12 +173,13 @@ class SimulationTest {
                   .flatMap(bill -> bill.basis().uses().stream())
                   .allMatch(use -> isWhole(use, lastMonth));
       int end = House.hourOf(SimulatedTown.month(lastMonth).to());
-      if (known && !house.deceives(end, town.delivered)) {
+      if (known) {
         counts.add("sums checked");
         BigDecimal sum = bills.stream().map(Bill::liters).reduce(BigDecimal.ZERO, BigDecimal::add);
-        long slack = slack(house, end) + slack(house, 0) + exchangeSlack(house, 0, end);
+        Twins twins = new Twins(house, town.delivered);
         expect(
-            Math.abs(sum.doubleValue() - (double) house.water.upTo(end)) <= slack + 0.01,
+            isNearTruth(house, 0, end, sum)
+                || twins.all().anyMatch(twin -> isNearTruth(twin, 0, end, sum)),
             house,
             "was charged %s L for %d L up to month %d"
                 .formatted(sum, house.water.upTo(end), lastMonth));

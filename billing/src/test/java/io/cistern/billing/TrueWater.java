@@ -1,6 +1,7 @@
 package io.cistern.billing;
 
 import java.util.SplittableRandom;
+import java.util.stream.IntStream;
 
 /** What one made-up house really drew, in whole litres for each hour. */
 final class TrueWater {
@@ -9,6 +10,9 @@ final class TrueWater {
     .1, .05, .05, .05, .1, .3, .8, .95, .8, .5, .4, .4, .5, .45, .35, .35, .45, .65, .85, .9, .8,
     .6, .4, .2
   };
+
+  /** In litres an hour. */
+  static final int WORST_LEAK = 40;
 
   private final long[] before;
 
@@ -24,7 +28,7 @@ final class TrueWater {
                     [random.nextInt(4)];
     int leakFrom = random.nextInt(hours);
     int leakTo = random.nextInt(6) > 0 ? 0 : leakFrom + 24 * random.nextInt(3, 60);
-    int leak = random.nextInt(5, 40);
+    int leak = random.nextInt(5, WORST_LEAK);
     before = new long[hours + 1];
     for (int hour = 0; hour < hours; hour++) {
       double size = perUse * (1 + season * StrictMath.sin(hour / 1400.0));
@@ -32,6 +36,30 @@ final class TrueWater {
       long used = runs ? Math.round(size * random.nextExponential()) : 0;
       before[hour + 1] = before[hour] + used + (hour >= leakFrom && hour < leakTo ? leak : 0);
     }
+  }
+
+  private TrueWater(long[] before) {
+    this.before = before;
+  }
+
+  /** Returns this water with another amount, drawn evenly, from one hour up to another. */
+  TrueWater with(int from, int to, long liters) {
+    long[] other = before.clone();
+    for (int hour = from + 1; hour < other.length; hour++) {
+      other[hour] =
+          hour <= to
+              ? before[from] + liters * (hour - from) / (to - from)
+              : before[hour] + liters - between(from, to);
+    }
+    return new TrueWater(other);
+  }
+
+  /** Returns the most that it ever drew in so many hours. */
+  long mostIn(int hours) {
+    return IntStream.range(0, before.length)
+        .mapToLong(at -> between(at, at + hours))
+        .max()
+        .orElse(0);
   }
 
   long between(int fromHour, int toHour) {

@@ -206,9 +206,11 @@ final class InvoiceFields {
           case REVERSE_FLOW, NETTED -> "water that flowed back was taken off";
           case ROLLOVER -> "the dial passed its highest number and started again";
           case EXCHANGE -> "the meter was replaced";
+          case MAYBE_NEW_METER -> "the meter may have been replaced";
           case CATCH_UP, LIKELY_CATCH_UP, MAYBE_LATE -> "some water was reported late";
           case SOURCE_ESTIMATE, INTERPOLATED -> "the reading is an estimate";
           case UNCONFIRMED -> "the last reading is unusually high, and not yet confirmed";
+          case IDLE -> "it has reported no water, which later readings will confirm or correct";
           case FEW_READINGS -> "it has sent only a few readings";
           case HIGH -> "far more water than usual was used";
           case ZERO -> "no water was used";
