@@ -1,14 +1,17 @@
 package io.cistern.billing;
 
+import com.google.common.base.Ascii;
 import com.google.common.collect.Sets;
 import io.cistern.account.Meter;
 import io.cistern.usage.Hold;
 import io.cistern.usage.Rules;
 import java.math.BigDecimal;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * A person's decision to bill an account although its meters hold it. It lasts until the readings
@@ -59,10 +62,26 @@ public record Release(
           Hold.Code.BOUNDARY,
           Hold.Code.TARIFF);
 
+  /** Holds for a reading that is too large to believe, which a person may vouch for. */
+  private static final Set<Hold.Code> TOO_LARGE =
+      Sets.immutableEnumSet(Hold.Code.OUTLIER, Hold.Code.MAX_FLOW);
+
+  /** Returns the ways that can settle a hold, given its {@link Hold.Code#label}. */
+  public static List<Way> waysFor(String reasonCode) {
+    Hold.Code hold = Hold.Code.valueOf(Ascii.toUpperCase(reasonCode));
+    return Stream.of(Way.values())
+        .filter(way -> waives(way, hold) || TOO_LARGE.contains(hold))
+        .toList();
+  }
+
   /**
    * Returns whether it lets a bill pass a hold. Readings that are doubled, say, cannot be accepted.
    */
   public boolean waives(Hold.Code hold) {
+    return waives(way, hold);
+  }
+
+  private static boolean waives(Way way, Hold.Code hold) {
     return way == Way.ACCEPT ? GAPS.contains(hold) : !OF_THE_ACCOUNT.contains(hold);
   }
 
@@ -76,7 +95,7 @@ public record Release(
   /** Returns the rules under which a reading that was too large to believe is accepted. */
   public Rules relax(Rules rules) {
     Map<String, Integer> lifted = new HashMap<>();
-    if (way == Way.ACCEPT && (code == Hold.Code.OUTLIER || code == Hold.Code.MAX_FLOW)) {
+    if (way == Way.ACCEPT && TOO_LARGE.contains(code)) {
       lifted.put(Rules.Threshold.OUTLIER_TIMES.key(), Integer.MAX_VALUE);
       if (code == Hold.Code.MAX_FLOW) {
         lifted.put(Rules.Threshold.MAX_FLOW.key(), Integer.MAX_VALUE);

@@ -8,6 +8,7 @@ import com.google.common.collect.ImmutableMap;
 import io.cistern.server.http.Role;
 import io.cistern.town.Town;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.LocalDate;
 import java.util.List;
@@ -185,6 +186,71 @@ class BillPagesTest {
     browser.awaitPage("run 2 is cancelled", "-49.38");
     browser.press("June 2026");
     browser.awaitText(".tiles", "546.75", "for 187,453 L");
+  }
+
+  @Test
+  void aReleaseIsOfferedOnlyInTheWaysThatCanSettleTheHold() {
+    town.upload(
+        "accounts", "account_id,tariff,class,meter_size\nNEW,town,RESIDENTIAL_SINGLE,15mm\n");
+    town.upload("meters", "sensor_id,account_id\nunheard,A-1001\n");
+    town.bill(JUNE);
+
+    Browser browser = town.open(Role.CLERK, "periods");
+    browser.awaitText(".pair", "no meter held 1", "missing held Release all 1");
+    browser.press("NEW");
+    browser.awaitPage("The account has no meter");
+    assertThat(browser.texts("main button")).containsExactly("Bill again", "Cancel bill");
+
+    browser.driver.get(town.server.uri() + "#/bills/A-1001/2026-06");
+    browser.press("Release");
+    assertThat(browser.texts("dialog option"))
+        .containsExactly("An estimate from its history", "A number of litres");
+  }
+
+  @Test
+  void aReleasedBillShowsItsEstimateBesideWhatWasMeasured() {
+    town.upload("meters", "sensor_id,account_id\nm11b,A-1001\n");
+    town.bill(JUNE);
+    for (String account : List.of("A-1001", "A-1011")) {
+      town.client.store(
+          "/api/accounts/" + account + "/bills/2026-06/release",
+          "{\"way\": \"liters\", \"liters\": 15000, \"reason\": \"x\"}");
+    }
+
+    // 15,000 L less the 4,599 L and the 10,222 L that were measured.
+    Browser browser = town.open(Role.VIEWER, "bills/A-1011/2026-06");
+    browser.awaitText("tbody", "4,599 L 10,401 L");
+    browser.driver.get(town.server.uri() + "#/bills/A-1001/2026-06");
+    browser.awaitText("tbody", "10,222 L", "All, as released 4,778 L");
+  }
+
+  @Test
+  void aPreviewShowsTimesInTheZoneThatWasChosen(@TempDir Path folder) throws IOException {
+    Path file =
+        Files.writeString(
+            folder.resolve("late.csv"), "sensor_id,time,liters\nm1,2026-06-01 00:15,3\n");
+    Browser browser = town.open(Role.CLERK, "imports");
+    browser.type("[type=file]", file.toString());
+    browser.enter("zone", "Asia/Kathmandu", Keys.ENTER);
+
+    browser.awaitText(".preview tbody", "m1 2026-06-01T00:15:00+05:45 3");
+  }
+
+  @Test
+  void ofTheDemosMetersOnlyTheDeadOneWarnsAndNotOfJuly() {
+    for (int meter = 1; meter <= 12; meter++) {
+      String range = "?from=2026-05-01&to=2026-08-01&zone=America/Los_Angeles";
+      assertThat(town.client.json("/api/sensors/m" + meter + "/usage" + range).get("problems"))
+          .map(problem -> problem.asText().substring(0, 20))
+          .isEqualTo(meter == 11 ? List.of("A bill for June 2026") : List.of());
+    }
+  }
+
+  @Test
+  void aMonthThatIsBilledHasEndedThoughNoMeterHasReachedItsEnd() {
+    town.bill("2026-07-01/2026-08-01/America/Los_Angeles");
+
+    town.open(Role.VIEWER, "sensors/m1").awaitPage("A bill for July 2026 would be held");
   }
 
   @Test

@@ -82,7 +82,8 @@ class PeriodApiTest {
   void theQueueHasTheAmountsOfTheDraftsReview() {
     town.client.store("/api/runs", "{\"period\": \"" + JUNE + "\", \"draft\": true}");
     String queue =
-        "missing,true,1,20.01 missing,false,2,91.40 rollover,false,1,58.50 not_believed,false,1,43.64";
+        "missing,true,1,20.01,estimate liters accept missing,false,2,91.40,"
+            + " rollover,false,1,58.50, not_believed,false,1,43.64,";
     assertThat(rows("/api/runs/1/queue")).isEqualTo(queue);
     town.client.store("/api/runs/1/approve", "");
     assertThat(rows("/api/periods/2026-06/queue")).isEqualTo(queue);

@@ -31,7 +31,9 @@ final class BillListReplies {
           .with("code", BillList.Queue::code)
           .with("held", BillList.Queue::held)
           .with("bills", BillList.Queue::bills)
-          .with("at_stake", BillList.Queue::atStake);
+          .with("at_stake", BillList.Queue::atStake)
+          .with(
+              "release_ways", queue -> queue.held() ? BillRoutes.releaseWays(queue.code()) : null);
 
   private static final Map<String, Predicate<Bill>> STATUSES = statuses();
   private static final Map<String, Comparator<ReviewLine>> SORTS =

@@ -1,5 +1,8 @@
 package io.cistern.server.api;
 
+import com.google.common.base.Ascii;
+import com.google.common.base.Joiner;
+import com.google.common.base.Strings;
 import com.google.common.collect.Lists;
 import io.cistern.CisternException;
 import io.cistern.Cursor;
@@ -9,6 +12,7 @@ import io.cistern.account.Accounts;
 import io.cistern.billing.Basis;
 import io.cistern.billing.Bill;
 import io.cistern.billing.BillingPeriod;
+import io.cistern.billing.Release;
 import io.cistern.billing.ledger.Bills;
 import io.cistern.billing.presentation.Explanation;
 import io.cistern.billing.presentation.Invoice;
@@ -89,11 +93,17 @@ public final class BillRoutes {
     fields.put("from", bill.period().range().from());
     fields.put("to", bill.period().range().to());
     fields.put("account_changed", accountHasChanged(basis.account(), bill.period()));
+    fields.put("release_ways", bill.isHeld() ? releaseWays(bill.reasonCode()) : null);
     fields.put("meters", Lists.transform(basis.uses(), METERS::object));
     fields.put(
         "revisions",
         Lists.transform(bills.revisions(bill.accountId(), bill.period()), REVISIONS::object));
     reply.json(fields);
+  }
+
+  /** Returns the ways in which a hold can be released, with spaces between, or null if none. */
+  static @Nullable String releaseWays(String reasonCode) {
+    return Strings.emptyToNull(Ascii.toLowerCase(Joiner.on(' ').join(Release.waysFor(reasonCode))));
   }
 
   /**

@@ -3,6 +3,7 @@ package io.cistern.server.api;
 import com.google.common.base.Splitter;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Lists;
+import com.google.common.collect.Maps;
 import io.cistern.CisternException;
 import io.cistern.OptionName;
 import io.cistern.account.AccountFiles;
@@ -14,6 +15,7 @@ import io.cistern.ingest.ImportOptions;
 import io.cistern.ingest.ImportResult;
 import io.cistern.ingest.readings.Importer;
 import io.cistern.ingest.records.RecordImporter;
+import io.cistern.output.ValueText;
 import io.cistern.server.http.HttpFailure;
 import io.cistern.server.http.Reply;
 import io.cistern.server.http.Request;
@@ -29,6 +31,9 @@ import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.Charset;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -121,9 +126,20 @@ public final class UploadRoutes {
     fields.put("repeated", dry ? null : result.repeated());
     fields.put("rejected", result.rejected());
     fields.put("notes", Lists.transform(result.notes(), UploadRoutes::spell));
-    fields.put("first_rows", result.firstRows());
+    fields.put(
+        "first_rows", inZone(result.firstRows(), request.optionalZone().orElse(ZoneOffset.UTC)));
     fields.put("rejections", rejections);
     reply.json(fields);
+  }
+
+  private static List<Map<String, @Nullable Object>> inZone(
+      List<Map<String, @Nullable Object>> rows, ZoneId zone) {
+    return Lists.transform(
+        rows,
+        row ->
+            Maps.<String, @Nullable Object, @Nullable Object>transformValues(
+                row,
+                value -> value instanceof Instant time ? ValueText.of(time.atZone(zone)) : value));
   }
 
   private ImportResult importFile(Request request, Input file, ImportListener listener) {

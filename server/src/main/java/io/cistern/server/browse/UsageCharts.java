@@ -7,6 +7,8 @@ import io.cistern.TimeRange;
 import io.cistern.account.Account;
 import io.cistern.account.Meter;
 import io.cistern.aggregate.Windows;
+import io.cistern.billing.ledger.Bills;
+import io.cistern.container.ContainerInfo;
 import io.cistern.container.Names;
 import io.cistern.container.Sensors;
 import io.cistern.container.Store;
@@ -21,6 +23,7 @@ import io.cistern.usage.Timeline;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.LocalDate;
 import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
@@ -41,6 +44,9 @@ public final class UsageCharts {
   private static final DateTimeFormatter MONTH =
       DateTimeFormatter.ofPattern("MMMM yyyy", Locale.ENGLISH);
 
+  /** How many sensors are asked whether the store's readings reach the end of a month. */
+  private static final int WITNESSES = 100;
+
   /** The holds of a meter whose readings could not even be looked at. */
   private static final Set<Hold.Code> ERRORS =
       Sets.immutableEnumSet(Hold.Code.UNREADABLE, Hold.Code.UNKNOWN_SENSOR);
@@ -50,7 +56,7 @@ public final class UsageCharts {
   private final ZoneId zone;
   private final Instant today;
 
-  /** Takes the months of a zone. One that ends after {@code today} is judged as far as it goes. */
+  /** Takes the months of a zone. One that has not ended is judged as far as it goes. */
   public UsageCharts(Store store, Datastreams streams, ZoneId zone, Instant today) {
     this.store = store;
     this.streams = streams;
@@ -113,8 +119,31 @@ public final class UsageCharts {
         .toList();
   }
 
+  private Optional<Instant> firstTime(MeterSpan span, TimeRange range, Order order) {
+    DatastreamRead read =
+        DatastreamRead.of(span.meter().datastreamOrColumn(store.sensors()), range);
+    return streams
+        .read(read.withRaw(true).withOrder(order).withLimit(1))
+        .first()
+        .map(points -> points.time(0));
+  }
+
+  private boolean anySensorHasReadings(TimeRange range) {
+    return store
+        .containers()
+        .list(store.sensors().prefix())
+        .filter(sensor -> sensor.kind() == ContainerInfo.Kind.TIME_SERIES)
+        .limit(WITNESSES)
+        .filter(
+            sensor ->
+                store.timeSeries(sensor.name()).scan(range, Order.ASCENDING).first().isPresent())
+        .first()
+        .isPresent();
+  }
+
   /** One chart in the making. */
   private final class Drawing {
+    private final Bills ledger = new Bills(store);
     private final MeterReader reader;
     private final TimeRange range;
     private final Windows.Unit unit;
@@ -136,10 +165,26 @@ public final class UsageCharts {
         errors.add(error.get().advice());
         return;
       }
-      boolean ended = !span.span().to().isAfter(today);
+      boolean ended = hasEnded(span);
       Optional<Measurement> judged = ended ? Optional.of(whole) : soFar(span).map(this::measure);
       addBars(whole, judged);
       judged.ifPresent(measurement -> addFindings(measurement, ended));
+    }
+
+    /**
+     * The clock alone does not end a month: in a store that was filled up to 2 July, the rest of
+     * July is not missing. It must also have been billed, or some meter read on its last day or
+     * later.
+     */
+    private boolean hasEnded(MeterSpan span) {
+      Instant end = span.span().to();
+      if (end.isAfter(today)) {
+        return false;
+      }
+      TimeRange onward = TimeRange.since(end.minus(Duration.ofDays(1)));
+      return !ledger.periodsEndingFrom(LocalDate.ofInstant(end, zone)).isEmpty()
+          || firstTime(span, onward, Order.ASCENDING).isPresent()
+          || anySensorHasReadings(onward);
     }
 
     private Measurement measure(MeterSpan span) {
@@ -153,12 +198,7 @@ public final class UsageCharts {
      * are not missing. Less than a day of readings is too little to judge.
      */
     private Optional<MeterSpan> soFar(MeterSpan span) {
-      DatastreamRead read =
-          DatastreamRead.of(span.meter().datastreamOrColumn(store.sensors()), span.span());
-      return streams
-          .read(read.withRaw(true).withOrder(Order.DESCENDING).withLimit(1))
-          .first()
-          .map(points -> points.time(0))
+      return firstTime(span, span.span(), Order.DESCENDING)
           .filter(last -> Duration.between(span.span().from(), last).toDays() > 0)
           .map(last -> inPeriod(span, new TimeRange(span.period().from(), last)));
     }

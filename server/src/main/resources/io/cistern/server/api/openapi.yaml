@@ -578,8 +578,8 @@ paths:
       responses:
         '200':
           description: >-
-            The `understanding`, `notes` and `first_rows`; how many rows were `read`, `stored`,
-            `repeated` and `rejected`; and the first 1,000 `rejections`.
+            The `understanding`, `notes` and `first_rows`, with times in `zone`; how many rows were
+            `read`, `stored`, `repeated` and `rejected`; and the first 1,000 `rejections`.
           content: {application/json: {schema: {type: object}}}
         default: {$ref: '#/components/responses/Failure'}
   /api/imports/{id}/revert:
@@ -752,7 +752,7 @@ paths:
         - $ref: '#/components/parameters/format'
       responses:
         '200':
-          description: For each `code`, whether its bills are `held`, how many `bills` have it, and the money `at_stake`.
+          description: For each `code`, whether its bills are `held`, how many `bills` have it, the money `at_stake`, and the `release_ways` that can settle it.
           content:
             application/json: {schema: {type: array, items: {type: object}}}
             text/csv: {}
@@ -893,7 +893,7 @@ paths:
         - $ref: '#/components/parameters/format'
       responses:
         '200':
-          description: For each `code`, whether its bills are `held`, how many `bills` have it, and the money `at_stake`.
+          description: For each `code`, whether its bills are `held`, how many `bills` have it, the money `at_stake`, and the `release_ways` that can settle it.
           content:
             application/json: {schema: {type: array, items: {type: object}}}
             text/csv: {}
@@ -1391,6 +1391,7 @@ components:
         revisions: {type: array, items: {type: object}}
         run: {type: integer}
         at_stake: {type: number, nullable: true}
+        release_ways: {type: string, nullable: true, description: 'The ways that can settle its hold, with spaces between.'}
         account_changed: {type: boolean, description: Whether current terms would take other values of the account.}
     RunRequest:
       type: object

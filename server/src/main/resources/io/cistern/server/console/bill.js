@@ -91,16 +91,27 @@ const tiles = (bill, isBehindHold) =>
     ),
   );
 
+/** A hold bills no estimate, and a release makes one for the account, not for each of its meters. */
+function usesOf({ meters, status, flags, estimated_liters }) {
+  if (status !== "held" && !flags?.split(" ").includes("released")) {
+    return meters;
+  } else if (meters.length === 1) {
+    return [{ ...meters[0], estimated_liters }];
+  }
+  const measured = meters.map((use) => ({ ...use, estimated_liters: 0 }));
+  return estimated_liters > 0 ? [...measured, { estimated_liters }] : measured;
+}
+
 function meters(bill) {
   const columns = [
-    ["Sensor", (use) => sensorLink(use.sensor_id, during(bill))],
+    ["Sensor", ({ sensor_id: id }) => (id ? sensorLink(id, during(bill)) : "All, as released")],
     ["From", (use) => moment(use.from), "wide"],
     ["Until", (use) => moment(use.to), "wide"],
     ["Readings", (use) => number(use.readings), "number.wide"],
     ["Measured", (use) => liters(use.liters), "number"],
     ["Estimated", (use) => use.estimated_liters > 0 && liters(use.estimated_liters), "number"],
   ];
-  return table(columns, bill.meters, "No meter served the account in this period.");
+  return table(columns, usesOf(bill), "No meter served the account in this period.");
 }
 
 function history(revisions) {

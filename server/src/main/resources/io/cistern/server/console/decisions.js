@@ -12,6 +12,9 @@ const WAYS = [
   ["liters", "A number of litres"],
 ];
 
+/** Returns those that can settle a hold or a queue's holds: none, if the account is at fault. */
+const waysFor = (held) => WAYS.filter(([way]) => held.release_ways?.split(" ").includes(way));
+
 export const billRoute = (bill) => path`api/accounts/${bill.account_id}/bills/${bill.period}`;
 
 const about = (bill) => `${bill.account_id} for ${period(bill.period)}`;
@@ -75,13 +78,13 @@ export function releaseButton(bill) {
     const needsLiters = (needed) => (liters.hidden = liters.control.disabled = !needed);
     needsLiters(false);
     const onchange = (event) => needsLiters(event.target.value === "liters");
-    const fields = [choice("What to bill", "way", WAYS, { onchange }), liters, reason()];
+    const fields = [choice("What to bill", "way", waysFor(bill), { onchange }), liters, reason()];
     ask(`Release ${about(bill)}`, fields, "Release it", async (values) => {
       const run = await send("POST", `${billRoute(bill)}/release`, values);
       showBill(bill, `Run ${run.number}: ${bill.account_id} is released.`);
     });
   }
-  return may("clerk") && button("Release", open);
+  return may("clerk") && waysFor(bill).length > 0 && button("Release", open);
 }
 
 export function releaseAllButton(key, queue) {
@@ -105,8 +108,10 @@ export function releaseAllButton(key, queue) {
     );
   }
   const title = `Release ${count(queue.bills, "account")} held as ${queue.code}`;
-  const fields = () => [choice("What to bill", "way", WAYS.slice(0, 2)), reason()];
-  return may("clerk") && button("Release all", () => ask(title, fields(), "Release them", act));
+  const ways = waysFor(queue).filter(([way]) => way !== "liters");
+  const open = () =>
+    ask(title, [choice("What to bill", "way", ways), reason()], "Release them", act);
+  return may("clerk") && ways.length > 0 && button("Release all", open);
 }
 
 export function adjustButton(bill) {

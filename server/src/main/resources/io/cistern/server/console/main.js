@@ -115,7 +115,13 @@ addEventListener("session", () => {
   fill(main);
   show();
 });
-addEventListener("stalled", (event) => (stalled.hidden = !event.detail));
+addEventListener("stalled", ({ detail: isStalled }) => {
+  stalled.hidden = !isStalled;
+  // The page that was left must not stand in for the one that waits.
+  if (isStalled && main.ariaBusy === "true") {
+    fill(main);
+  }
+});
 // A tab that was left open finds out that its login has ended when it is looked at again.
 addEventListener("focus", () => sessionKey() && get("api/session").catch(() => {}));
 show();

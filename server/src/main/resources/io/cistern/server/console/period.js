@@ -56,7 +56,7 @@ export async function periodPage(name, asked) {
     names: [["Account", (bill) => billLink(bill, bill.account_id), "", "account_id"]],
     title: "Bills",
     file: `bills-${key.slice(0, 10)}.csv`,
-    action: (each) => each.held && releaseAllButton(key, each),
+    action: (each) => releaseAllButton(key, each),
   });
   return [
     heading(
@@ -159,7 +159,7 @@ async function leaks(range) {
   return table(
     columns,
     found.sort((a, b) => b.leaked_liters - a.leaked_liters),
-    "None found.",
+    "None found. Only a meter that is read at least hourly can show one.",
   );
 }
 

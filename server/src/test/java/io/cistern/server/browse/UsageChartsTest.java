@@ -69,7 +69,15 @@ class UsageChartsTest {
   }
 
   @Test
-  void theyAreOnceTheMonthHasEnded() {
+  void norAreDaysThatNoMeterOfTheStoreHasReached() {
+    store.putTimeSeries("READING_other", Reading.class).put(new Reading(day(25), 10));
+
+    assertThat(june(200)).isEqualTo(june(22));
+  }
+
+  @Test
+  void theyAreOnceTheMonthHasEndedAndAnotherMeterWasRead() {
+    store.putTimeSeries("READING_other", Reading.class).put(new Reading(day(30), 10));
     UsageChart chart = june(31);
 
     assertThat(chart.problems())
