@@ -41,7 +41,7 @@ public final class GroupCommit implements AutoCloseable {
   private static final Duration SLOW = Duration.ofMillis(50);
 
   /** The wait for writers is as long as the last commit took, but no longer than this. */
-  private static final Duration MOST_WAIT = Duration.ofMillis(5);
+  private static final Duration MOST_WAIT = Duration.ofMillis(20);
 
   private static final int FULL_GROUP_READINGS = 100_000;
 
