@@ -52,6 +52,19 @@ class WriteApiTest {
   }
 
   @Test
+  void aKnownLineMakesItsSeriesAnewAfterADrop() {
+    for (int second = 1; second <= 4; second++) {
+      sensor.store("/write?precision=s", "water,sensor=known liters=" + second + " " + second);
+      if (second == 3) {
+        store.containers().drop("READING_known");
+      }
+    }
+
+    assertThat(client.store("/api/query?format=csv", "SELECT SUM(liters) AS s FROM READING_known"))
+        .isEqualTo("s\n4.0\n");
+  }
+
+  @Test
   void theInfluxDbClientPingsCreatesItsDatabaseAndWritesGzippedBatches() {
     try (InfluxDB influx = connect(Client.INGEST_TOKEN).enableGzip()) {
       assertThat(influx.ping().isGood()).isTrue();

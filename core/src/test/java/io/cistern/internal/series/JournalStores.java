@@ -74,7 +74,7 @@ public final class JournalStores {
             .toList();
   }
 
-  private static StorageStore open(Storage storage, Map<String, String> own) {
+  static StorageStore open(Storage storage, Map<String, String> own) {
     Map<String, String> settings = new HashMap<>(MemoryStores.NO_WAITING.asMap());
     settings.putAll(own);
     return new StorageStore(storage, new Settings(settings));

@@ -32,11 +32,13 @@ import io.cistern.internal.storage.RowScan;
 import io.cistern.internal.storage.StoredRow;
 import io.cistern.internal.store.MemoryStores;
 import io.cistern.internal.store.StorageStore;
+import io.cistern.segment.SegmentKey;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Queue;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -92,7 +94,9 @@ class JournalTest extends SeriesFixture {
     store.series().packer().settle();
 
     assertThat(JournalStores.batches(storage)).isEmpty();
-    assertThat(cells()).hasSize(5);
+    assertThat(cells())
+        .hasSize(5)
+        .allMatch(cell -> SegmentKey.parse(cell.qualifier()).hasSummary());
     assertThat(all()).hasSize(30).endsWith(reading(29, 29));
   }
 
@@ -100,6 +104,18 @@ class JournalTest extends SeriesFixture {
   void onlyAFastFeedUsesIt() {
     IntStream.range(0, 30).forEach(hour -> store.write(batch(hour, 1)));
     assertThat(storage.describeTable(JournalTable.NAME)).isEmpty();
+  }
+
+  @Test
+  void aNewFleetUsesItOnceItIsFastAndItsSeriesHaveComeRound() {
+    // At 10 rows a second, the first 20 writes of 5 rows make the feed a fast one.
+    StorageStore fleet = JournalStores.open(storage, Map.of(SeriesStore.JOURNAL_MIN_RATE, "10"));
+    IntStream.range(0, 21).forEach(hour -> fleet.write(batch(hour, 1)));
+    assertThat(JournalStores.batches(storage)).isEmpty();
+
+    fleet.write(batch(21, 1));
+
+    assertThat(JournalStores.batches(storage)).hasSize(1);
   }
 
   @Test

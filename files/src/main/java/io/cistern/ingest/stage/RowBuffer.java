@@ -113,7 +113,7 @@ public final class RowBuffer {
     return row < vectors[column].size() && !vectors[column].isNull(row);
   }
 
-  /** Returns the columns in the order of the file. */
+  /** Returns the columns by their ids, which is the order in which the import first met them. */
   List<Column> columns() {
     List<Column> columns = new ArrayList<>(ids.length);
     for (int i : order()) {
