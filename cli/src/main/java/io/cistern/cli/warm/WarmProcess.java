@@ -109,7 +109,10 @@ public final class WarmProcess {
   private static Process launch(Context context) throws IOException {
     List<String> call = Lists.newArrayList(OPTION);
     call.addAll(context.storeOptions());
-    return DetachedJvm.of(List.of(), call).redirectOutput(ProcessBuilder.Redirect.DISCARD).start();
+    // Its heap grows and shrinks with each large command, which in small pages costs many faults.
+    return DetachedJvm.of(List.of("-XX:+UseTransparentHugePages"), call)
+        .redirectOutput(ProcessBuilder.Redirect.DISCARD)
+        .start();
   }
 
   /** Serves calls until it is of no more use. It returns at once if another serves its context. */

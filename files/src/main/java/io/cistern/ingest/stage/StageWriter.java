@@ -20,7 +20,6 @@ public final class StageWriter {
   /** Rows are sent to the store once they take up at least this many 8-byte words. */
   private static final long ROUND_WORDS = 1 << 20;
 
-  private static final int ROUNDS_PER_THREAD = 4;
   private static final int STAGED_BYTES_PER_WORD = 5;
 
   /** Threads beyond those that parse, which keep the cores busy while others wait for the store. */
@@ -55,18 +54,13 @@ public final class StageWriter {
 
   private void writePartitions() {
     long budget = budget(threads);
-    // Each round costs the store some dozen requests, but every thread should get several.
-    long round =
-        Math.min(
-            budget / 4,
-            Math.max(
-                ROUND_WORDS, stage.size() / STAGED_BYTES_PER_WORD / ROUNDS_PER_THREAD / threads));
     List<Column> columns = stage.columns().all();
     SchemaFitter fitter =
         new SchemaFitter(destination.sensors(), timeName, report::reject, report::note);
     int usualRows = 0;
     while (nextPartition.get() < Stage.PARTITIONS && !workers.isStopped()) {
       SensorGrouper grouper = new SensorGrouper(columns, options.zone());
+      long round = Math.min(budget / 4, roundWords());
       grouper.expect(usualRows, budget);
       Runnable flush = () -> flush(grouper, fitter);
       int partition;
@@ -83,6 +77,12 @@ public final class StageWriter {
       report.progress(
           0.5 + 0.5 * Math.min(nextPartition.get(), Stage.PARTITIONS) / Stage.PARTITIONS);
     }
+  }
+
+  /** Each round costs the store dozens of requests, but the last are small, to end together. */
+  private long roundWords() {
+    long left = stage.size() / Stage.PARTITIONS * (Stage.PARTITIONS - nextPartition.get());
+    return Math.max(ROUND_WORDS, left / STAGED_BYTES_PER_WORD / (2L * threads));
   }
 
   private void flush(SensorGrouper grouper, SchemaFitter fitter) {
