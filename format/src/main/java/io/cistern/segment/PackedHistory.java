@@ -17,6 +17,10 @@ final class PackedHistory {
   private PackedHistory() {}
 
   static Batch of(Batch versions) {
+    if (versions.isRising()) {
+      // No instant has several versions, and a segment leaves out a column of nulls.
+      return versions.withColumns(versions.columns().subList(0, VersionLog.OWN_COLUMNS));
+    }
     List<Vector> columns = new ArrayList<>(versions.columns());
     for (int c = VersionLog.OWN_COLUMNS; c < columns.size(); c++) {
       Vector all = columns.get(c);
