@@ -62,7 +62,19 @@ final class BoundaryReads {
   }
 
   private Optional<Cut> linkStart() {
-    return atLink(source.link().from(), false);
+    return atLink(source.link().from(), false).map(this::pastFitting);
+  }
+
+  /** A tenant who moves in just after the meter was replaced starts on the new one's first read. */
+  private Cut pastFitting(Cut cut) {
+    int step = cut.step();
+    boolean fitted =
+        unknown.get(step)
+            && steps.end(step) < source.link().fromNanos()
+            && steps.duration(step, step + 1) < Nanos.PER_HOUR / 2
+            && steps.reads().value(step + 1) == 0
+            && steps.lastReadBy(source.link().fromNanos()) == step + 1;
+    return fitted ? Cut.before(step + 1) : cut;
   }
 
   private Optional<Cut> linkEnd() {

@@ -19,7 +19,7 @@ final class HistoryCheck {
   /** No pipe leaks more than this many times its usual use, but a wrong unit gives a thousand. */
   private static final int WORST_LEAK = 300;
 
-  /** Wrong reads seldom come more than this many in a row. */
+  /** Wrong reads seldom come more than this many in a row, or for more than this many days. */
   private static final int LATEST = 3;
 
   private final MeterSpan source;
@@ -96,10 +96,15 @@ final class HistoryCheck {
   void flagUnconfirmed(Cut open, Cut close, Usual usual, BitSet unknown) {
     int broken = unknown.nextSetBit(close.step());
     int end = broken < 0 ? steps.size() : broken;
-    for (int step = Math.max(open.step(), end - LATEST); step < close.nextStep(); step++) {
+    int first =
+        Math.min(end - LATEST, steps.countBefore(steps.start(end) - LATEST * Nanos.PER_DAY));
+    for (int step = Math.max(open.step(), first); step < close.nextStep(); step++) {
+      if (steps.liters(step) <= excess) {
+        continue;
+      }
       double expected = believable(usual, step) * Usual.days(steps.duration(step, step + 1));
       double leap = 2.0 * rules.get(Rules.Threshold.OUTLIER_TIMES) * expected;
-      if (steps.liters(step) > Math.max(excess, leap) && !isConfirmed(step)) {
+      if (steps.liters(step) > leap && !isConfirmed(step)) {
         findings.flag(Flag.Kind.UNCONFIRMED, steps.start(step), steps.end(step), 0);
         findings.wantLater(Reach.YEAR);
       }

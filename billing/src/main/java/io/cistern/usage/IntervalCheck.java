@@ -114,6 +114,7 @@ final class IntervalCheck {
     if (likely.length() == steps.size() && !likely.isEmpty()) {
       findings.wantLater(Reach.MONTH);
     }
+    flagSpoiltGaps(raw, steps.catchUpsAmong(opening.step(), closing.nextStep()));
     int head = opening.step();
     if (head > 0
         && head < closing.step()
@@ -145,6 +146,16 @@ final class IntervalCheck {
     }
     Carried carried = new Carried(carried(steps, opening, from), carried(steps, closing, to));
     return new Measurement(source, water, count, findings, List.of(), carried);
+  }
+
+  /** The water of a reading that was sent but spoilt may not be in the catch-up that covers it. */
+  private void flagSpoiltGaps(IntervalSteps raw, List<CatchUp> catchUps) {
+    for (CatchUp one : catchUps) {
+      if (IntStream.range(raw.countBefore(one.from()), raw.countBefore(one.to()))
+          .anyMatch(step -> raw.reads().times[step] != one.stamp() && raw.liters(step) != 0)) {
+        findings.flag(Flag.Kind.MAYBE_LATE, one.from(), one.to(), 0);
+      }
+    }
   }
 
   /** Returns whether a reading follows a gap, is one too many, or is on another scale. */

@@ -53,6 +53,13 @@ final class KindCheck {
       }
       return;
     }
+    if (evidence.source().meter().wrapsAt().isPresent()) {
+      findings.hold(
+          Hold.of(
+              Hold.Code.KIND,
+              "it has a wraps_at, as only a register does, but no kind. Set its kind with meters"
+                  + " import"));
+    }
     // A dial or a counter in an empty house shows what it is only in other months.
     if (shape.saysLittle(enough)) {
       findings.wantEarlier(Reach.MONTH);

@@ -8,6 +8,8 @@ import io.cistern.billing.ledger.Bills;
 import io.cistern.billing.run.BillCheck;
 import io.cistern.usage.Flag;
 import java.math.BigDecimal;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -64,7 +66,7 @@ class SimulationTest {
                 305678, 308157, 308201, 308419, 310943, 311322, 311950, 311977, 408011, 459265,
                 502559, 504597, 505411, 506428, 507851, 507934, 509628, 509685, 510870, 601080,
                 601293, 601677, 602212, 604227, 606243, 606583, 608637, 609967, 610428, 611775,
-                615938, 620784, 622013, 623075)
+                615938, 620784, 622013, 623075, 1005290, 1010273, 1011123, 1012250)
             .mapToObj(House::new)
             .toList());
 
@@ -133,13 +135,21 @@ class SimulationTest {
           }
         } else if (bill.flags().contains(Flag.Kind.IDLE.label())) {
           counts.add(when + " estimated as idle" + (house.isHealthy() ? ", healthy" : ""));
-          expect(
-              !house.isHealthy() || house.water.between(to - 4, to) == 0,
-              house,
-              "is healthy and in use, but " + seen);
+          expect(!house.isHealthy() || wasIdle(house, bill), house, "was in use, but " + seen);
         }
       }
     }
+  }
+
+  private static boolean wasIdle(House house, Bill bill) {
+    return bill.basis().uses().stream()
+        .flatMap(use -> use.flags().stream())
+        .filter(flag -> flag.kind() == Flag.Kind.IDLE)
+        .allMatch(flag -> house.water.between(hourOf(flag.from()) + 1, hourOf(flag.to()) - 4) == 0);
+  }
+
+  private static int hourOf(Instant time) {
+    return (int) Duration.between(House.timeOf(0), time).toHours();
   }
 
   /** A wrong bill fails the test unless a twin shows that its cause cannot be seen. */
