@@ -23,6 +23,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -72,6 +73,8 @@ public final class Meter {
   /** The name of a total in a TOA5 file, which its logger stamps with the end of the interval. */
   private static final Pattern LOGGER_TOTAL =
       Pattern.compile(".*_Tot(\\(\\d+\\))?", Pattern.CASE_INSENSITIVE);
+
+  private static final Pattern LAST_WORD = Pattern.compile("(?i).*?([a-z]+[3³]?)");
 
   private static final int MAX_DIGITS = 30;
 
@@ -226,6 +229,22 @@ public final class Meter {
   /** Returns the litres that a reading of 1 stands for. */
   public BigDecimal litersPerUnit() {
     return unit().isEmpty() ? multiplier : multiplier.multiply(Volumes.litersPer(unit()));
+  }
+
+  /**
+   * Returns the litres that a reading of 1 stands for if it was stored without a unit. With no unit
+   * or multiplier of its own, a meter takes the unit that its column's name ends in, as {@code
+   * volume_m3} does.
+   */
+  public BigDecimal litersPerUnstatedUnit() {
+    if (!unit().isEmpty()
+        || multiplier.compareTo(BigDecimal.ONE) != 0
+        || !datastream().isEmpty()
+        || column().equals(STANDARD_COLUMN)) {
+      return litersPerUnit();
+    }
+    Matcher word = LAST_WORD.matcher(column());
+    return word.matches() ? Volumes.find(word.group(1)).orElse(BigDecimal.ONE) : BigDecimal.ONE;
   }
 
   /** Returns whether it is an event logger, whose silence means that no water flowed. */

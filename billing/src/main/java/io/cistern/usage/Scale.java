@@ -6,7 +6,6 @@ import io.cistern.unit.Units;
 import io.cistern.unit.Volumes;
 import java.math.BigDecimal;
 import java.util.Optional;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
@@ -15,7 +14,6 @@ import java.util.regex.Pattern;
  * @param factor the same, for comparisons
  */
 record Scale(BigDecimal litersPerUnit, double factor) {
-  private static final Pattern LAST_WORD = Pattern.compile("(?i).*?([a-z]+[3³]?)");
 
   /** Units that count something, whose volume a meter's own unit and multiplier give. */
   private static final Pattern COUNT = Pattern.compile("(?i)counts?|pulses?");
@@ -31,10 +29,10 @@ record Scale(BigDecimal litersPerUnit, double factor) {
    * @throws CisternException with the advice, if the two disagree
    */
   static Scale of(Meter meter, String stated) {
-    boolean plain = meter.unit().isEmpty() && meter.multiplier().compareTo(BigDecimal.ONE) == 0;
     if (stated.isEmpty()) {
-      return of(plain ? namedUnit(meter).orElse(BigDecimal.ONE) : meter.litersPerUnit());
+      return of(meter.litersPerUnstatedUnit());
     }
+    boolean plain = meter.unit().isEmpty() && meter.multiplier().compareTo(BigDecimal.ONE) == 0;
     Optional<BigDecimal> own = Volumes.find(stated);
     if (own.isEmpty()) {
       if (plain || (Units.isUnit(stated) && !COUNT.matcher(stated).matches())) {
@@ -61,15 +59,6 @@ record Scale(BigDecimal litersPerUnit, double factor) {
 
   BigDecimal liters(BigDecimal units) {
     return units.multiply(litersPerUnit);
-  }
-
-  /** Returns the unit that a column's name ends in, as {@code volume_m3} does. */
-  private static Optional<BigDecimal> namedUnit(Meter meter) {
-    if (!meter.datastream().isEmpty() || meter.column().equals(Meter.STANDARD_COLUMN)) {
-      return Optional.empty();
-    }
-    Matcher word = LAST_WORD.matcher(meter.column());
-    return word.matches() ? Volumes.find(word.group(1)) : Optional.empty();
   }
 
   private static CisternException refusal(Meter meter, String stated, String rest) {

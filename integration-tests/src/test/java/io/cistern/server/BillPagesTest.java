@@ -10,6 +10,7 @@ import io.cistern.town.Town;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.Map;
@@ -225,6 +226,49 @@ class BillPagesTest {
   }
 
   @Test
+  void formsSayWhatAcceptingAnOutlierAndWhatACreditWillBill() {
+    town.upload(
+        "accounts",
+        "account_id,sensor_ids,tariff,class,meter_size\nB,burst,town,RESIDENTIAL_SINGLE,15mm\n");
+    town.upload("meters", "sensor_id,kind\nburst,register\n");
+    StringBuilder reads = new StringBuilder("sensor_id,time,liters\n");
+    for (int day = 0; day <= 61; day++) {
+      int liters = 500 * day + (day > 45 ? 300_000 : 0);
+      reads.append("burst,%s,%d\n".formatted(LocalDate.of(2026, 5, 1).plusDays(day), liters));
+    }
+    town.upload("readings", reads.toString());
+    town.bill(JUNE);
+
+    Browser browser = town.open(Role.CLERK, "bills/B/2026-06");
+    browser.awaitText(".notice.held", "at 2026-06-16 00:00 is 300500 L");
+    browser.press("Release");
+    browser.enter("way", Keys.ARROW_DOWN);
+    browser.awaitText("option:checked", "Every reading, also those that seem too large");
+    browser.enter("reason", "burst main", Keys.ENTER);
+    browser.awaitText(".tiles", "315,000 L");
+
+    browser.driver.get(town.server.uri() + "#/bills/A-1001/2026-06");
+    browser.awaitPage("Bill of A-1001");
+    browser.press("Adjust");
+    browser.enter("amount", "-250");
+    browser.awaitText("dialog", "from 30.56 to -219.44, which is owed to the customer");
+  }
+
+  @Test
+  void anInvoiceIsWholeAlsoWhenTheWindowNarrows() {
+    town.bill(JUNE);
+    Browser browser = town.open(Role.VIEWER, "invoices/A-1002/2026-06");
+    browser.awaitPage("Invoice of A-1002");
+    String hidden =
+        "const page = document.querySelector('iframe').contentDocument.documentElement;"
+            + " return page.innerText.includes('47.76') && page.scrollHeight - page.clientHeight";
+    for (int width : List.of(0, 360)) {
+      browser.emulate(width, "light");
+      browser.await(() -> assertThat(browser.driver.executeScript(hidden)).isEqualTo(0L));
+    }
+  }
+
+  @Test
   void aPreviewShowsTimesInTheZoneThatWasChosen(@TempDir Path folder) throws IOException {
     Path file =
         Files.writeString(
@@ -234,6 +278,22 @@ class BillPagesTest {
     browser.enter("zone", "Asia/Kathmandu", Keys.ENTER);
 
     browser.awaitText(".preview tbody", "m1 2026-06-01T00:15:00+05:45 3");
+  }
+
+  @Test
+  void aFileThatIsEditedAfterItsCheckMustBeChosenAgain(@TempDir Path folder) throws IOException {
+    String header = "sensor_id,time,liters\n";
+    Path file = Files.writeString(folder.resolve("late.csv"), header + "x,2026-06-01T00:00Z,3\n");
+    Files.setLastModifiedTime(file, FileTime.fromMillis(1_000_000_000_000L));
+    Browser browser = town.open(Role.CLERK, "imports");
+    browser.type("[type=file]", file.toString());
+    browser.click("Check the file");
+    browser.awaitPage("1 read");
+
+    Files.writeString(file, header + "x,2026-06-01T00:00Z,4\n");
+    browser.click("Import this file");
+
+    browser.awaitPage("late.csv has changed or moved since you chose it");
   }
 
   @Test

@@ -244,7 +244,7 @@ class ChartPagesTest {
             "Chart of Usage, in L",
             "Show raw",
             "Annotate",
-            "Chart of liters, in liters",
+            "Chart of liters, in L",
             "Changes of valve",
             "Show",
             "Switch off")) {
@@ -287,6 +287,17 @@ class ChartPagesTest {
     browser.awaitText(card("READING_live#volts"), "4 readings");
     browser.awaitText(
         "[data-column=valve]", "<b>shut</b>", "open 2026-06-02 00:00 2026-06-02 02:00 3");
+  }
+
+  @Test
+  void theAxisOfAMeterWithoutAUnitIsInTheOneThatBillsTake() {
+    for (String column : List.of("dial", "dial_m3")) {
+      pages.send(column, JUNE, HOUR, 5, i -> column + "=" + i);
+      pages.meters(column + " kind=register column=" + column);
+      pages.open("sensors/" + column, "5 readings");
+      assertThat(browser.find("[data-datastream] .chart").getAccessibleName())
+          .endsWith(column.equals("dial") ? "in L" : "m3");
+    }
   }
 
   @Test
@@ -354,11 +365,11 @@ class ChartPagesTest {
         i -> "liters=" + (i == 0 ? "0.12345678901234566" : i));
     pages.open("sensors/autumn", "6 readings");
     pages.press(liters("autumn"), HOME);
-    pages.awaitReadout(liters("autumn"), "2025-10-26 00:00", "0.12345678901234566");
+    pages.awaitReadout(liters("autumn"), "2025-10-26 00:00", "0.12345678901234566 L");
     pages.type(ARROW_RIGHT, ARROW_RIGHT);
-    pages.awaitReadout(liters("autumn"), "2025-10-26 02:00 UTC+02:00", "2");
+    pages.awaitReadout(liters("autumn"), "2025-10-26 02:00 UTC+02:00", "2 L");
     pages.type(ARROW_RIGHT);
-    pages.awaitReadout(liters("autumn"), "2025-10-26 02:00 UTC+01:00", "3");
+    pages.awaitReadout(liters("autumn"), "2025-10-26 02:00 UTC+01:00", "3 L");
     pages.press(USAGE, HOME);
     pages.awaitReadout(USAGE, "The hour from 2025-10-26 00:00");
 

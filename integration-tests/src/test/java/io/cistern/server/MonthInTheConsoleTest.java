@@ -158,6 +158,7 @@ class MonthInTheConsoleTest {
     assertThat(browser.find(".tiles").getText()).startsWith("Total\n0.00");
     browser.press("Draft 1");
     browser.press("Approve");
+    browser.awaitText("dialog", "12 new bills", "It leaves 1 account held.");
     browser.enter("reason", "June, reviewed", Keys.ENTER);
     browser.awaitPage("draft 1 is issued", "546.75", "Every sensor with readings has an account");
   }

@@ -50,7 +50,8 @@ public record Sensor(
   /**
    * A datastream that bills read.
    *
-   * @param unit what a reading of 1 stands for, if the meter says so and has always said the same
+   * @param unit what a reading of 1 stands for, where the datastream does not say, if that is known
+   *     and has always been the same
    */
   public record Metered(String datastream, boolean register, String unit) {}
 
@@ -141,7 +142,10 @@ public record Sensor(
   }
 
   private static String unitOf(Meter meter) {
-    return meter.unit().isEmpty() || meter.multiplier().compareTo(BigDecimal.ONE) == 0
+    if (meter.unit().isEmpty()) {
+      return meter.litersPerUnstatedUnit().compareTo(BigDecimal.ONE) == 0 ? "L" : "";
+    }
+    return meter.multiplier().compareTo(BigDecimal.ONE) == 0
         ? meter.unit()
         : "× " + meter.multiplier().toPlainString() + " " + meter.unit();
   }

@@ -4,7 +4,7 @@ import { get, path } from "./api.js";
 import { card, h, heading, table } from "./dom.js";
 import { billLink, COLUMNS } from "./bills.js";
 import { sensorLink } from "./find.js";
-import { moment, period } from "./format.js";
+import { inZone, moment, period } from "./format.js";
 import { accountCharts } from "./sensor.js";
 
 const linkEnd = (text) => (text?.endsWith("Z") ? moment(text) : text);
@@ -42,7 +42,7 @@ export async function accountPage(id) {
       [account.billing_name && id, account.billing_address].filter(Boolean).join(" · "),
     ),
     latest?.status === "held" &&
-      h("p.notice.held", `Held for ${period(latest.period)}. ${latest.reason}`),
+      h("p.notice.held", `Held for ${period(latest.period)}. ${inZone(latest.reason)}`),
     h(
       "div.pair",
       card(

@@ -89,8 +89,16 @@ export const getBlob = async (route, parameters) => (await getFile(route, parame
 export const send = async (method, route, value) =>
   (await call(method, route, { body: JSON.stringify(value) })).json();
 
-export const sendFile = async (route, parameters, file) =>
-  (await call("POST", address(route, parameters), { body: file })).json();
+export async function sendFile(route, parameters, file) {
+  // A browser will not read a file that was edited since, and fetch fails as if the server were down.
+  await file
+    .slice(0, 1)
+    .arrayBuffer()
+    .catch(() => {
+      throw new Error(`${file.name} has changed or moved since you chose it. Choose it again.`);
+    });
+  return (await call("POST", address(route, parameters), { body: file })).json();
+}
 
 /** Returns a page's items, and a function for the next page if there is one. */
 export async function getPage(route, parameters) {

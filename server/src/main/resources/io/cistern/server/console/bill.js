@@ -11,7 +11,7 @@ import {
 } from "./decisions.js";
 import { badge, button, card, download, h, heading, later, link, table, tile } from "./dom.js";
 import { accountLink, sensorLink } from "./find.js";
-import { change, liters, moment, money, number, period } from "./format.js";
+import { change, inZone, liters, moment, money, number, period } from "./format.js";
 
 const invoiceAddress = (bill, run) =>
   address(path`invoices/${bill.account_id}/${bill.period}`, { run });
@@ -53,7 +53,7 @@ export async function billPage(id, key, { run }) {
     heading(`Bill of ${id}`, subtitle, decisions, invoice),
     !isLast &&
       h("p.notice", "This has been replaced. ", billLink(bill, "See how it stands now"), "."),
-    isHeld && h("p.notice.held", bill.reason),
+    isHeld && h("p.notice.held", inZone(bill.reason)),
     isLast &&
       !isCancelled &&
       bill.account_changed &&
@@ -133,7 +133,15 @@ function history(revisions) {
 }
 
 async function explanation(route, { run }) {
-  return h("pre", await (await getBlob(`${route}/explanation`, { run })).text());
+  const text = await (await getBlob(`${route}/explanation`, { run })).text();
+  return h("pre", text.trimEnd().split("\n").map(hanging));
+}
+
+/** Where a line wraps, its rest stays below its beginning, so the outline survives on a phone. */
+function hanging(line) {
+  const element = h("div", line || " ");
+  element.style.setProperty("--indent", `${Math.max(0, line.search(/\S/)) + 1}ch`);
+  return element;
 }
 
 export async function invoicePage(id, key, { run }) {
@@ -145,8 +153,11 @@ export async function invoicePage(id, key, { run }) {
     sandbox: "allow-same-origin allow-modals",
     srcdoc: await invoice.text(),
   });
-  frame.onload = () =>
-    (frame.style.height = `${frame.contentDocument.documentElement.scrollHeight + 2}px`);
+  frame.onload = () => {
+    const page = frame.contentDocument.documentElement;
+    const fit = () => (frame.style.height = `${page.offsetHeight + 3}px`);
+    new ResizeObserver(() => requestAnimationFrame(fit)).observe(page);
+  };
   const file = ["invoice", run, id, key.slice(0, 10)].filter(Boolean).join("-");
   return [
     heading(

@@ -2,7 +2,7 @@
 
 import { address, getBlob, getPage, path } from "./api.js";
 import { badge, button, card, download, fill, h, link, problem, table } from "./dom.js";
-import { change, liters, money, number } from "./format.js";
+import { change, inZone, liters, money, number } from "./format.js";
 
 const PAGE = 50;
 const STATUSES = ["billed", "estimated", "held", "not_held"];
@@ -20,7 +20,8 @@ export const COLUMNS = {
   status: ["Status", (bill) => badge(bill.status), "", "status"],
   found: [
     "Found",
-    (bill) => h("span.faint", bill.reason ?? bill.flags?.split(" ").map(spelt).join(", ")),
+    ({ reason, flags }) =>
+      h("span.faint", reason ? inZone(reason) : flags?.split(" ").map(spelt).join(", ")),
     "wide",
   ],
   water: ["Water", (bill) => liters(bill.liters), "number.wide", "liters"],

@@ -6,14 +6,18 @@ import { button, download, go, h, refresh } from "./dom.js";
 import { change, count, money, number, period } from "./format.js";
 import { may } from "./session.js";
 
-const WAYS = [
-  ["estimate", "An estimate from its history"],
-  ["accept", "What was measured, with nothing filled in"],
-  ["liters", "A number of litres"],
-];
-
-/** Returns those that can settle a hold or a queue's holds: none, if the account is at fault. */
-const waysFor = (held) => WAYS.filter(([way]) => held.release_ways?.split(" ").includes(way));
+/** Returns the ways to settle a hold or a queue's holds: none, if the account is at fault. */
+function waysFor(held) {
+  // The hold's page counts a reading that is too large as not measured, yet accepting bills it.
+  const accepted = ["outlier", "max_flow"].includes(held.reason_code ?? held.code)
+    ? "Every reading, also those that seem too large"
+    : "What was measured, with nothing filled in";
+  return [
+    ["estimate", "An estimate from its history"],
+    ["accept", accepted],
+    ["liters", "A number of litres"],
+  ].filter(([way]) => held.release_ways?.split(" ").includes(way));
+}
 
 export const billRoute = (bill) => path`api/accounts/${bill.account_id}/bills/${bill.period}`;
 
@@ -115,18 +119,28 @@ export function releaseAllButton(key, queue) {
 }
 
 export function adjustButton(bill) {
-  const fields = () => [
-    input("Amount: negative for a credit", "amount", {
-      type: "number",
-      step: 0.01,
-      required: true,
-    }),
-    input("Its line on the bill (optional)", "line", {
-      maxLength: 100,
-      placeholder: "leak credit",
-    }),
-    reason(),
-  ];
+  function fields() {
+    const effect = h("p.faint", { role: "status" }, `The total is ${money(bill.total)}.`);
+    function oninput({ target }) {
+      const after = (Math.round(100 * bill.total) + Math.round(100 * target.value)) / 100;
+      const debt = after < 0 ? ", which is owed to the customer" : "";
+      effect.textContent = `The total goes from ${money(bill.total)} to ${money(after)}${debt}.`;
+    }
+    return [
+      input("Amount: negative for a credit", "amount", {
+        type: "number",
+        step: 0.01,
+        required: true,
+        oninput,
+      }),
+      effect,
+      input("Its line on the bill (optional)", "line", {
+        maxLength: 100,
+        placeholder: "Such as leak credit",
+      }),
+      reason(),
+    ];
+  }
   async function act(values) {
     const run = await send("POST", `${billRoute(bill)}/adjust`, values);
     showBill(bill, `Run ${run.number}: the bill is adjusted by ${change(run.adjustments)}.`);
@@ -156,7 +170,10 @@ export function cancelBillButton(bill) {
 }
 
 export function approveButton(draft) {
-  const effect = `This issues ${count(draft.issued, "new bill")} and ${count(draft.revised, "revision")}, exactly as drafted.`;
+  const effect = [
+    `This issues ${count(draft.issued, "new bill")} and ${count(draft.revised, "revision")}, exactly as drafted.`,
+    draft.held > 0 && ` It leaves ${count(draft.held, "account")} held.`,
+  ];
   async function act(values) {
     const run = await send("POST", path`api/runs/${draft.number}/approve`, values);
     go(path`periods/${run.period}`, `Run ${run.number}: draft ${draft.number} is issued.`);

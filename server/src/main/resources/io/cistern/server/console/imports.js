@@ -75,7 +75,8 @@ function uploadCard() {
       (found) => [preview(found), h("div", button("Import this file", store, ".primary"))],
       (error) => {
         more.open ||= error.status === 400;
-        return problem(error);
+        const advice = "Compress the file with zip or gzip, or use cistern import.";
+        return [problem(error), error.status === 413 && h("p", advice)];
       },
     );
     if (turn === previews) {
