@@ -155,7 +155,6 @@ final class RisesAndFalls {
       return false;
     }
     boolean keeps = repeats >= falls && peaks.size() > 1 && 2 * rises >= 3 * falls;
-    long above = IntStream.range(first, end).filter(i -> reads.value(i) > 0).count();
     boolean severalEachDay =
         reads.times[end - 1] - reads.times[first] < (end - first) * ABOUT_A_DAY / 2;
     // With few readings a day, the first is no small part of the last; but no day has two falls.
@@ -164,7 +163,25 @@ final class RisesAndFalls {
         || (rises >= BEYOND_CHANCE
             && rises >= RISES_PER_FALL * falls
             && 10 * resets >= 8 * falls
-            && 2 * above > end - first);
+            && isMostlyAboveZero());
+  }
+
+  /** Leaves out the days without any use, in which a counter shows 0 too. */
+  private boolean isMostlyAboveZero() {
+    int above = 0;
+    int zeros = 0;
+    int before = -1;
+    for (int i = first; i < end; i++) {
+      if (reads.value(i) > 0) {
+        above++;
+        zeros +=
+            before >= 0 && reads.times[i] - reads.times[before] <= Nanos.PER_DAY
+                ? i - before - 1
+                : 0;
+        before = i;
+      }
+    }
+    return above > zeros;
   }
 
   boolean startsAgainOften() {
