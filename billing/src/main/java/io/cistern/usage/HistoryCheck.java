@@ -79,8 +79,7 @@ final class HistoryCheck {
     return Hold.of(
         Hold.Code.OUTLIER,
         "%s is %.0f L, which alone is over %d times what it uses in a usual period. Correct the"
-            + " reading if it is wrong. If it is right, bill the account with a higher"
-            + " cistern.validation.outlier.times",
+            + " reading if it is wrong. If it is right, accept it with release",
         what,
         steps.liters(step),
         rules.get(Rules.Threshold.OUTLIER_TIMES));
