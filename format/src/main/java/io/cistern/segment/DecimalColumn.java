@@ -1,150 +1,50 @@
 package io.cistern.segment;
 
-import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A column without nulls, as the whole units that its segment holds: 1.25 is 125 at two places.
  * Sums and comparisons on these are exact, and spare the division that makes a double. Use it from
- * one thread.
+ * one thread, unless it is {@link #compact}.
  */
-public final class DecimalColumn {
+public abstract class DecimalColumn {
   /** Such units have under 15 digits, and the most rows of a segment cannot overflow their sum. */
-  private static final long LIMIT = 1L << 42;
+  static final long LIMIT = 1L << 42;
 
-  private final int size;
-  private final long[] units;
   private final int places;
 
-  /** The rows that have the units, in order, if the others all have the usual value. */
-  private final long @Nullable [] rows;
-
-  private final long usual;
-
-  /** Where among those the last run ended, and the next will probably start. */
-  private int cursor;
-
-  private DecimalColumn(int size, long usual, long @Nullable [] rows, long[] units, int places) {
-    this.size = size;
-    this.usual = usual;
-    this.rows = rows;
-    this.units = units;
+  DecimalColumn(int places) {
     this.places = places;
   }
 
-  /** Wraps the units of every row, unless some are too large. */
-  static @Nullable DecimalColumn of(long[] units, int places) {
-    return areSmall(units) ? new DecimalColumn(units.length, 0, null, units, places) : null;
-  }
-
-  /** Does the same for the units of some rows, where all the others have the usual value. */
-  static @Nullable DecimalColumn sparse(
-      int size, long usual, long[] rows, long[] units, int places) {
-    return areSmall(usual) && areSmall(units)
-        ? new DecimalColumn(size, usual, rows, units, places)
-        : null;
-  }
-
-  private static boolean areSmall(long... units) {
-    long shifted = 0;
-    for (long value : units) {
-      shifted |= value + LIMIT;
-    }
-    return shifted >= 0 && shifted < 2 * LIMIT;
-  }
-
   /** Returns the number of decimal places. */
-  public int places() {
+  public final int places() {
     return places;
   }
 
   /** Returns the sum of rows {@code from} up to {@code to}, in units. */
-  public long sum(int from, int to) {
-    long sum = 0;
-    if (rows == null) {
-      for (int row = from; row < to; row++) {
-        sum += units[row];
-      }
-      return sum;
-    }
-    int first = seek(rows, from);
-    int end = first;
-    for (; end < rows.length && rows[end] < to; end++) {
-      sum += units[end];
-    }
-    cursor = end;
-    return sum + usual * (to - from - (end - first));
-  }
+  public abstract long sum(int from, int to);
 
   /** Returns the least and the greatest value of rows {@code from} up to a later {@code to}. */
-  public double[] extremes(int from, int to) {
-    int first = rows == null ? from : seek(rows, from);
-    int end = rows == null ? to : seek(rows, to);
-    long least = end - first < to - from ? usual : units[first];
-    long greatest = least;
-    for (int i = first; i < end; i++) {
-      least = units[i] < least ? units[i] : least;
-      greatest = units[i] > greatest ? units[i] : greatest;
-    }
-    return new double[] {valueOf(least), valueOf(greatest)};
-  }
-
-  /** Returns how many of the rising rows come before a row. */
-  private int seek(long[] rising, int row) {
-    int index = cursor;
-    while (index > 0 && rising[index - 1] >= row) {
-      index--;
-    }
-    while (index < rising.length && rising[index] < row) {
-      index++;
-    }
-    cursor = index;
-    return index;
+  public final double[] extremes(int from, int to) {
+    long[] units = extremeUnits(from, to);
+    return new double[] {valueOf(units[0]), valueOf(units[1])};
   }
 
   /** Returns the rows whose values lie between two bounds, both included. */
-  public int[] rowsWithin(double low, double high) {
-    long least = firstAtOrAbove(low);
-    long greatest = -firstAtOrAbove(-high);
-    if (rows == null) {
-      return within(units, least, greatest);
-    } else if (usual >= least && usual <= greatest) {
-      long[] all = new long[size];
-      Arrays.fill(all, usual);
-      for (int i = 0; i < rows.length; i++) {
-        all[(int) rows[i]] = units[i];
-      }
-      return within(all, least, greatest);
-    }
-    int[] found = within(units, least, greatest);
-    for (int i = 0; i < found.length; i++) {
-      found[i] = (int) rows[found[i]];
-    }
-    return found;
+  public final int[] rowsWithin(double low, double high) {
+    return rowsWithUnits(firstAtOrAbove(low), -firstAtOrAbove(-high));
   }
 
-  private static int[] within(long[] values, long least, long greatest) {
-    int[] found = new int[16];
-    int count = 0;
-    for (int i = next(values, 0, least, greatest);
-        i < values.length;
-        i = next(values, i + 1, least, greatest)) {
-      if (count == found.length) {
-        found = Arrays.copyOf(found, 4 * count);
-      }
-      found[count++] = i;
-    }
-    return Arrays.copyOf(found, count);
-  }
+  /**
+   * Returns the column in a form that threads may share, of two bytes a row, unless its units lie
+   * too far apart for that.
+   */
+  public abstract @Nullable DecimalColumn compact();
 
-  private static int next(long[] values, int from, long least, long greatest) {
-    int i = from;
-    // One branch for both bounds: a difference is negative where a value is beyond one.
-    while (i < values.length && ((values[i] - least) | (greatest - values[i])) < 0) {
-      i++;
-    }
-    return i;
-  }
+  abstract long[] extremeUnits(int from, int to);
+
+  abstract int[] rowsWithUnits(long least, long greatest);
 
   /** Returns the fewest units whose value reaches a bound, or a number beyond any in a column. */
   private long firstAtOrAbove(double bound) {

@@ -26,12 +26,12 @@ final class LongDecoder {
   /** Reads a sequence of units. One that is mostly the same value is not spread out to its rows. */
   static @Nullable DecimalColumn decodeDecimals(ByteSource in, int count, int places) {
     if (schemeOf(in.copy()) != LongScheme.SPARSE) {
-      return DecimalColumn.of(decode(in, count), places);
+      return DecodedDecimals.of(decode(in, count), places);
     }
     in.getByte();
     long usual = in.getSigned();
     long[] rows = positions(in, count, 1);
-    return DecimalColumn.sparse(count, usual, rows, decode(in, rows.length, 0, 1), places);
+    return DecodedDecimals.sparse(count, usual, rows, decode(in, rows.length, 0, 1), places);
   }
 
   private static LongScheme schemeOf(ByteSource in) {

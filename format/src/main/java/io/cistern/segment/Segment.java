@@ -32,14 +32,16 @@ public final class Segment {
   public static final int TARGET_ROWS = 16 * 1024;
 
   private final int version;
+  private final int size;
   private final int rows;
   private final boolean rising;
   private final long firstTime;
   private final long lastTime;
   private final ByteSource body;
 
-  private Segment(int version, ByteSource in) {
-    this.version = version;
+  private Segment(byte[] bytes, ByteSource in) {
+    version = bytes[0];
+    size = bytes.length;
     rows = in.getCount(MAX_ROWS);
     rising = in.getByte() != 0;
     firstTime = in.getSigned();
@@ -95,7 +97,7 @@ public final class Segment {
       throw new CorruptDataException(
           "upgrade Cistern: a newer one wrote this segment, in format " + (bytes[0] & 0xff), 0);
     }
-    return new Segment(bytes[0], new ByteSource(bytes, 1, end));
+    return new Segment(bytes, new ByteSource(bytes, 1, end));
   }
 
   /** Returns how many rows a segment claims to have, without checking it; 0 if it is unreadable. */
@@ -109,6 +111,11 @@ public final class Segment {
 
   public int rows() {
     return rows;
+  }
+
+  /** Returns the size of its cell's value. */
+  public int bytes() {
+    return size;
   }
 
   public long firstTime() {

@@ -8,6 +8,7 @@ import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.format.DateTimeParseException;
 import java.util.Locale;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A segment's qualifier, such as {@code 2026-03-01T00:00:00Z import 2f0k3j2h1x9ab +17}: its first
@@ -136,5 +137,24 @@ public final class SegmentKey {
   /** Returns whether its arrival can be compared with any other to tell which was later. */
   boolean isOnStoreClock() {
     return onStoreClock;
+  }
+
+  /** Within a row, equal keys name the same readings. */
+  @Override
+  public boolean equals(@Nullable Object other) {
+    if (!(other instanceof SegmentKey)) {
+      return false;
+    }
+    SegmentKey key = (SegmentKey) other;
+    return sequence == key.sequence
+        && origin == key.origin
+        && onStoreClock == key.onStoreClock
+        && writer.equals(key.writer)
+        && summary.equals(key.summary);
+  }
+
+  @Override
+  public int hashCode() {
+    return 31 * writer.hashCode() + Long.hashCode(sequence);
   }
 }

@@ -27,13 +27,15 @@ public final class SegmentSummary {
   /** HBase copies a cell's key as it scans, so over a hundred columns go without a summary. */
   private static final int MOST_BYTES = 3072;
 
+  private final SegmentKey key;
   private final int rows;
   private final long firstTime;
   private final long lastTime;
   private final List<String> names = new ArrayList<>(2);
   private final List<ColumnSummary> columns = new ArrayList<>(2);
 
-  private SegmentSummary(ByteSource in) {
+  private SegmentSummary(SegmentKey key, ByteSource in) {
+    this.key = key;
     rows = in.getCount(Segment.MAX_ROWS);
     firstTime = in.getSigned();
     lastTime = firstTime + in.getUnsigned();
@@ -90,7 +92,7 @@ public final class SegmentSummary {
     try {
       return bytes == null || !isKnown(bytes[0])
           ? null
-          : new SegmentSummary(new ByteSource(bytes, 1, bytes.length - Checksum.BYTES));
+          : new SegmentSummary(key, new ByteSource(bytes, 1, bytes.length - Checksum.BYTES));
     } catch (CorruptDataException e) {
       return null;
     }
@@ -121,6 +123,11 @@ public final class SegmentSummary {
     } catch (IllegalArgumentException e) {
       return null;
     }
+  }
+
+  /** Returns the key that it was read from. */
+  public SegmentKey key() {
+    return key;
   }
 
   public int rows() {

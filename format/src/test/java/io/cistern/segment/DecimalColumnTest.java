@@ -14,13 +14,14 @@ class DecimalColumnTest {
   @Test
   void sumsAndRangesAgreeWithTheValuesHoweverOftenOneRepeats() {
     Random random = new Random(1);
-    for (int round = 0; round < 300; round++) {
+    for (int round = 0; round < 600; round++) {
       long usual = random.nextInt(3) * 35L - 35;
       double share = random.nextDouble();
       long[] tenths = new long[1 + random.nextInt(600)];
       Arrays.setAll(tenths, row -> random.nextDouble() < share ? usual : random.nextInt(900) - 200);
       tenths[random.nextInt(tenths.length)] = 1;
-      DecimalColumn column = segment(tenths).decimals("v", ColumnType.DOUBLE).get();
+      DecimalColumn decoded = segment(tenths).decimals("v", ColumnType.DOUBLE).get();
+      DecimalColumn column = round % 2 == 0 ? decoded : decoded.compact();
 
       for (int i = 0; i < 20; i++) {
         int from = random.nextInt(tenths.length);
@@ -41,6 +42,17 @@ class DecimalColumnTest {
                     .toArray());
       }
     }
+  }
+
+  @Test
+  void onlyUnitsWithinSixteenBitsOfEachOtherAreCompact() {
+    DecimalColumn widest = segment(new long[] {-7, 65_528}).decimals("v", ColumnType.DOUBLE).get();
+    DecimalColumn wider = segment(new long[] {-7, 65_529}).decimals("v", ColumnType.DOUBLE).get();
+
+    assertThat(widest.compact().extremes(0, 2)).containsExactly(-0.7, 6552.8);
+    assertThat(widest.compact().rowsWithin(6552.8, Double.POSITIVE_INFINITY)).containsExactly(1);
+    assertThat(widest.compact().rowsWithin(Double.NEGATIVE_INFINITY, -0.7)).containsExactly(0);
+    assertThat(wider.compact()).isNull();
   }
 
   private static Segment segment(long[] tenths) {

@@ -24,7 +24,13 @@ public sealed interface SeriesPart {
   }
 
   /** A whole segment that shares no instant with another, and is decoded only as far as asked. */
-  record Encoded(int index, byte[] row, Segment segment, Projection columns) implements SeriesPart {
+  record Encoded(
+      int index,
+      byte[] row,
+      Segment segment,
+      Projection columns,
+      SegmentCache.@Nullable Entry cached)
+      implements SeriesPart {
     public Batch readings() {
       return RowDecoder.naming(row, () -> columns.show(segment.decode(columns.stored())));
     }
@@ -40,6 +46,11 @@ public sealed interface SeriesPart {
 
     /** Does as {@link Segment#decimals}. */
     public @Nullable DecimalColumn decimals(int position) {
+      String name = columns.storedName(position);
+      return cached == null ? decode(position) : cached.decimals(name, () -> decode(position));
+    }
+
+    private @Nullable DecimalColumn decode(int position) {
       String name = columns.storedName(position);
       return RowDecoder.naming(row, () -> segment.decimals(name, columns.type(position)))
           .orElse(null);

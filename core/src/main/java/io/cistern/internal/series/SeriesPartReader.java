@@ -22,8 +22,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * One read of many series as {@link SeriesPart}s, each series together and oldest first. It can
- * look at the rows' keys first, and then fetches only the rows for which the summaries will not do.
- * Use it from one thread, and name no series twice.
+ * look at the rows' keys first, and then fetches only the rows for which neither the summaries nor
+ * the cache will do. Use it from one thread, and name no series twice.
  */
 public final class SeriesPartReader {
   private static final int ROWS_AT_A_TIME = 4000;
@@ -34,12 +34,15 @@ public final class SeriesPartReader {
   private record Judged(ReadPlan plan, byte[] key, Optional<List<SeriesPart>> parts) {}
 
   private final ManyReads reads;
+  private final SegmentCache cache;
   private final Function<SeriesPart.Summarized, SummaryUse> use;
   private @Nullable ReadPlan projected;
   private @Nullable Projection projection;
 
-  SeriesPartReader(ManyReads reads, Function<SeriesPart.Summarized, SummaryUse> use) {
+  SeriesPartReader(
+      ManyReads reads, SegmentCache cache, Function<SeriesPart.Summarized, SummaryUse> use) {
     this.reads = reads;
+    this.cache = cache;
     this.use = use;
   }
 
@@ -48,7 +51,7 @@ public final class SeriesPartReader {
     return reads.withMixed(reads.scan(RowSize.SEGMENTS, this::parts), this::decoded);
   }
 
-  /** Fetches the rows that have no valid summaries, or one whose use is to decode. */
+  /** Fetches the rows that have no valid summaries, or a segment to decode that is not cached. */
   public Cursor<SeriesPart> bySummaries() {
     return reads.withMixed(judged().pages(ROWS_AT_A_TIME).flatMap(this::fetchRest), this::decoded);
   }
@@ -74,7 +77,7 @@ public final class SeriesPartReader {
     }
     List<SeriesPart> parts = new ArrayList<>(summaries.size());
     for (SegmentSummary summary : summaries) {
-      if (!answers(plan, summary, parts)) {
+      if (!answers(plan, keys.key(), summary, parts)) {
         return Optional.empty();
       }
     }
@@ -82,17 +85,24 @@ public final class SeriesPartReader {
   }
 
   /**
-   * Returns whether a summary will do for its segment, and adds it unless that is to be skipped.
+   * Returns whether a summary or the cache will do for a segment, and adds what does, unless the
+   * segment is to be skipped.
    */
-  private boolean answers(ReadPlan plan, SegmentSummary summary, List<SeriesPart> parts) {
+  private boolean answers(
+      ReadPlan plan, byte[] row, SegmentSummary summary, List<SeriesPart> parts) {
     var part = new SeriesPart.Summarized(plan.index(), summary, columnsOf(plan));
     SummaryUse verdict = use.apply(part);
-    boolean taken =
-        verdict == SummaryUse.TAKE && plan.holds(summary.firstTime(), summary.lastTime());
-    if (taken) {
-      parts.add(part);
+    if (verdict == SummaryUse.SKIP) {
+      return true;
+    } else if (!plan.holds(summary.firstTime(), summary.lastTime())) {
+      return false;
+    } else if (verdict == SummaryUse.TAKE) {
+      return parts.add(part);
     }
-    return taken || verdict == SummaryUse.SKIP;
+    SegmentCache.Entry cached = cache.find(row, summary.key());
+    return cached != null
+        && parts.add(
+            new SeriesPart.Encoded(plan.index(), row, cached.segment(), part.columns(), cached));
   }
 
   private Optional<List<SegmentSummary>> summaries(ReadPlan plan, StoredRow keys) {
@@ -157,8 +167,11 @@ public final class SeriesPartReader {
     List<SeriesPart> parts = new ArrayList<>(apart.size());
     for (StoredSegment stored : apart) {
       SegmentSummary summary = stored.key().hasSummary() ? SegmentSummary.of(stored.key()) : null;
-      if (summary == null || !answers(plan, summary, parts)) {
-        parts.add(new SeriesPart.Encoded(plan.index(), row.key(), stored.segment(), columns));
+      if (summary == null || !answers(plan, row.key(), summary, parts)) {
+        parts.add(new SeriesPart.Encoded(plan.index(), row.key(), stored.segment(), columns, null));
+        if (summary != null) {
+          cache.offer(row.key(), stored);
+        }
       }
     }
     return Cursor.of(parts);

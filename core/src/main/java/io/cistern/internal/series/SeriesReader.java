@@ -92,8 +92,11 @@ final class SeriesReader {
   }
 
   SeriesPartReader readParts(
-      List<SeriesRead> reads, OptionalInt run, Function<SeriesPart.Summarized, SummaryUse> use) {
-    return new SeriesPartReader(new ManyReads(storage, catalog, loads, reads, run), use);
+      List<SeriesRead> reads,
+      OptionalInt run,
+      SegmentCache cache,
+      Function<SeriesPart.Summarized, SummaryUse> use) {
+    return new SeriesPartReader(new ManyReads(storage, catalog, loads, reads, run), cache, use);
   }
 
   /** Returns the parts of a row that was fetched as {@link RowSize#SEGMENTS}. */

@@ -63,6 +63,7 @@ public final class SeriesStore {
   private final WritePlanner planner;
   private final Packer packer;
   private final RowGrowth growth;
+  private final SegmentCache cache = new SegmentCache();
   private final AtomicLong lastAppend = new AtomicLong(Long.MIN_VALUE);
   private final SegmentWriter writer = new SegmentWriter(SegmentKey.Origin.PUT);
 
@@ -141,7 +142,7 @@ public final class SeriesStore {
    */
   public SeriesPartReader readParts(
       List<SeriesRead> reads, OptionalInt run, Function<SeriesPart.Summarized, SummaryUse> use) {
-    return reader(reads).readParts(reads, run, use);
+    return reader(reads).readParts(reads, run, cache, use);
   }
 
   /** Gets readings by their times from many series in one skip-scan. */

@@ -59,6 +59,29 @@ class SummariesTest extends SeriesFixture {
   }
 
   @Test
+  void aSegmentIsFetchedOnceUntilItsRowChanges() {
+    String query = "SELECT COUNT(*), SUM(liters) FROM READING_* WHERE liters >= 97";
+    for (int run = 0; run < 3; run++) {
+      assertThat(ask(query)).isEqualTo("[[3, 294.0]]");
+    }
+    assertThat(segmentsFetched).hasValue(1);
+
+    // Another client swaps two values, which leaves the packed segment with the very same summary.
+    load(true, reading(50, 98), reading(98, 50));
+    assertThat(ask(query)).isEqualTo("[[3, 294.0]]");
+    pack();
+    for (int run = 0; run < 3; run++) {
+      assertThat(ask("SELECT FIRST(liters) FROM READING_* WHERE liters >= 97"))
+          .isEqualTo("[[98.0]]");
+    }
+
+    store.containers().drop(NAME);
+    store.putTimeSeries(NAME, Reading.class);
+    load(false, IntStream.range(0, 100).mapToObj(i -> reading(i, i + 1)).toArray(Reading[]::new));
+    assertThat(ask(query)).isEqualTo("[[4, 394.0]]");
+  }
+
+  @Test
   void aLiveReadingAfterASummaryLeavesThatInUse() {
     store.timeSeries(NAME, Reading.class).put(reading(100, 0.5));
     String query = "SELECT SUM(liters), LAST(liters) FROM READING_*";
