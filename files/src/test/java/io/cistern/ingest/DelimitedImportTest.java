@@ -218,6 +218,37 @@ class DelimitedImportTest {
         .anyMatch(note -> note.contains("'fine' have more digits than a double holds"));
   }
 
+  @ParameterizedTest
+  @CsvSource({
+    "liters, 2.5, 18446744073709551615",
+    "liters, 2, 18446744073709551615",
+    "v, 2.5, 9007199254740993",
+    "v, 2.5, true",
+    "v, 17, FALSE"
+  })
+  void oneStrayCellRejectsItsRowAndLeavesTheColumnNumbers(String name, double usual, String stray) {
+    for (int rows : new int[] {3, 30_000}) {
+      StringBuilder file = new StringBuilder("sensor,time," + name + "\n");
+      for (int row = 0; row <= rows; row++) {
+        String cell = row == rows - 1 ? stray : String.valueOf(usual).replace(".0", "");
+        file.append("m,").append(Instant.ofEpochSecond(1_773_360_000L + row)).append(',');
+        file.append(cell).append('\n');
+      }
+      Imported imported = Imported.of(file.toString());
+
+      assertThat(imported.faults()).singleElement().asString().startsWith(rows + 1 + ": '" + stray);
+      assertThat(imported.rows()).hasSize(rows).allMatch(row -> row.endsWith("=" + usual + "}"));
+    }
+  }
+
+  @Test
+  void quantitiesForAColumnThatIsStoredAsTextComeWithANote() {
+    Imported later =
+        Imported.of("sensor,time,liters\nm,2026-03-13,dry\n")
+            .then("sensor,time,liters\nm,2026-03-14,2\n");
+    assertThat(later.result().notes()).anyMatch(note -> note.contains("'liters' stays text"));
+  }
+
   @Test
   void laterFileExtendsTheContainerAndFitsItsTypes() {
     Imported later =

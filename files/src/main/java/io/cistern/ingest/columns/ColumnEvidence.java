@@ -18,7 +18,9 @@ public final class ColumnEvidence {
   private long points;
   private long commas;
   private boolean padded;
-  private boolean longWholes;
+  private long longWholes;
+  private long amounts;
+  private boolean fractions;
   private boolean beyondLong;
   private String eitherWay = "";
   private String firstText = "";
@@ -35,7 +37,8 @@ public final class ColumnEvidence {
     } else if (kind == Cells.Kind.TYPED && scanner.scan(text, from, to, ',')) {
       numbers++;
       commas++;
-      beyondLong = true;
+      amounts++;
+      fractions = true;
     } else if (!NumberScanner.isMissing(text, from, to)) {
       String word = string(text, from, to);
       if (kind == Cells.Kind.TYPED && TypedText.isBoolean(word)) {
@@ -50,10 +53,11 @@ public final class ColumnEvidence {
     numbers++;
     double value = scanner.value();
     boolean digitsOnly = scanner.isWhole() && !scanner.isGrouped();
-    longWholes |= digitsOnly && scanner.isRounded();
+    longWholes += digitsOnly && scanner.isRounded() ? 1 : 0;
+    amounts += digitsOnly && Math.abs(value) <= 1 ? 0 : 1;
+    fractions |= !digitsOnly;
     beyondLong |=
-        !digitsOnly
-            || (Math.abs(value) >= 0x1p63 && Longs.tryParse(string(text, from, to)) == null);
+        digitsOnly && Math.abs(value) >= 0x1p63 && Longs.tryParse(string(text, from, to)) == null;
     padded |= digitsOnly && isPadded(text, from, to);
     if (digitsOnly || kind != Cells.Kind.TYPED) {
       return;
@@ -91,7 +95,15 @@ public final class ColumnEvidence {
         || (padded && !measure)) {
       return ColumnType.STRING;
     }
-    return !longWholes ? ColumnType.DOUBLE : beyondLong ? ColumnType.STRING : ColumnType.LONG;
+    if (longWholes == 0) {
+      return ColumnType.DOUBLE;
+    } else if (!fractions && !beyondLong) {
+      return ColumnType.LONG;
+    }
+    // Among quantities, a few such as 2^64 - 1 are a device's error codes. Elsewhere they are ids.
+    return (measure || fractions) && 2 * longWholes <= numbers
+        ? ColumnType.DOUBLE
+        : ColumnType.STRING;
   }
 
   /** Returns whether the cells are of more than one type. */
@@ -99,8 +111,9 @@ public final class ColumnEvidence {
     return Booleans.countTrue(numbers + quotedNumbers > 0, booleans > 0, texts > 0) > 1;
   }
 
-  boolean hasBooleans() {
-    return booleans > 0;
+  /** Returns whether it has true or false, and not as a stray word among amounts beyond 0 and 1. */
+  boolean hasFlags() {
+    return booleans > 0 && 2 * amounts <= numbers + quotedNumbers + booleans + texts;
   }
 
   /** Returns how many more cells need a decimal point than need a decimal comma. */

@@ -212,6 +212,12 @@ public final class LayoutDetector {
     for (int cell = 0; cell < names.size(); cell++) {
       if (!time.has(cell) && cell != sensors.column() && !shape.describes(cell)) {
         boolean text = storedAsText.contains(Names.fold(names.get(cell)));
+        if (text && isMeantAsNumbers(names.get(cell), cell, chosen)) {
+          notes.add(
+              "The column "
+                  + FileFault.quote(names.get(cell))
+                  + " stays text in the containers that have it as text. To get numbers, drop those and import their files again.");
+        }
         values.add(
             value(
                 header,
@@ -234,6 +240,12 @@ public final class LayoutDetector {
       throw new FileFault("it has no column of values, only " + FileFault.quoteAll(names));
     }
     return values;
+  }
+
+  private boolean isMeantAsNumbers(String name, int cell, Map<Integer, ColumnType> chosen) {
+    return chosen.containsKey(cell)
+        ? chosen.get(cell) == ColumnType.DOUBLE
+        : ColumnNames.isMeasure(name) && marks.column(cell).isNumbers();
   }
 
   /**
@@ -270,7 +282,7 @@ public final class LayoutDetector {
     boolean measure =
         chosen.isPresent() || options.wide().isPresent() || ColumnNames.isMeasure(name);
     boolean mixedFlag =
-        !measure && evidence.isMixed() && CellParser.isFlag(name, evidence.hasBooleans());
+        !measure && evidence.isMixed() && CellParser.isFlag(name, evidence.hasFlags());
     ColumnType type = chosen.orElse(mixedFlag ? ColumnType.STRING : evidence.type(measure));
     if (type == ColumnType.STRING
         && chosen.isEmpty()
