@@ -46,7 +46,11 @@ final class CatchUps {
     NavigableMap<Long, Cover> covers = new TreeMap<>(steps.catchUps());
     for (int first = stalled.nextSetBit(0), end; first >= 0; first = stalled.nextSetBit(end)) {
       end = stalled.nextClearBit(first);
-      covers.put(steps.reads().times[end], new Cover(steps.start(first), steps.end(end), true));
+      // The radio may have stalled only during an outage, whose earlier water is then lost.
+      boolean heard =
+          IntStream.rangeClosed(first + 1, end)
+              .allMatch(step -> steps.start(step) - steps.end(step - 1) < Nanos.PER_DAY);
+      covers.put(steps.reads().times[end], new Cover(steps.start(first), steps.end(end), heard));
     }
     Reads moving = steps.reads().without(stalled);
     return new CatchUps(

@@ -103,7 +103,7 @@ final class IntervalCheck {
       findings.hold(history.holdFor(outlier, "the reading at " + when));
     }
     Usual usual = Usual.before(opening.step(), steps, outliers, rules);
-    ShrunkenValues.check(source, steps, opening, closing, usual, findings);
+    ShrunkenValues.check(source, steps, opening, closing, usual, rules, findings);
 
     BitSet marked = evidence.marks().estimates(steps.reads());
     flagInSpan(Flag.Kind.SOURCE_ESTIMATE, steps, marked);
@@ -329,9 +329,10 @@ final class IntervalCheck {
       findings.hold(
           Hold.of(
               Hold.Code.MISSING,
-              "%d of %d readings are missing or cannot be believed, which is more than %d%%."
-                  + " Import or correct them, or check its unit, max_flow and interval, which is"
-                  + " irregular if it only reports when water flows. If it served only part of the period, date its link",
+              "%d of %d readings are missing or cannot be believed, which is more than %d%%. Import"
+                  + " or correct them, or check its unit, max_flow and interval, which is irregular"
+                  + " if it only reports when water flows. If it served only part of the period,"
+                  + " date its link",
               missing,
               missing + believed,
               most));

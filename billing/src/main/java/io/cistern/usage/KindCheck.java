@@ -45,7 +45,9 @@ final class KindCheck {
       findings.hold(
           Hold.of(
               Hold.Code.KIND,
-              "its last readings leap and then keep climbing, as if it now sent its dial. Correct them, or give the sensor two dated links that meet at the change, each with its kind"));
+              "its last readings leap and then keep climbing, as if it now sent its dial. Correct"
+                  + " them, or give the sensor two dated links that meet at the change, each with"
+                  + " its kind"));
     }
     if (evidence.source().meter().isKindDeclared()) {
       if (shape.onlyClimbs(enough) && perDay > rules.get(Rules.Threshold.HIGH_TIMES) * usual) {
@@ -79,7 +81,8 @@ final class KindCheck {
         || ((stillAndHigh || shape.moves() > 0) && shape.saysLittle(enough) && wider.mostlyClimbs())
         || (shape.saysLittle(enough) && (shape.climbsBriefly() || wider.climbsBriefly()))
         || (stillAndHigh && wider.isDial())
-        || (large && (shape.creeps() || wider.creeps()))) {
+        || (large && (shape.creeps() || wider.creeps()))
+        || shape.fellFromDial(from, to, LARGE * usual / evidence.scale().factor())) {
       findings.hold(dial(", or to interval if each is a volume"));
     } else if (shape.isCounter() || (shape.moves() > 0 && wider.isCounter())) {
       findings.hold(

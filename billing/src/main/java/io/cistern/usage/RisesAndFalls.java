@@ -149,6 +149,34 @@ final class RisesAndFalls {
     return 2 * slightRises >= moves() && slightRises > RISES_PER_FALL * slightFalls;
   }
 
+  /**
+   * Returns whether a seldom reading, from one index up to another, is under a hundredth of two
+   * large ones that lie close together: a dial's, before it was replaced or could not be read.
+   *
+   * @param largePerDay in the readings' own unit
+   */
+  boolean fellFromDial(int from, int to, double largePerDay) {
+    if (!seldom) {
+      return false;
+    }
+    double daysEach = Usual.days(reads.times[end - 1] - reads.times[first]) / (end - first - 1);
+    // The reading before the first may reach into the span.
+    int lowest =
+        IntStream.range(Math.max(0, from - 1), to)
+            .reduce((one, other) -> reads.value(other) < reads.value(one) ? other : one)
+            .orElse(0);
+    double least = Math.max(largePerDay * daysEach, 100 * reads.value(lowest));
+    for (int earlier = first; earlier < lowest; earlier++) {
+      double value = reads.value(earlier);
+      for (int later = earlier + 1; value > least && later < end; later++) {
+        if (reads.value(later) > value && reads.value(later) <= value * (1 + SLIGHT)) {
+          return true;
+        }
+      }
+    }
+    return false;
+  }
+
   /** A counter keeps its value while no water flows, and falls only when it starts again. */
   boolean isCounter() {
     if (falls == 0 || 4 * dailyFalls < 3 * falls || 2 * resets < falls) {

@@ -23,6 +23,7 @@ final class ShrunkenValues {
       Cut opening,
       Cut closing,
       Usual usual,
+      Rules rules,
       Findings findings) {
     if (!hasTinyDay(steps, opening, closing)) {
       return;
@@ -48,6 +49,10 @@ final class ShrunkenValues {
       }
       // A dripping tap gives whole litres or tenths, so those must match the old use closely.
       double leeway = decimals > 2 ? 5 : 1.4;
+      if (decimals > 2 && usual.known() && before == 0) {
+        // A house that has only stood empty is taken to be an ordinary one.
+        before = Usual.believable(before, rules);
+      }
       boolean shrunk =
           decimals > 0
               && perDay * THOUSAND * leeway > before
@@ -129,8 +134,8 @@ final class ShrunkenValues {
     return Hold.of(
         Hold.Code.UNIT,
         "its %s been on another scale since %s or before, as if the unit had changed. Correct them"
-            + " with an annotation, or give the sensor two dated links that meet at the change, each"
-            + " with its unit and multiplier",
+            + " with an annotation, or give the sensor two dated links that meet at the change,"
+            + " each with its unit and multiplier",
         what,
         when);
   }
