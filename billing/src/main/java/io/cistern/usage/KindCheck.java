@@ -81,6 +81,7 @@ final class KindCheck {
         || ((stillAndHigh || shape.moves() > 0) && shape.saysLittle(enough) && wider.mostlyClimbs())
         || (shape.saysLittle(enough) && (shape.climbsBriefly() || wider.climbsBriefly()))
         || (stillAndHigh && wider.isDial())
+        || (stillAndHigh && shape.moves() == 0 && wider.moves() >= FEWEST_RISES)
         || (large && (shape.creeps() || wider.creeps()))
         || shape.fellFromDial(from, to, LARGE * usual / evidence.scale().factor())) {
       findings.hold(dial(", or to interval if each is a volume"));
