@@ -76,6 +76,12 @@ record NumberRange(int column, double low, double high) {
     if (decimals != null) {
       return decimals.rowsWithin(low, high);
     }
+    return rows.sketch(column)
+        .flatMap(sketch -> sketch.rowsWithin(low, high))
+        .orElseGet(() -> matchingValues(rows));
+  }
+
+  private int[] matchingValues(Rows rows) {
     Vector values = rows.numbers(column);
     int[] kept = new int[rows.size()];
     int count = 0;

@@ -1,11 +1,14 @@
 package io.cistern.query;
 
+import com.google.common.base.Suppliers;
 import io.cistern.column.Batch;
 import io.cistern.column.Nanos;
 import io.cistern.column.Vector;
 import io.cistern.internal.query.term.Rows;
 import io.cistern.internal.series.SeriesPart;
+import io.cistern.segment.ColumnSketch;
 import io.cistern.segment.DecimalColumn;
+import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -78,10 +81,16 @@ class ReadingRows implements Rows {
     private final @Nullable DecimalColumn[] decimals;
     private final boolean[] tried;
     private final long step;
-    private long @Nullable [] times;
+    private final Supplier<long[]> times;
 
     OfSegment(String container, SeriesLayout layout, SeriesPart.Encoded part) {
-      super(container, layout, part.segment().rows(), part::readings);
+      this(container, layout, part, Suppliers.memoize(part::times));
+    }
+
+    private OfSegment(
+        String container, SeriesLayout layout, SeriesPart.Encoded part, Supplier<long[]> times) {
+      super(container, layout, part.segment().rows(), () -> part.readings(times.get()));
+      this.times = times;
       this.part = part;
       this.step = part.step();
       decimals = new DecimalColumn[layout.names().size()];
@@ -102,6 +111,15 @@ class ReadingRows implements Rows {
     }
 
     @Override
+    public Optional<ColumnSketch> sketch(int column) {
+      if (!layout.hasNumbers(column)) {
+        return Optional.empty();
+      }
+      int position = layout.positionOf(column);
+      return part.sketch(position, () -> batch().column(position));
+    }
+
+    @Override
     public int firstAtOrAfter(int from, long nanos) {
       long first = part.segment().firstTime();
       if (nanos > part.segment().lastTime()) {
@@ -114,11 +132,7 @@ class ReadingRows implements Rows {
 
     @Override
     public long time(int row) {
-      if (step > 0) {
-        return part.segment().firstTime() + row * step;
-      }
-      times = times != null ? times : part.times();
-      return times[row];
+      return step > 0 ? part.segment().firstTime() + row * step : times.get()[row];
     }
   }
 }

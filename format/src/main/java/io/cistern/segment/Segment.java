@@ -150,6 +150,11 @@ public final class Segment {
 
   /** Decodes the given columns, in the given order. One that the segment lacks is all null. */
   public Batch decode(Map<String, ColumnType> wanted) {
+    return decode(wanted, times());
+  }
+
+  /** Does the same for a caller that has the {@link #times()} already. */
+  public Batch decode(Map<String, ColumnType> wanted, long[] times) {
     Map<String, Vector> found = new HashMap<>();
     visitColumns(
         (name, type, in) -> {
@@ -164,7 +169,7 @@ public final class Segment {
     wanted.forEach(
         (name, type) ->
             columns.add(found.computeIfAbsent(name, absent -> Vector.ofNulls(name, type, rows))));
-    return new Batch(times(), columns);
+    return new Batch(times, columns);
   }
 
   /** Decodes the times alone. */

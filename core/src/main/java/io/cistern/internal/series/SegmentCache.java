@@ -3,6 +3,9 @@ package io.cistern.internal.series;
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
 import com.google.common.cache.RemovalNotification;
+import io.cistern.column.Vector;
+import io.cistern.internal.number.Numbers;
+import io.cistern.segment.ColumnSketch;
 import io.cistern.segment.DecimalColumn;
 import io.cistern.segment.Segment;
 import io.cistern.segment.SegmentKey;
@@ -12,6 +15,7 @@ import java.time.Duration;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
@@ -39,10 +43,11 @@ final class SegmentCache {
     private final Segment segment;
     private final long bytes;
     private final Map<String, DecimalColumn> columns = new ConcurrentHashMap<>(2);
+    private final Map<String, Optional<ColumnSketch>> sketches = new ConcurrentHashMap<>(2);
 
     private Entry(Segment segment) {
       this.segment = segment;
-      // Room for every column is taken at once: a little over two bytes for each of its rows.
+      // Room for every column is taken at once: compact or sketched, a little over two bytes a row.
       long column = COLUMN_BYTES + segment.rows() * 17L / 8;
       bytes = ENTRY_BYTES + segment.bytes() + segment.columns().size() * column;
     }
@@ -62,6 +67,19 @@ final class SegmentCache {
         columns.put(storedName, compact);
       }
       return decoded;
+    }
+
+    Optional<ColumnSketch> sketch(String storedName, Supplier<Vector> decode) {
+      return sketches.computeIfAbsent(storedName, absent -> sketchOf(decode.get()));
+    }
+
+    private static Optional<ColumnSketch> sketchOf(Vector values) {
+      if (values.hasNulls()) {
+        return Optional.empty();
+      }
+      double[] numbers = new double[values.size()];
+      Arrays.setAll(numbers, row -> Numbers.get(values, row));
+      return ColumnSketch.of(numbers);
     }
   }
 

@@ -1,10 +1,14 @@
 package io.cistern.internal.series;
 
 import io.cistern.column.Batch;
+import io.cistern.column.Vector;
+import io.cistern.segment.ColumnSketch;
 import io.cistern.segment.ColumnSummary;
 import io.cistern.segment.DecimalColumn;
 import io.cistern.segment.Segment;
 import io.cistern.segment.SegmentSummary;
+import java.util.Optional;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,8 +35,9 @@ public sealed interface SeriesPart {
       Projection columns,
       SegmentCache.@Nullable Entry cached)
       implements SeriesPart {
-    public Batch readings() {
-      return RowDecoder.naming(row, () -> columns.show(segment.decode(columns.stored())));
+    /** Decodes the columns, and puts them beside the segment's {@link #times()}. */
+    public Batch readings(long[] times) {
+      return RowDecoder.naming(row, () -> columns.show(segment.decode(columns.stored(), times)));
     }
 
     public long[] times() {
@@ -48,6 +53,13 @@ public sealed interface SeriesPart {
     public @Nullable DecimalColumn decimals(int position) {
       String name = columns.storedName(position);
       return cached == null ? decode(position) : cached.decimals(name, () -> decode(position));
+    }
+
+    /** Returns the kept sketch of a column that has no {@link #decimals}, or makes one to keep. */
+    public Optional<ColumnSketch> sketch(int position, Supplier<Vector> values) {
+      return cached == null
+          ? Optional.empty()
+          : cached.sketch(columns.storedName(position), values);
     }
 
     private @Nullable DecimalColumn decode(int position) {

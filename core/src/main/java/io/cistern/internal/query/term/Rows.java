@@ -2,7 +2,9 @@ package io.cistern.internal.query.term;
 
 import io.cistern.column.Nanos;
 import io.cistern.column.Vector;
+import io.cistern.segment.ColumnSketch;
 import io.cistern.segment.DecimalColumn;
+import java.util.Optional;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -45,6 +47,11 @@ public interface Rows {
   /** Returns a column of numbers as whole units, if it is at hand in that form. */
   default @Nullable DecimalColumn decimals(int column) {
     return null;
+  }
+
+  /** Returns a sketch of a column of numbers, if one is kept from query to query. */
+  default Optional<ColumnSketch> sketch(int column) {
+    return Optional.empty();
   }
 
   /** Returns the same rows with nothing left to decode, so that another thread need not. */
