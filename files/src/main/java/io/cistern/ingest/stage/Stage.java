@@ -25,8 +25,10 @@ import org.jspecify.annotations.Nullable;
  * <p>One thread at a time adds blocks. Afterwards any number of threads may read partitions.
  */
 public final class Stage implements Closeable {
-  public static final int PARTITIONS = 256;
-  private static final int BUFFER_BYTES = 1 << 16;
+  /** Enough to leave each about 100 of 100,000 sensors. Some hundreds are much slower to group. */
+  public static final int PARTITIONS = 1024;
+
+  private static final int BUFFER_BYTES = 1 << 14;
   private static final int BLOCK_BYTES = 1 << 20;
 
   /** Reads a run of rows whose lines count from a base. */
